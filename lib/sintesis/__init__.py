@@ -1,0 +1,3 @@
+"""Sintesis Mingguan keeps a personal agent's memory true. It proposes; a person decides."""
+
+__version__ = "0.1.0"

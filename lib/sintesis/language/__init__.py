@@ -1,0 +1,1 @@
+"""Pure functions on words, sentences and dates."""

@@ -1,0 +1,1 @@
+"""The stores, the one writer that changes them, and the record of what they held."""

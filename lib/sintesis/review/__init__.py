@@ -1,0 +1,1 @@
+"""From a model's answer to a report that a person can decide."""

@@ -1,0 +1,1 @@
+"""An invented week, for the demo."""

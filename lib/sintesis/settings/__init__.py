@@ -1,0 +1,1 @@
+"""What the user can configure, and how it is read."""

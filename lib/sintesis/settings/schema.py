@@ -1,0 +1,67 @@
+"""Every setting, with its default and its one-line documentation."""
+
+from datetime import time
+from typing import Annotated, Literal
+
+from pydantic import Field, SecretStr
+
+from sintesis.settings.browser import BrowserSettings, SiteSettings
+from sintesis.settings.table import AnyCase, Names, Table, UserPath
+
+LaneName = Annotated[Literal["local", "browser", "api", "manual"], AnyCase]
+Weekday = Literal["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
+LONGEST_WINDOW_DAYS = 28
+
+
+class DigestSettings(Table):
+    days: int = Field(7, ge=1, le=LONGEST_WINDOW_DAYS, description="Days that a first run reads.")
+    sources: Names = Field([], description="Hermes sources to read. Empty: every source where a person types.")
+    owner: Names = Field([], description="Your user ids and display names in chats that other people use too.")
+    message_chars: int = Field(300, ge=20, description="Characters kept of one message.")
+    session_messages: int = Field(25, ge=1, description="Messages kept of one session.")
+    total_chars: int = Field(55_000, ge=100, description="Characters of messages in one prompt.")
+    full: bool = Field(False, description="Keep every message whole, in several prompts if need be, as --full does.")
+    memory_chars: int = Field(
+        16_000, ge=0, description="Room in a prompt for entries of the fact store and the memory folder."
+    )
+
+
+class ApiSettings(Table):
+    base_url: str = Field("http://127.0.0.1:11434/v1", description="An OpenAI-compatible server.")
+    model: str = Field("", description="The model's name on that server.")
+    key: SecretStr | None = Field(None, description="The server's key. Prefer the variable to the file.")
+    timeout_seconds: float = Field(900, gt=0, description="How long one answer may take.")
+
+
+class ScheduleSettings(Table):
+    day: Annotated[Weekday, AnyCase] = Field("monday", description="The day on which `tick` starts the week's run.")
+    at: time = Field(time(7), description="The time of day, in Hermes's time zone.")
+
+
+class DiarySettings(Table):
+    enabled: bool = Field(True, description="Ask a model lane for one paragraph on the week.")
+    chars: int = Field(6_000, ge=200, description="The size past which older weeks are merged.")
+
+
+class ProbeSettings(Table):
+    questions: list[str] = Field([], description="The fixed questions that `probe` puts to the agent.")
+    command: list[str] = Field(
+        [], description='The command that asks the agent; "{question}" stands for the question. Empty: Hermes.'
+    )
+    samples: int = Field(3, ge=1, description="Answers taken for each question at each stage.")
+    timeout_seconds: float = Field(300, gt=0, description="How long the agent may take over one answer.")
+
+
+class Settings(Table):
+    lane: LaneName = Field("local", description='Who judges the week: "local", "browser", "api" or "manual".')
+    fallback_lane: LaneName | None = Field(None, description="The lane to use when that one fails. Unset: none.")
+    reports_dir: UserPath | None = Field(None, description="Where reports go. Unset: reports/ in the Sintesis home.")
+    memory_dir: UserPath | None = Field(None, description="A folder of Markdown memory to look after as well.")
+    lock_seconds: float = Field(15, ge=0, description="How long to wait for a lock that another process holds.")
+    digest: DigestSettings = DigestSettings()
+    browser: BrowserSettings = BrowserSettings()
+    sites: dict[str, SiteSettings] = {}
+    api: ApiSettings = ApiSettings()
+    schedule: ScheduleSettings = ScheduleSettings()
+    diary: DiarySettings = DiarySettings()
+    probe: ProbeSettings = ProbeSettings()

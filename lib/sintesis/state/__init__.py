@@ -1,0 +1,1 @@
+"""Our own database: runs, candidates, changes, entries and the archive."""

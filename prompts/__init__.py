@@ -1,0 +1,1 @@
+"""Prompt templates. A file of the same name in `prompts/` in the Sintesis home overrides one."""

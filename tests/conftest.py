@@ -1,0 +1,16 @@
+import os
+
+import pytest
+
+
+@pytest.fixture(autouse=True)
+def scratch_homes(tmp_path, monkeypatch):
+    """No test can reach a real home, or inherit a setting from the machine."""
+    for name in list(os.environ):
+        if name.startswith(("SINTESIS_", "HERMES_", "CAMOFOX_")):
+            monkeypatch.delenv(name)
+    (tmp_path / "person").mkdir()
+    monkeypatch.setenv("HOME", str(tmp_path / "person"))
+    monkeypatch.setenv("HERMES_HOME", str(tmp_path / "hermes"))
+    monkeypatch.setenv("SINTESIS_HOME", str(tmp_path / "sintesis"))
+    monkeypatch.setenv("TZ", "UTC")
