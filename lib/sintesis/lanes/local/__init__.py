@@ -1,0 +1,1 @@
+"""The built-in classifier, which quotes the user's own sentences and sends them nowhere."""
