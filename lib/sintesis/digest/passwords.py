@@ -1,0 +1,165 @@
+"""Finding a password, key or PIN that a sentence tells, in English, Indonesian or Portuguese.
+
+"My password is swordfish" tells one and "my password is wrong" doesn't, so this weighs both the words that lead to a
+value and the look of the value.
+"""
+
+import re
+from collections.abc import Iterator
+from itertools import takewhile
+
+MARK = "[REDACTED]"
+Span = tuple[int, int]
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+_HINTS = ("pass", "pw", "sandi", "senha", "pin", "key", "token", "secret", "chave", "kunci", "phrase", "code", "kode")
+_SUBJECT = re.compile(
+    r"(?<![\w/-])(?:(?P<phrase>pass ?phrase|(?:seed|recovery) phrase|frasa sandi|frase[- ]secreta)"
+    r"|(?P<password>pass(?:word|wd|code)|pwd?|sandi|senha|palavra[- ]passe)"
+    r"|(?P<pin>pin|(?:door|gate|alarm|access|recovery|backup|security|2fa) code|kode (?:akses|pintu|otp))"
+    r"|(?P<key>(?:api[ -]?)?key|token|secret|chave|kunci|pass))(?:-?(?:nya|ku|mu)|'s)?(?![\w/-])",
+    re.IGNORECASE,
+)
+_TOKEN = re.compile(
+    r"""[ \t]*+(?:(?P<quoted>"[^"\n]{1,200}"|'[^'\n]{1,200}'|`[^`\n]{1,200}`|“[^”\n]{1,200}”)"""
+    r"|(?P<sign>(?::|=++>?|->|[-–—](?= ))(?:[ \t]*+\n)?)|(?P<word>(?:[^\s:]|:(?=\S)){1,300}+))"
+)
+_LOOK_AHEAD = 9
+
+_LINKS = _words("is was it's adalah yaitu ialah itu é eh era")
+_CHANGES = _words("to jadi menjadi ke para pra")
+_FILLERS = _words("now still just actually currently literally set changed sekarang masih agora ainda")
+_PREPOSITIONS = _words(
+    "for of on at in to with from by via using into as about and or the my our a an"
+    " di untuk buat dari pakai dengan dan do da de dos das no na em para pra com e o"
+)
+# After one of these the sentence is about something else: "password manager", "token limit".
+_TOPICS = _words(
+    "manager managers policy policies reset field prompt length hash hashing rotation generator strength file store"
+    " vault expiry protection protected authentication auth rules requirements box input form page limit count budget"
+    " usage window format type name id pair binding point thing takeaway idea santa hint recovery"
+)
+_ORDINARY = _PREPOSITIONS | _words(
+    "not no none null true false yes ok okay fine good bad wrong right correct incorrect invalid valid weak strong long"
+    " short old new empty blank safe unsafe secure insecure secret private public same different simple easy"
+    " hard complex"
+    " random unique unknown optional mandatory necessary important sensitive gone lost stolen forgotten hidden broken"
+    " written kept known sent here there that this it what which where too very so also only never always mine yours"
+    " his her their your something anything nothing everything somewhere elsewhere below above inside under due up out"
+    " temporary default available visible case-sensitive terrible awful useless ready done enough again can should will"
+    " be been i you we if but please string str text password unset off"
+    " salah benar lupa lemah kuat lama baru sama rahasia ada tidak nggak gak belum sudah udah apa yang aman kosong"
+    " panjang pendek penting kadaluarsa kedaluwarsa disimpan diganti harus bisa saya aku ini susah gampang"
+    " errada errado incorreta inválida fraca forte longa curta antiga nova mesma igual diferente segura secreta muito"
+    " não obrigatória necessária difícil fácil essa esta aquela qual que uma um minha sua boa ruim temporária"
+)
+_REFERENCE = re.compile(
+    r"\$\{?[A-Z_][A-Z0-9_]*+\}?|\$\{\w++.*|\$[a-z_]++|\$\(.*|\{\{.*|\{\w++\}?|<[\w -]++>?|%\w++%|[*x.•…]++|\W"
+    r"|(?:~|\.{0,2})/[\w.-]++(?:/[\w.-]*+)++|~/\S++|https?://\S++|[A-Za-z_.]++[(\[](?:[A-Za-z_\"')].*)?"
+    r"|(?:os|self|process|env|config|settings|args)\.[\w.]++|(?i:none|null|nil|true|false|str|string|password|token)"
+    r"|(?i:your[-_][a-z_-]++)"
+)
+_HARMLESS = re.compile(
+    r"[\w.+-]++@[\w-]++\.[a-z.]++|\d{4}-\d\d-\d\d|\d\d?[/:]\d\d?(?:/\d++)?|v?\d++(?:\.\d++)++"
+    r"|\d{1,4}-?[a-z]++(?:-[a-z]++)*+"
+    r"|[\w-]++\.(?:com|org|net|io|txt|json|ya?ml|pem|env|md|py|kdbx|pub)|[A-Z]++(?:_[A-Z]++)++"
+    r"|(?i:1password|(?:id_)?ed25519\w*+|(?:sha|aes|rsa|utf|base|argon|wpa|oauth|fido|[hre]s)-?\d++[a-z]{0,2})"
+)
+
+
+def is_reference(value: str) -> bool:
+    """Whether a value only stands for a secret: a variable, a placeholder, a path, or our own mark."""
+    value = value.rstrip(".,;") or value
+    return value.startswith(MARK) or bool(_REFERENCE.fullmatch(value) or _REFERENCE.fullmatch(value.rstrip(")}")))
+
+
+def looks_secret(value: str) -> bool:
+    """Whether a value is unlike any word, by its digits or symbols or by its length."""
+    if len(value) < 4 or _HARMLESS.fullmatch(value):
+        return False
+    if value.isalpha():
+        return value.isascii() and len(value) >= 20
+    return bool(re.search(r"[\d@#$%^&*+=~]|[!?]\w", value))
+
+
+def told_secrets(text: str, lowered: str) -> Iterator[Span]:
+    if any(map(lowered.__contains__, _HINTS)):
+        for subject in _SUBJECT.finditer(text):
+            if span := _told(text, subject):
+                yield span
+
+
+def _told(text: str, subject: re.Match[str]) -> Span | None:
+    kind, previous, linked = subject.lastgroup or "", "", subject[0].endswith("'s")
+    for number, token in zip(range(_LOOK_AHEAD), _tokens(text, subject.end()), strict=False):
+        word = token[token.lastgroup or 0].lower()
+        if word.startswith(MARK.lower()) or (number == 0 and word in _TOPICS):
+            return None
+        if token["sign"] or word in _LINKS:
+            linked = True
+        elif word not in _FILLERS:
+            # With no "is", only a value close by counts, and not a name after a preposition: "password for db01".
+            near = number <= 3 and previous not in _PREPOSITIONS
+            if (linked or near or previous in _CHANGES) and (span := _value(text, token, kind, linked, number)):
+                return span
+            if (linked and word not in _CHANGES) or word[-1] in ".?!;":
+                return None
+        previous = word
+    return None
+
+
+def _tokens(text: str, position: int) -> Iterator[re.Match[str]]:
+    """The rest of the line."""
+    while token := _TOKEN.match(text, position):
+        yield token
+        position = token.end()
+
+
+def _value(text: str, token: re.Match[str], kind: str, linked: bool, number: int) -> Span | None:
+    if token["quoted"]:
+        value, start = token["quoted"][1:-1], token.start("quoted") + 1
+    else:
+        value, start = token["word"].rstrip(".,;?)"), token.start("word")
+    if not value or is_reference(value):
+        return None
+    span = start, start + len(value)
+    if kind == "pin":
+        digits = re.match(r"\d{4,12}(?![\w.-])", value)
+        is_year = not linked and re.match(r"(?:19|20)\d\d$", value)
+        return (start, start + digits.end()) if digits and not is_year else None
+    if kind == "key":
+        mixed = not value.isdigit() and " " not in value and looks_secret(value)
+        return span if mixed and len(value) >= (10 if linked else 20) else None
+    if token["quoted"]:
+        return span if linked or number == 0 or looks_secret(value) else None
+    if looks_secret(value) and (linked or len(value) >= 6):
+        return span
+    return _plain_words(text, token, kind) if linked else None
+
+
+def _plain_words(text: str, first: re.Match[str], kind: str) -> Span | None:
+    """A value made of words: several with no grammar among them, or one that ends its clause and describes nothing."""
+    words: list[tuple[int, str]] = []
+    for token in takewhile(lambda token: token["word"], _tokens(text, first.start())):
+        word = token["word"].rstrip(".,;!?)")
+        if len(words) == 24 or not word.replace("-", "").replace("_", "").isalpha():
+            break
+        if word.lower() in _ORDINARY and word.lower() != "correct":
+            break
+        words.append((token.start("word"), word))
+        if word != token["word"]:
+            break
+    if not words:
+        return None
+    (start, word), end = words[0], words[-1][0] + len(words[-1][1])
+    if len(words) >= (3 if kind == "phrase" else 4):
+        return start, end
+    describes = word.lower() in _ORDINARY or word.endswith(("ed", "ing", "ly", "able", "ada", "ida"))
+    goes_on = re.match(r" (?:in|on|at|by|with|di|no|na|em)\b", text[end : end + 8]) and not word.istitle()
+    if describes or len(word) < 4 or (goes_on and len(words) > 1):
+        return None
+    return start, start + len(word)

@@ -1,0 +1,36 @@
+"""Removing memory that comes back inside a message: what Hermes recalled, and our own pasted output.
+
+Left in, it would be proposed again as if the user had said it.
+"""
+
+import re
+
+_RECALLED = re.compile(r"<memory-context>.*?(?:</memory-context>|\Z)", re.DOTALL | re.IGNORECASE)
+_REPORT = re.compile(
+    r"(?:<!-- ?sintesis-report|#[ \t]Sintesis Mingguan:).*?(?:<!-- ?end of sintesis-report ?-->|\Z)", re.DOTALL
+)
+_SUMMARY = re.compile(r"^(?:[ \t>]*+|(\[[^\[\]\n]{1,100}\] ))Sintesis Mingguan:[^\n]*+\n?", re.MULTILINE)
+_PROMPT_FIRST = "Today is "
+_PROMPT_SIGN = "You are reviewing the memory of a personal AI agent."
+_PROMPT_LAST = re.compile(r"^[ \t>]*+token: \w{6}[ \t]*+$", re.MULTILINE)
+_PROMPT_LEAD_CHARS = 300
+
+
+def without_echoes(text: str) -> str:
+    if "<" in text:
+        text = _RECALLED.sub("", text)
+    if _PROMPT_SIGN in text:
+        text = _without_prompts(text)
+    if "intesis" in text:
+        text = _SUMMARY.sub(r"\1", _REPORT.sub("", text))
+    return text
+
+
+def _without_prompts(text: str) -> str:
+    kept, position = [], 0
+    while (sign := text.find(_PROMPT_SIGN, position)) >= 0:
+        first = text.rfind(_PROMPT_FIRST, max(position, sign - _PROMPT_LEAD_CHARS), sign)
+        kept.append(text[position : first if first >= 0 else sign])
+        last = _PROMPT_LAST.search(text, sign)
+        position = last.end() if last else len(text)
+    return "".join([*kept, text[position:]])
