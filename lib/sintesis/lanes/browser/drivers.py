@@ -1,0 +1,70 @@
+"""Opening a tab on either driver, one owner at a time, and clearing up after an owner that was killed."""
+
+import secrets
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
+from importlib import import_module
+from typing import Protocol, cast
+
+from filelock import FileLock, Timeout
+
+from sintesis.lanes.browser.setup import Setup
+from sintesis.lanes.browser.tab import Tab
+from sintesis.lanes.lane import LaneError
+from sintesis.settings.browser import BrowserSettings
+from sintesis.textfile import write_atomically
+
+
+class _Driver(Protocol):
+    def open_tab(self, setup: Setup, owner: str) -> AbstractContextManager[Tab]: ...
+
+    def sweep(self, browser: BrowserSettings, owner: str) -> None: ...
+
+
+class InUse(LaneError):
+    def __init__(self) -> None:
+        super().__init__(
+            "The browser is in use by a queued run, `doctor` or `login`.",
+            "Try again when that has ended; `sintesis cancel` ends a queued run.",
+            retry_after=0,
+        )
+
+
+def new_owner() -> str:
+    """The mark that a browser process or a Camofox tab carries, so that it can be found when its owner is gone."""
+    return f"sintesis-{secrets.token_hex(8)}"
+
+
+@contextmanager
+def turn(setup: Setup, owner: str, wait_seconds: float) -> Iterator[None]:
+    """Chromium can't share a profile, and Camofox saves a sign-in only by closing all of a user's tabs."""
+    setup.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    lock = FileLock(setup.folder / "lock")
+    try:
+        lock.acquire(timeout=wait_seconds)
+    except Timeout:
+        raise InUse from None
+    try:
+        record = setup.folder / "owner"
+        if record.exists():
+            sweep(setup.browser, record.read_text(errors="replace"))
+        write_atomically(record, owner)
+        try:
+            yield
+        finally:
+            record.unlink(missing_ok=True)
+    finally:
+        lock.release()
+
+
+def open_tab(setup: Setup, owner: str) -> AbstractContextManager[Tab]:
+    return _driver(setup.browser).open_tab(setup, owner)
+
+
+def sweep(browser: BrowserSettings, owner: str) -> None:
+    _driver(browser).sweep(browser, owner)
+
+
+def _driver(browser: BrowserSettings) -> _Driver:
+    # Named, not imported: neither driver should pay for the other's library.
+    return cast(_Driver, import_module(f"{__package__}.{browser.driver}_driver"))

@@ -1,0 +1,95 @@
+"""What the worker has done so far, in the job's folder, where a later process can read it."""
+
+from pathlib import Path
+from typing import Literal
+
+from filelock import FileLock, Timeout
+from pydantic import BaseModel, Field, ValidationError
+
+from sintesis.lanes.lane import LaneError
+from sintesis.settings.browser import Driver
+from sintesis.textfile import write_atomically
+
+_BY_HAND = "save the answer to a file and run `sintesis poll --answer FILE`"
+
+
+class Failure(BaseModel):
+    problem: str
+    remedy: str
+    retry_after: float | None
+
+
+class Progress(BaseModel):
+    """`clicking` and `repairing` are written before their click, so nothing was sent at any earlier stage."""
+
+    owner: str = Field(pattern=r"^sintesis-[0-9a-f]{16}$")
+    driver: Driver
+    site: str
+    deadline: float
+    stage: Literal["starting", "waiting", "opening", "clicking", "sent", "repairing", "answered"] = "starting"
+    pid: int | None = None
+    start_url: str = ""
+    url: str = ""
+    answers_before: int = 0
+    answer_before: str = ""
+    first_is_lossy: bool = False
+    reopened: int = 0
+    trouble: str = ""
+    failure: Failure | None = None
+    swept: bool = False
+
+    @property
+    def maybe_sent(self) -> bool:
+        return self.stage not in ("starting", "waiting", "opening")
+
+    @property
+    def ended(self) -> bool:
+        return self.stage == "answered" or self.failure is not None
+
+
+class JobFiles:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.prompt = folder / "prompt.txt"
+        self.first_answer = folder / "answer-1.txt"
+        self.answer = folder / "browser-answer.txt"
+        self.screenshot = folder / "failure.png"
+        self.log = folder / "worker.log"
+        self._progress = folder / "browser.json"
+        # The worker holds this for life. Unlike a pid, it can't outlive the process or pass to another.
+        self.lock = FileLock(folder / "worker.lock")
+
+    def read(self) -> Progress | None:
+        try:
+            return Progress.model_validate_json(self._progress.read_bytes())
+        except FileNotFoundError:
+            return None
+        except (OSError, ValidationError) as error:
+            raise LaneError(
+                f"{self._progress} is damaged, so it is unknown whether the prompt was sent.",
+                f"Look for the chat on the site; {_BY_HAND}, or run `sintesis run --again`.",
+            ) from error
+
+    def write(self, progress: Progress) -> None:
+        write_atomically(self._progress, progress.model_dump_json(indent=1))
+
+    def fail(self, progress: Progress, error: LaneError, refused: bool = False) -> None:
+        """Record a failure. After a click only the site's own refusal makes it safe to send again."""
+        if progress.maybe_sent and not refused:
+            where = f"Open {progress.url}" if progress.url else "Look for the chat on the site"
+            remedy = (
+                f"{error.remedy} The prompt may have been sent, so it was not sent again. {where}; if it was "
+                f"answered, {_BY_HAND}. Otherwise run `sintesis run --again`."
+            )
+            progress.failure = Failure(problem=error.problem, remedy=remedy.strip(), retry_after=None)
+        else:
+            remedy = f"{error.remedy} Or paste {self.prompt} into any chat, {_BY_HAND}."
+            progress.failure = Failure(problem=error.problem, remedy=remedy, retry_after=error.retry_after or 0)
+        self.write(progress)
+
+    def worker_gone(self, within_seconds: float = 0) -> bool:
+        try:
+            with self.lock.acquire(timeout=within_seconds):
+                return True
+        except Timeout:
+            return False

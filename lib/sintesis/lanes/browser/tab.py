@@ -1,0 +1,47 @@
+"""The little that a driver must do. All knowledge of chats lies above it."""
+
+from abc import ABC, abstractmethod
+
+from sintesis.lanes.lane import LaneError
+
+
+class Unreachable(LaneError):
+    """The browser or the site can't be had just now."""
+
+    def __init__(self, problem: str, remedy: str) -> None:
+        super().__init__(problem, remedy, retry_after=0)
+
+
+class TabLost(Unreachable):
+    def __init__(self, why: str) -> None:
+        super().__init__(f"The browser's tab was lost: {why}.", "Check that the machine has memory to spare.")
+
+
+class Interrupted(Exception):
+    """A script gave no result, as when the page moves on under it. It may have run, and the tab lives."""
+
+
+class Tab(ABC):
+    @abstractmethod
+    def goto(self, url: str) -> int | None:
+        """Load a page and return its HTTP status, if known. Raises Unreachable."""
+
+    @abstractmethod
+    def evaluate(self, expression: str) -> object:
+        """The awaited value of an expression, which may be run more than once. Raises Interrupted or TabLost."""
+
+    @abstractmethod
+    def screenshot(self) -> bytes | None:
+        """A PNG, if one can be had."""
+
+
+def one_line(text: object, limit: int = 200) -> str:
+    """A site's or a server's words, fit for a terminal."""
+    words = "".join(mark if mark.isprintable() else " " for mark in str(text)[: limit * 10]).split()
+    return " ".join(words)[:limit]
+
+
+def site_unreachable(address: str, why: str) -> Unreachable:
+    return Unreachable(
+        f"Can't reach {address}: {why}.", "Check the network, that the site is up, and its `url` in config.toml."
+    )

@@ -1,0 +1,103 @@
+"""Login walls, captchas and usage limits. We name them and stop; we never solve or evade one."""
+
+import re
+import time
+
+from sintesis.lanes.browser.page import Look
+from sintesis.lanes.browser.site import Site, path_has
+from sintesis.lanes.browser.tab import one_line
+from sintesis.lanes.lane import LaneError
+
+_CAPTCHA = re.compile(
+    r"captcha|(?:you are|you're) (?:a )?human|not a robot|slide to verify|FAIL_SYS_USER_VALIDATE|RGV587|人机验证", re.I
+)
+_EXPIRED = re.compile(r"(?:session|login) (?:has )?expired|(?:sign|log) ?in (?:again|to continue)|重新登录", re.I)
+_SIGN_IN = re.compile(r"\b(?:sign|log)[ -]?in\b|登录", re.I)
+_LIMIT = re.compile(
+    r"(?:reached|exceeded|hit)\b.{0,60}\b(?:limit|quota)|(?:limit|quota)\b.{0,30}\b(?:reached|exceeded)"
+    r"|rate.?limited|too many requests|达到.{0,20}(?:上限|限制|限额)",
+    re.I,
+)
+_TOO_LONG = re.compile(r"length|characters|context|too long", re.I)
+_CUE = re.compile(r"again|wait|reset|retry|请", re.I)
+_UNITS = {"d": 86_400, "天": 86_400, "h": 3600, "小": 3600, "m": 60, "分": 60, "s": 1, "秒": 1}
+_SPAN = re.compile(r"(\d{1,6}(?:\.\d{1,2})?) ?(days?\b|天|hours?|hrs?\b|h\b|小时|min|m\b|分钟|sec|s\b|秒)", re.I)
+_UNSTATED_SECONDS = 3600
+_LONGEST_SECONDS = 7 * 86_400
+# A page that is still loading may show its signed-out face for a moment.
+_STEADY_SECONDS = 1.5
+
+
+class Wall(LaneError):
+    """The site wants a person."""
+
+
+class UsageLimit(Wall):
+    """The site turned the message away, so it may be sent again after the wait."""
+
+    def __init__(self, site: Site, notice: str) -> None:
+        seconds = stated_wait(notice)
+        wait = f"{seconds / 3600:.3g} h" if seconds >= 3600 else f"{seconds / 60:.2g} min"
+        super().__init__(
+            f'{site.address} is at its usage limit: "{one_line(notice)}"',
+            f"Wait {wait} and run again, or use another lane.",
+            retry_after=seconds,
+        )
+
+
+class Lookout:
+    def __init__(self, site: Site) -> None:
+        self._site = site
+        self._since: float | None = None
+
+    def clear(self, look: Look) -> bool:
+        """Whether no wall shows. Raises one that has stood for a moment."""
+        wall = wall_in(look, self._site)
+        if wall is None:
+            self._since = None
+        elif self._since is None:
+            self._since = time.monotonic()
+        elif time.monotonic() - self._since >= _STEADY_SECONDS:
+            raise wall
+        return wall is None
+
+
+def wall_in(look: Look, site: Site) -> Wall | None:
+    said = [*look.notices, look.bare_page]
+    if look.captcha or path_has(look.url, site.captcha_paths) or any(map(_CAPTCHA.search, said)):
+        return Wall(
+            f"{site.address} shows a captcha, which only you may answer.",
+            "Run `sintesis login` and answer it there, or use `sintesis run --lane manual`.",
+            retry_after=0,
+        )
+    if look.limit is not None:
+        return UsageLimit(site, look.limit)
+    if notice := next(filter(is_limit_notice, said), None):
+        return UsageLimit(site, notice)
+    signed_out = look.login or path_has(look.url, site.login_paths) or any(map(_EXPIRED.search, said))
+    if signed_out or (look.loaded and len(look.bare_page) < 300 and _SIGN_IN.search(look.bare_page)):
+        return Wall(
+            f"You are not signed in to {site.address}: the login has expired, or the chat is in guest mode.",
+            "Run `sintesis login` and sign in.",
+            retry_after=0,
+        )
+    return None
+
+
+def is_limit_notice(text: str) -> bool:
+    """A limit on length is none that waiting lifts."""
+    return len(text) < 400 and "{" not in text and bool(_LIMIT.search(text)) and not _TOO_LONG.search(text)
+
+
+def stated_wait(notice: str) -> float:
+    """In "40 messages per 3 hours; try again in 20 minutes", the wait is what follows the cue."""
+    cue = _CUE.search(notice)
+    spans = _SPAN.findall(notice, cue.start() if cue else 0) or _SPAN.findall(notice)
+    seconds = sum(float(number) * _UNITS[unit[0].casefold()] for number, unit in spans)
+    return min(seconds, _LONGEST_SECONDS) or _UNSTATED_SECONDS
+
+
+def what_it_says(look: Look) -> str:
+    """A sentence that quotes the page, for a failure that has no better name."""
+    said = one_line(" ".join(look.notices[:2]) or look.bare_page)
+    return f' The page says: "{said}"' if said else ""

@@ -1,0 +1,193 @@
+"""The detached process that owns the browser: it sends the prompt, stays until the answer ends, and stores it.
+
+Run as `python -m sintesis.lanes.browser.worker FOLDER TOKEN OWNER`, with its Setup on standard input.
+"""
+
+import faulthandler
+import os
+import sys
+import time
+import traceback
+from pathlib import Path
+from typing import TextIO
+
+from sintesis.lanes.browser import drivers, sending
+from sintesis.lanes.browser.page import Look, Page
+from sintesis.lanes.browser.progress import JobFiles, Progress
+from sintesis.lanes.browser.reading import Answer, NoAnswer, Turn, await_answer, only_rendered
+from sintesis.lanes.browser.setup import Setup
+from sintesis.lanes.browser.tab import TabLost, Unreachable
+from sintesis.lanes.browser.walls import Lookout, UsageLimit
+from sintesis.lanes.lane import LaneError
+from sintesis.review.answer import repair_request
+from sintesis.textfile import write_atomically
+
+_TABS = 3
+_JOBS_AHEAD = 10
+_GRACE_SECONDS = 180
+
+
+class Worker:
+    def __init__(self, setup: Setup, files: JobFiles, progress: Progress, token: str, log: TextIO) -> None:
+        self.setup = setup
+        self.limits = setup.browser
+        self.files = files
+        self.progress = progress
+        self.token = token
+        self.log = log
+
+    def run(self) -> None:
+        progress = self.progress
+        progress.pid = os.getpid()
+        if not progress.maybe_sent:
+            progress.stage = "waiting"
+        in_line = _JOBS_AHEAD * self.limits.answer_seconds
+        self._allow(in_line)
+        try:
+            with drivers.turn(self.setup, progress.owner, in_line):
+                self._use_tabs()
+        except Unreachable as error:
+            if progress.maybe_sent:  # the answer may still be there when the next poll sends a worker
+                progress.trouble = error.problem
+            else:
+                self._fail(error)
+        except LaneError as error:
+            self._fail(error)
+        progress.swept = progress.ended
+        self.files.write(progress)
+
+    def _use_tabs(self) -> None:
+        if not self.progress.maybe_sent:
+            self.progress.stage = "opening"
+        for left in reversed(range(_TABS)):
+            self._allow(5 * self.limits.step_seconds)
+            try:
+                with drivers.open_tab(self.setup, self.progress.owner) as tab:
+                    return self._use(Page(tab, self.setup.site, self.token))
+            except TabLost:
+                if not left:
+                    raise
+        return None
+
+    def _use(self, page: Page) -> None:
+        try:
+            self._converse(page)
+        except Unreachable:
+            raise
+        except LaneError as error:
+            self._fail(error, page.save_screenshot(self.files.screenshot))
+
+    def _converse(self, page: Page) -> None:
+        progress = self.progress
+        if progress.maybe_sent:
+            self._reopen(page)
+        else:
+            sending.open_chat(page)
+            sending.await_input(page, self.limits.step_seconds)
+            self._send(page, self.files.prompt.read_bytes().decode())
+        answer = self._await(page)
+        request = repair_request("" if answer.lossy else answer.text)
+        if request and progress.stage != "repairing":
+            write_atomically(self.files.first_answer, answer.text)
+            progress.first_is_lossy = answer.lossy
+            self._send(page, request)
+            answer = self._await(page)
+        if answer.lossy:
+            raise only_rendered(page)
+        self._store(answer.text)
+
+    def _send(self, page: Page, text: str) -> None:
+        progress, seconds = self.progress, self.limits.step_seconds
+        self._allow(5 * seconds)
+        sending.enter(page, text, seconds)
+        before = sending.await_button(page, text, seconds)
+        progress.answers_before, progress.answer_before = before.answers, before.answer
+        progress.start_url = progress.start_url or before.url
+        progress.stage = "repairing" if progress.maybe_sent else "clicking"
+        self.files.write(progress)
+        self._note(sending.click(page, before, seconds))
+
+    def _note(self, look: Look) -> None:
+        """Record that the send went through, and the chat's address as soon as it has one."""
+        progress, known = self.progress, (self.progress.stage, self.progress.url)
+        if progress.stage == "clicking":
+            progress.stage = "sent"
+        if self.setup.site.is_conversation(look.url, progress.start_url) and (look.mentions or not progress.url):
+            progress.url = look.url
+        if known != (progress.stage, progress.url):
+            self.files.write(progress)
+
+    def _await(self, page: Page, reload: bool = True) -> Answer:
+        progress = self.progress
+        turn = Turn(2 if progress.stage == "repairing" else 1, progress.answers_before, progress.answer_before)
+        self._allow(self.limits.answer_seconds)
+        try:
+            limits = (
+                self.limits if reload else self.limits.model_copy(update={"start_seconds": self.limits.quiet_seconds})
+            )
+            return await_answer(page, turn, limits, self._note)
+        except NoAnswer as first:
+            if not (reload and progress.url):
+                raise
+            try:  # the page may have lost a stream that the site went on to finish
+                self._reopen(page)
+                return self._await(page, reload=False)
+            except NoAnswer:
+                raise first from None
+
+    def _reopen(self, page: Page) -> None:
+        """Find our chat again. A site whose URL never changes may restore it on its first page."""
+        url, lookout = self.progress.url, Lookout(page.site)
+        self._allow(2 * self.limits.step_seconds)
+        page.tab.goto(url or page.site.url)
+        seconds = self.limits.step_seconds if url else min(self.limits.step_seconds, self.limits.quiet_seconds)
+        for look in page.watch(seconds):
+            if lookout.clear(look) and (look.mentions or (look.url == url and (look.answers or look.busy))):
+                return
+        why = "the chat did not open again" if url else "the chat had no address yet that could be reopened"
+        raise NoAnswer(f"The browser lost the page after the click, and {why}.", "")
+
+    def _fail(self, error: LaneError, picture: str = "") -> None:
+        progress = self.progress
+        if progress.ended:
+            return
+        if self.files.first_answer.exists() and not progress.first_is_lossy:
+            # The repair failed. The first answer is then the result, to be judged and kept like any unreadable one.
+            print(error, file=self.log)
+            self._store(self.files.first_answer.read_bytes().decode())
+            return
+        refused = isinstance(error, UsageLimit | sending.NotSent) and not self.files.first_answer.exists()
+        self.files.fail(progress, LaneError(error.problem, error.remedy + picture, error.retry_after), refused)
+
+    def _store(self, text: str) -> None:
+        write_atomically(self.files.answer, text)
+        self.progress.stage = "answered"
+        self.files.write(self.progress)
+
+    def _allow(self, seconds: float) -> None:
+        """Every wait has its own limit. This one ends the process if a library hangs past them all."""
+        self.progress.deadline = time.time() + seconds + _GRACE_SECONDS
+        self.files.write(self.progress)
+        faulthandler.dump_traceback_later(seconds + _GRACE_SECONDS, exit=True, file=self.log)
+
+
+def main(folder: str, token: str, owner: str) -> None:
+    os.umask(0o077)
+    setup, files = Setup.model_validate_json(sys.stdin.buffer.read()), JobFiles(Path(folder))
+    with Path(os.devnull).open("rb") as nothing:
+        os.dup2(nothing.fileno(), sys.stdin.fileno())
+    with files.lock.acquire(timeout=60), files.log.open("a", buffering=1, encoding="utf-8") as log:
+        progress = files.read()
+        # A poll or a cancel may have given this worker up before it got here.
+        if progress and progress.owner == owner and not progress.ended:
+            try:
+                Worker(setup, files, progress, token, log).run()
+            except Exception:
+                traceback.print_exc(file=log)
+                raise
+            finally:
+                faulthandler.cancel_dump_traceback_later()
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
