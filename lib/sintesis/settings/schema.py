@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from pydantic import Field, SecretStr
 
 from sintesis.settings.browser import BrowserSettings, SiteSettings
+from sintesis.settings.local import LocalSettings
 from sintesis.settings.table import AnyCase, Names, Table, UserPath
 
 LaneName = Annotated[Literal["local", "browser", "api", "manual"], AnyCase]
@@ -62,6 +63,7 @@ class Settings(Table):
     browser: BrowserSettings = BrowserSettings()
     sites: dict[str, SiteSettings] = {}
     api: ApiSettings = ApiSettings()
+    local: LocalSettings = LocalSettings()
     schedule: ScheduleSettings = ScheduleSettings()
     diary: DiarySettings = DiarySettings()
     probe: ProbeSettings = ProbeSettings()

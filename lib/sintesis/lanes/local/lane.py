@@ -4,7 +4,7 @@ import json
 import re
 
 from sintesis.lanes.lane import Job, Lane
-from sintesis.language.sentences import sentences
+from sintesis.language.spans import sentences
 from sintesis.records import USER, Check
 from sintesis.textfile import write_atomically
 

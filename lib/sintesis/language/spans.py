@@ -14,8 +14,8 @@ _ABBREVIATION = re.compile(
     r"(?:\b(?:dr|dra|mr|mrs|ms|sr|sra|st|prof|av|jl|vs|e\.g|i\.e|approx|ex)|(?-i:\b[A-Z]))\Z", re.I
 )
 _LOG_OPENING = re.compile(
-    r"""\[?\d{4}[-/]\d\d[-/]\d\d[T\ ]\d | \[?\d\d:\d\d:\d\d | [A-Z][a-z]{2}\ +\d\d?\ \d\d:\d\d | \d{9,}\b | \[\ *[\d.]+\]
-    | \[?(?:TRACE|DEBUG|INFO|NOTICE|WARN|WARNING|ERROR|ERR|FATAL|CRITICAL|FAIL|FAILED|PASS|PASSED)\b
+    r"""\[?\d{4}[-/]\d\d[-/]\d\d[T\ ]\d | \[?\d\d:\d\d:\d\d | [A-Z][a-z]{2}\ +\d\d?\ \d\d:\d\d | \d{9,}\b
+    | \[\ *[\d.]+\] | \[?(?:TRACE|DEBUG|INFO|NOTICE|WARN|WARNING|ERROR|ERR|FATAL|CRITICAL|FAIL|FAILED|PASS|PASSED)\b
     | Traceback\ \( | File\ " | at\ [\w$.<>]{1,200}\ ?\( | [\w.]{0,200}(?:Error|Exception|Warning): | npm\ (?:ERR|WARN)
     | (?:error|fatal|warning|panic)(?:\[\w{1,9}\])?: | Caused\ by: | [$>]{1,3}\ \S{1,99}\ - | \$\ \w | @@\ """,
     re.VERBOSE,
@@ -60,12 +60,14 @@ def runs(text: str, span: Span, longest: int) -> list[Span]:
     while (left := span.end - start) > longest:
         size = -(-left // -(-left // longest))
         space = max(text.rfind(gap, start + size // 2, start + size + 1) for gap in " \n")
-        start = space if space > start else start + size
+        # Half of a bracketed mark, such as a redaction's, would no longer read as one.
+        bracket = text.rfind("[", max(start + 1, start + size - 12), start + size)
+        start = space if space > start else bracket if bracket > start else start + size
         ends.append(start)
     return _divide(text, span, ends)
 
 
-def is_unspaced(text: str) -> bool:
+def has_unspaced(text: str) -> bool:
     """Whether the text holds a script that puts no spaces between words."""
     return bool(_UNSPACED.search(text))
 
@@ -93,7 +95,7 @@ def _lines(text: str) -> list[Span]:
 def _is_output(line: str, among_others: bool) -> bool:
     if _LOG_OPENING.match(line.lstrip()):
         return among_others or len(line.split()) < 20
-    if is_unspaced(line):
+    if has_unspaced(line):
         return False
     words = line.split()
     odd = sum(len(word) for word in words if not _PLAIN_WORD.fullmatch(word) and _SYNTAX.search(word))
