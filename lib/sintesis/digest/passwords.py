@@ -19,9 +19,10 @@ def _words(text: str) -> frozenset[str]:
 _HINTS = ("pass", "pw", "sandi", "senha", "pin", "key", "token", "secret", "chave", "kunci", "phrase", "code", "kode")
 _SUBJECT = re.compile(
     r"(?<![\w/-])(?:(?P<phrase>pass ?phrase|(?:seed|recovery) phrase|frasa sandi|frase[- ]secreta)"
-    r"|(?P<password>pass(?:word|wd|code)|pwd?|sandi|senha|palavra[- ]passe)"
+    r"|(?P<password>pass(?:word|wd|code)|pwd?|pass(?= ?[:=])|kata sandi|(?-i:sandi)|sandi(?=nya|ku|:)"
+    r"|senha|palavra[- ]passe)"
     r"|(?P<pin>pin|(?:door|gate|alarm|access|recovery|backup|security|2fa) code|kode (?:akses|pintu|otp))"
-    r"|(?P<key>(?:api[ -]?)?key|token|secret|chave|kunci|pass))(?:-?(?:nya|ku|mu)|'s)?(?![\w/-])",
+    r"|(?P<key>(?:api[ -]?)?key|token|secret|chave|kunci|pass))(?:-?(?:nya|ku|mu)|'s)?(?![\w/\"'-])",
     re.IGNORECASE,
 )
 _TOKEN = re.compile(
@@ -32,7 +33,8 @@ _LOOK_AHEAD = 9
 
 _LINKS = _words("is was it's adalah yaitu ialah itu é eh era")
 _CHANGES = _words("to jadi menjadi ke para pra")
-_FILLERS = _words("now still just actually currently literally set changed sekarang masih agora ainda")
+_CONJUNCTIONS = _words("and but because so when if dan tapi karena kalau e mas porque quando")
+_FILLERS = _words("now still just actually currently literally set changed sekarang masih agora ainda * **")
 _PREPOSITIONS = _words(
     "for of on at in to with from by via using into as about and or the my our a an"
     " di untuk buat dari pakai dengan dan do da de dos das no na em para pra com e o"
@@ -65,7 +67,7 @@ _REFERENCE = re.compile(
 )
 _HARMLESS = re.compile(
     r"[\w.+-]++@[\w-]++\.[a-z.]++|\d{4}-\d\d-\d\d|\d\d?[/:]\d\d?(?:/\d++)?|v?\d++(?:\.\d++)++"
-    r"|\d{1,4}-?[a-z]++(?:-[a-z]++)*+"
+    r"|\d{1,4}(?:(?:-[a-z]++)++|[kmgt]?b|m?s|[dhkmx]|st|nd|rd|th|[ap]m|fa|chars?|bits?)"
     r"|[\w-]++\.(?:com|org|net|io|txt|json|ya?ml|pem|env|md|py|kdbx|pub)|[A-Z]++(?:_[A-Z]++)++"
     r"|(?i:1password|(?:id_)?ed25519\w*+|(?:sha|aes|rsa|utf|base|argon|wpa|oauth|fido|[hre]s)-?\d++[a-z]{0,2})"
 )
@@ -95,6 +97,7 @@ def told_secrets(text: str, lowered: str) -> Iterator[Span]:
 
 def _told(text: str, subject: re.Match[str]) -> Span | None:
     kind, previous, linked = subject.lastgroup or "", "", subject[0].endswith("'s")
+    same_clause = True
     for number, token in zip(range(_LOOK_AHEAD), _tokens(text, subject.end()), strict=False):
         word = token[token.lastgroup or 0].lower()
         if word.startswith(MARK.lower()) or (number == 0 and word in _TOPICS):
@@ -104,10 +107,12 @@ def _told(text: str, subject: re.Match[str]) -> Span | None:
         elif word not in _FILLERS:
             # With no "is", only a value close by counts, and not a name after a preposition: "password for db01".
             near = number <= 3 and previous not in _PREPOSITIONS
-            if (linked or near or previous in _CHANGES) and (span := _value(text, token, kind, linked, number)):
+            firm = linked and same_clause
+            if (linked or near or previous in _CHANGES) and (span := _value(text, token, kind, firm, number)):
                 return span
             if (linked and word not in _CHANGES) or word[-1] in ".?!;":
                 return None
+            same_clause = same_clause and word[-1] != "," and word not in _CONJUNCTIONS
         previous = word
     return None
 

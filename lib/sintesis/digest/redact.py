@@ -130,13 +130,12 @@ _BY_SYNTAX = (
         "curl", r"""\bcurl\b[^\n]{0,300}? (?:-u ?|--user[ =])["']?[^\s:]{0,100}+:(?P<secret>[^\s"']++)""", _is_literal
     ),
 )
+# In ASCII mode, so that a key ends where Chinese or Japanese text touches it.
 _BY_SHAPE = (
-    _Rule((), re.compile(rf"(?<![\w-])(?:{_VENDOR_KEY})|(?<![A-Z0-9])A[KS]IA[A-Z0-9]{{16}}\b"), _is_vendor_key),
-    _Rule((), re.compile(r"(?<![\w-])eyJ[\w-]{8,}+\.[\w-]{2,}+(?:\.[\w-]*+)?")),
-    _Rule((), re.compile(r"(?<![\w-])[MNO][\w-]{22,27}\.[\w-]{6}\.[\w-]{27,}+")),  # a Discord bot's token
-    _Rule(
-        (), re.compile(r"(?<![\w+/.-])(?:[A-Za-z0-9+][A-Za-z0-9+/]{39}(?![\w+/-])|[\w+-]{32,}+(?!/))=?=?"), _is_random
-    ),
+    _rule("", rf"(?a)(?<![\w-])(?:{_VENDOR_KEY})|(?<![A-Z0-9])A[KS]IA[A-Z0-9]{{16}}\b", _is_vendor_key),
+    _rule("", r"(?a)(?<![\w-])eyJ[\w-]{8,}+\.[\w-]{2,}+(?:\.[\w-]*+)?"),
+    _rule("", r"(?a)(?<![\w-])[MNO][\w-]{22,27}\.[\w-]{6}\.[\w-]{27,}+"),  # a Discord bot's token
+    _rule("", r"(?a)(?<![\w+/.-])(?:[A-Za-z0-9+][A-Za-z0-9+/]{39}(?![\w+/-])|[\w+-]{32,}+(?!/))=?=?", _is_random),
 )
 _SHORTEST_SHAPE = 14
 

@@ -5,6 +5,7 @@ import math
 import os
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import tzinfo
 from pathlib import Path
@@ -12,7 +13,7 @@ from typing import Any
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 import yaml
-from dotenv import dotenv_values
+from dotenv.parser import parse_stream
 
 from sintesis import limits
 from sintesis.errors import SintesisError
@@ -21,6 +22,7 @@ from sintesis.textfile import read_text
 _VARIABLE = re.compile(r"\$\{(\w++)\}")
 _FACTS = "plugins.hermes-memory-store"
 _LARGEST_DIM = 65_536
+_SYSTEM_ZONE = Path("/etc/localtime")
 
 
 @dataclass(frozen=True)
@@ -75,7 +77,7 @@ class _Values:
             raise self._wrong(key, "a single value")
         if value is None:
             return ""
-        return _VARIABLE.sub(lambda found: self._variables.get(found[1], found[0]), str(value)).strip()
+        return _expand(str(value), self._variables).strip()
 
     def number(self, key: str, default: float) -> float:
         try:
@@ -126,18 +128,28 @@ def _read_yaml(path: Path) -> Any:
 
 
 def _read_env(path: Path) -> dict[str, str]:
-    values = dotenv_values(stream=io.StringIO(_read_optional(path)))
-    return {name: value for name, value in values.items() if value is not None}
+    """Like Hermes, skip a line that is no assignment."""
+    lines = parse_stream(io.StringIO(_read_optional(path)))
+    values = {line.key: line.value for line in lines if line.key and line.value is not None}
+    known = {**values, **os.environ}
+    return {name: _expand(value, known) for name, value in values.items()}
+
+
+def _expand(text: str, variables: Mapping[str, str]) -> str:
+    return _VARIABLE.sub(lambda found: variables.get(found[1], found[0]), text)
 
 
 def _zone(name: str) -> tzinfo:
-    """Like Hermes, take an unknown name to mean the system's zone."""
-    try:
-        return ZoneInfo(name)
-    except (ZoneInfoNotFoundError, ValueError, OSError):
-        from dateutil import tz
+    """Like Hermes, take an unknown name to mean the system's zone: its rules, not just today's offset."""
+    for candidate in (name, os.environ.get("TZ", "").removeprefix(":")):
+        with suppress(ZoneInfoNotFoundError, ValueError, OSError):
+            return ZoneInfo(candidate)
+    if "TZ" not in os.environ:
+        with suppress(ValueError, OSError), _SYSTEM_ZONE.open("rb") as file:
+            return ZoneInfo.from_file(file)
+    from dateutil.tz import tzlocal  # Windows, or rules spelled out in TZ
 
-        return tz.gettz() or tz.tzlocal()
+    return tzlocal()
 
 
 def _fact_store(home: Path, configured: str) -> Path | None:

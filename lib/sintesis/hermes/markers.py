@@ -51,8 +51,8 @@ ENVELOPES = (
     Envelope(("[Thread context",), "[End of thread context]", last=True),
     Envelope(("[Observed Telegram group context",), "[Current addressed message", last=True, own_line=True),
     Envelope(("[OUT-OF-BAND USER MESSAGE",), "]", "[/OUT-OF-BAND USER MESSAGE]"),
-    Envelope(("User correction/guidance after interrupt: ",), ": "),
-    Envelope(("[New message]\n", "[owner reply] "), "]"),
+    Envelope(("User correction/guidance after interrupt:",), ":"),
+    Envelope(("[New message]", "[owner reply]"), "]"),
     Envelope(("Gateway message origin (JSON data",), "\n\n"),  # later
 )
 
@@ -131,4 +131,12 @@ INJECTED = (
     "[kanban] ",
     "Message from 🤖",
 )
-PLACEHOLDERS = frozenset({"(The user sent a message with no text content)", "What do you see in this image?"})
+# What Hermes stores when the user typed nothing.
+PLACEHOLDERS = frozenset(
+    {
+        "(The user sent a message with no text content)",
+        "What do you see in this image?",
+        "the workflow we just went through in this conversation — review the steps taken and distill them into a "
+        "reusable skill",
+    }
+)

@@ -40,6 +40,7 @@ class _Speaker:
     user_id: str = ""
     name: str = ""
     shared: bool = False
+    guessed: bool = False  # the name is one bracket in a chat not known to be shared: it may be a tag after all
 
     def __str__(self) -> str:
         who = f"{self.name} ({self.user_id})" if self.name and self.user_id else self.name or self.user_id
@@ -91,9 +92,9 @@ def _with_speakers(chat: list[tuple[Session, Message]], aliases: set[str]) -> li
         speaker = _Speaker(session.source, session.user_id, session.user_name)
         if label and label["label"] in names:
             name, _, user_id = label["label"].rpartition("|") if _has_id(label["label"]) else (label["label"], "", "")
-            speaker = _Speaker(session.source, user_id, name, shared=True)
-            # One bracket in a chat not known to be shared may be a tag after all, so it stays.
-            if known_shared or user_id or len(chat) > 1 or _fold(name) in aliases:
+            guessed = not (known_shared or user_id or len(chat) > 1 or _fold(name) in aliases)
+            speaker = _Speaker(session.source, user_id, name, shared=True, guessed=guessed)
+            if not guessed:
                 words = [label["said"], unwrap(message.text[label.end() :])]
                 message = replace(message, text="\n\n".join(filter(None, words)))
         elif names:
@@ -123,10 +124,10 @@ def _names(labels: list[str], known_shared: bool, aliases: set[str]) -> set[str]
 def _note(platform: _Platform, session: Session, speaker: _Speaker, aliases: set[str]) -> None:
     if speaker.user_id and not speaker.shared:
         platform.private_ids.add(_fold(speaker.user_id))
-    if speaker.name and speaker.shared:
-        platform.names.add(_fold(speaker.name))
-    for person in (session, speaker):
-        user_id, name = _fold(person.user_id), _fold(session.user_name if person is session else speaker.name)
+    for pair in ((session.user_id, session.user_name), (speaker.user_id, speaker.name)):
+        user_id, name = map(_fold, pair)
+        if name and speaker.shared:
+            platform.names.add(name)
         platform.ids |= {user_id} - {""}
         if user_id in aliases or name in aliases:
             platform.owner_ids |= {user_id} - {""}
@@ -142,11 +143,11 @@ def _is_owner(speaker: _Speaker, platform: _Platform, aliases: set[str]) -> bool
     if not aliases:
         return alone or None
     if user_id and platform.owner_ids:
-        return user_id in platform.owner_ids
+        return user_id in (platform.ids & aliases or platform.owner_ids)  # anyone can take a name, but not an id
     if speaker.shared and name and platform.owner_names:
         return name in platform.owner_names
     if speaker.shared:
-        return True if alone and platform.owner_ids else None
+        return True if alone and speaker.guessed and platform.owner_ids else None
     # The setting names nobody here. If it holds only names it can't speak of an id; if it holds ids, it omits this one.
     lists_ids = any(character.isdigit() for alias in aliases for character in alias)
     return True if alone and not lists_ids and not (name and platform.owner_names) else None

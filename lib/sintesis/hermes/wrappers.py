@@ -61,7 +61,7 @@ def _peel(text: str) -> str | None:
         if text.startswith(envelope.openings):
             return _inside(text, envelope)
     if text.startswith(markers.REPLIES):
-        return _after_reply(text)
+        return _after_reply(text + "\n\n")  # a reply with no words has lost its blank line
     if text.startswith(markers.VOICE):
         said, _, rest = text.removeprefix(markers.VOICE).partition('"]')
         # Hermes puts the speaker's name after the transcript; in quotes, as 0.18 stores it, it can be found there.
