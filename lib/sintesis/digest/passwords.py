@@ -16,25 +16,46 @@ def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-_HINTS = ("pass", "pw", "sandi", "senha", "pin", "key", "token", "secret", "chave", "kunci", "phrase", "code", "kode")
+_HINTS = (
+    "pass",
+    "pw",
+    "sandi",
+    "senha",
+    "pin",
+    "key",
+    "token",
+    "secret",
+    "chave",
+    "kunci",
+    "phrase",
+    "code",
+    "kode",
+    "seña",
+)
 _SUBJECT = re.compile(
     r"(?<![\w/-])(?:(?P<phrase>pass ?phrase|(?:seed|recovery) phrase|frasa sandi|frase[- ]secreta)"
-    r"|(?P<password>pass(?:word|wd|code)|pwd?|pass(?= ?[:=])|kata sandi|(?-i:sandi)|sandi(?=nya|ku|:)"
-    r"|senha|palavra[- ]passe)"
+    r"|(?P<password>pass(?:word|wd|code)|pwd?|kata sandi|(?-i:sandi)|sandi(?=nya|ku|:)"
+    r"|senha|palavra[- ]passe|contraseña)|(?P<label>pass(?= ?[:=]))"
     r"|(?P<pin>pin|(?:door|gate|alarm|access|recovery|backup|security|2fa) code|kode (?:akses|pintu|otp))"
-    r"|(?P<key>(?:api[ -]?)?key|token|secret|chave|kunci|pass))(?:-?(?:nya|ku|mu)|'s)?(?![\w/\"'-])",
+    r"|(?P<key>api[ -]?key|secret key|token|chave|kunci|pass)|(?P<adjective>key|secret))"
+    r"(?:-?(?:nya|ku|mu)|'s)?(?![\w/\"'>-])",
     re.IGNORECASE,
 )
 _TOKEN = re.compile(
     r"""[ \t]*+(?:(?P<quoted>"[^"\n]{1,200}"|'[^'\n]{1,200}'|`[^`\n]{1,200}`|“[^”\n]{1,200}”)"""
     r"|(?P<sign>(?::|=++>?|->|[-–—](?= ))(?:[ \t]*+\n)?)|(?P<word>(?:[^\s:]|:(?=\S)){1,300}+))"
 )
+_VALUE_FIRST = re.compile(
+    r"(?<!\S)(\S{6,}+) (?:is|as|adalah|itu|sebagai|é|como) (?:(?:my|the|our|a|minha|nossa|new|nova|wi-?fi) ){0,3}$",
+    re.IGNORECASE,
+)
 _LOOK_AHEAD = 9
+_LOOK_BEHIND_CHARS = 100
 
-_LINKS = _words("is was it's adalah yaitu ialah itu é eh era")
+_LINKS = _words("is was it's adalah yaitu ialah itu é eh era es")
 _CHANGES = _words("to jadi menjadi ke para pra")
 _CONJUNCTIONS = _words("and but because so when if dan tapi karena kalau e mas porque quando")
-_FILLERS = _words("now still just actually currently literally set changed sekarang masih agora ainda * **")
+_FILLERS = _words("now still just actually currently literally been set changed sekarang masih agora ainda * **")
 _PREPOSITIONS = _words(
     "for of on at in to with from by via using into as about and or the my our a an"
     " di untuk buat dari pakai dengan dan do da de dos das no na em para pra com e o"
@@ -44,6 +65,7 @@ _TOPICS = _words(
     "manager managers policy policies reset field prompt length hash hashing rotation generator strength file store"
     " vault expiry protection protected authentication auth rules requirements box input form page limit count budget"
     " usage window format type name id pair binding point thing takeaway idea santa hint recovery"
+    " app tool error problem issue"
 )
 _ORDINARY = _PREPOSITIONS | _words(
     "not no none null true false yes ok okay fine good bad wrong right correct incorrect invalid valid weak strong long"
@@ -58,6 +80,7 @@ _ORDINARY = _PREPOSITIONS | _words(
     " panjang pendek penting kadaluarsa kedaluwarsa disimpan diganti harus bisa saya aku ini susah gampang"
     " errada errado incorreta inválida fraca forte longa curta antiga nova mesma igual diferente segura secreta muito"
     " não obrigatória necessária difícil fácil essa esta aquela qual que uma um minha sua boa ruim temporária"
+    " every each often sometimes selalu sering cuma hanya sempre nunca bem meio tão só"
 )
 _REFERENCE = re.compile(
     r"\$\{?[A-Z_][A-Z0-9_]*+\}?|\$\{\w++.*|\$[a-z_]++|\$\(.*|\{\{.*|\{\w++\}?|<[\w -]++>?|%\w++%|[*x.•…]++|\W"
@@ -91,8 +114,19 @@ def looks_secret(value: str) -> bool:
 def told_secrets(text: str, lowered: str) -> Iterator[Span]:
     if any(map(lowered.__contains__, _HINTS)):
         for subject in _SUBJECT.finditer(text):
-            if span := _told(text, subject):
+            if span := _told(text, subject) or _told_before(text, subject):
                 yield span
+
+
+def _told_before(text: str, subject: re.Match[str]) -> Span | None:
+    """As in "hunter2 is my password"."""
+    if subject.lastgroup not in ("password", "phrase"):
+        return None
+    found = _VALUE_FIRST.search(text, max(subject.start() - _LOOK_BEHIND_CHARS, 0), subject.start())
+    following = next(_tokens(text, subject.end()), None)
+    if not found or (following and following[0].strip().lower().rstrip(".,;!?") in _TOPICS):
+        return None
+    return found.span(1) if looks_secret(found[1]) and not is_reference(found[1]) else None
 
 
 def _told(text: str, subject: re.Match[str]) -> Span | None:
@@ -102,6 +136,8 @@ def _told(text: str, subject: re.Match[str]) -> Span | None:
         word = token[token.lastgroup or 0].lower()
         if word.startswith(MARK.lower()) or (number == 0 and word in _TOPICS):
             return None
+        if kind == "adjective" and number == 0 and word.isalpha() and word not in _LINKS | _PREPOSITIONS | _FILLERS:
+            return None  # "the key date", "a secret project"
         if token["sign"] or word in _LINKS:
             linked = True
         elif word not in _FILLERS:
@@ -136,12 +172,14 @@ def _value(text: str, token: re.Match[str], kind: str, linked: bool, number: int
         digits = re.match(r"\d{4,12}(?![\w.-])", value)
         is_year = not linked and re.match(r"(?:19|20)\d\d$", value)
         return (start, start + digits.end()) if digits and not is_year else None
-    if kind == "key":
+    if kind == "label":  # "pass: 12" may as well count tests
+        return span if looks_secret(value) and not value.isdigit() else None
+    if kind in ("key", "adjective"):
         mixed = not value.isdigit() and " " not in value and looks_secret(value)
         return span if mixed and len(value) >= (10 if linked else 20) else None
     if token["quoted"]:
         return span if linked or number == 0 or looks_secret(value) else None
-    if looks_secret(value) and (linked or len(value) >= 6):
+    if (looks_secret(value) and (linked or len(value) >= 6)) or (linked and value.istitle() and value.endswith("!")):
         return span
     return _plain_words(text, token, kind) if linked else None
 

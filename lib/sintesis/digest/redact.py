@@ -50,6 +50,7 @@ _VALUE = (
 )
 _PASSWORD_NAME = r"pass(?:word|wd|phrase)|senha|(?<=[_.-])(?:pass|pwd?)|(?<=;)pwd"
 _KEY_NAME = r"secret|token|credentials?|(?:api|access|secret|private|auth|master|license)key|(?<=[_-])(?:key|pat|auth)"
+_NOT_A_SECRET = re.compile(r"(?:primary|foreign|sort|partition|cache|public|hot)[_-]key$", re.IGNORECASE)
 
 
 def _is_vendor_key(found: re.Match[str]) -> bool:
@@ -77,11 +78,18 @@ def _is_key_value(found: re.Match[str]) -> bool:
     """Programs are full of harmless "token" and "key" names, so the value has to look the part or the name to shout."""
     value = _value(found).rstrip(".,;)}")
     shouted = found["name"].isupper() and "=" in found["sign"] and not value.isdigit()
-    return not is_reference(value) and ((shouted and len(value) >= 6) or (len(value) >= 8 and looks_secret(value)))
+    if is_reference(value) or _NOT_A_SECRET.search(found.string, max(found.start() - 12, 0), found.end("name")):
+        return False
+    one_long_word = len(value) >= 12 and value.isascii() and value.isalpha() and value.islower()
+    return (shouted and len(value) >= 6) or one_long_word or (len(value) >= 8 and looks_secret(value))
 
 
 def _is_credential(found: re.Match[str]) -> bool:
     return _is_literal(found) and (len(found["secret"]) >= 20 or looks_secret(found["secret"]))
+
+
+def _is_unlike_words(found: re.Match[str]) -> bool:
+    return _is_literal(found) and looks_secret(found["secret"]) and not found["secret"].startswith("//")
 
 
 def _rule(hints: str, pattern: str, accept: Callable[[re.Match[str]], bool] = lambda _: True) -> _Rule:
@@ -115,6 +123,15 @@ _BY_SYNTAX = (
         "secret|token|credential|key|_pat|_auth",
         rf"""(?i)(?P<name>{_KEY_NAME})(?:_base|_\d)?["']?(?P<sign>[ \t]*+(?:=(?!=)>?|:))[ \t]*+{_VALUE}""",
         _is_key_value,
+    ),
+    _rule("_", r"_(?:KEY|TOKEN|SECRET|PASSWORD)[ \t]++(?P<secret>[\w+/=-]{16,}+)", _is_unlike_words),
+    _rule("</", r"(?i)<(?:password|passphrase|secret|token|api_?key)>(?P<secret>[^<\n]++)</", _is_literal),
+    _rule("identified by", r"(?i)identified by '(?P<single>[^'\n]++)'", _is_literal),
+    _rule("密码|密碼|パスワード", r"(?:密码|密碼|パスワード)[是为為は:： ]{1,3}+(?P<secret>[!-~]{4,}+)", _is_literal),
+    _rule(
+        "login|cred",
+        r"(?i)\b(?:login|creds|credentials|credenciais)(?::| is| are| são) [\w.@-]++(?::| / )(?P<secret>\S{6,}+)",
+        _is_unlike_words,
     ),
     _rule("=", r"(?i)[?&](?:key|sig|signature|x-amz-signature|auth|code)=(?P<secret>[\w%.~+/=-]{16,}+)"),
     _rule("--", rf"--(?:[a-z]++-)?(?:password|passwd|pass|passphrase)[ \t]++(?!-){_VALUE}", _is_literal),
