@@ -2,11 +2,15 @@
 
 import hashlib
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import UTC, date, datetime
+from enum import StrEnum
 from pathlib import PurePath
 
 MEMORY, USER, FACTS, DIARY = "memory", "user", "facts", "diary"
 DAY = 86_400.0
+CROWDED = 0.85
+WHOLE_FILE = "file:"
+ERASED = "[purged]"
 
 
 def fingerprint(text: str) -> str:
@@ -19,8 +23,25 @@ def target_of(store: str) -> str:
     return PurePath(store).name
 
 
+def name_of(store: str) -> str:
+    """A store as a sentence names it."""
+    names = {MEMORY: "MEMORY.md", USER: "USER.md", FACTS: "the fact store", DIARY: "the diary"}
+    return names.get(store) or "/".join(PurePath(store).parts[-2:])
+
+
 def in_folder(store: str) -> bool:
     return store not in (MEMORY, USER, FACTS, DIARY)
+
+
+class Fate(StrEnum):
+    """Why an entry left memory."""
+
+    STALE = "stale"
+    DEMOTED = "demoted"
+    FORGOTTEN = "forgotten"
+    UNDONE = "undone"
+    VANISHED = "vanished"
+    REWORDED = "reworded"
 
 
 @dataclass(frozen=True)
@@ -45,17 +66,35 @@ class Message:
 
 @dataclass(frozen=True)
 class Entry:
-    """One item of memory. `text` is redacted; `key` is the fingerprint of the text as stored."""
+    """One item of memory. `text` is redacted; `key` is the fingerprint of the text as stored.
+
+    `since` is when it came, if we know. `seen` is the earliest time at which we know that it stood as it does now.
+    """
 
     store: str
     text: str
     key: str
     since: float | None = None
     ref: str = ""
+    seen: float | None = None
 
     @property
     def target(self) -> str:
         return target_of(self.store)
+
+    @property
+    def written(self) -> date | None:
+        """Near enough for telling the year of a date that the entry gives without one."""
+        return None if self.since is None else datetime.fromtimestamp(self.since - 7 * DAY, UTC).date()
+
+    @property
+    def place(self) -> tuple[str, str]:
+        return self.store, self.key
+
+    @property
+    def is_file(self) -> bool:
+        """Whether it stands for a whole file of a memory folder."""
+        return self.key.startswith(WHOLE_FILE)
 
 
 @dataclass(frozen=True)
@@ -77,6 +116,10 @@ class Space:
     @property
     def share(self) -> float:
         return self.used / max(self.limit, 1)
+
+    @property
+    def is_crowded(self) -> bool:
+        return self.share > CROWDED
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,165 @@
+"""Comparing texts by their words, in any script."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+CJK = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff"
+_UNSPACED = CJK + "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff"  # and Thai, Lao, Burmese, Khmer
+_MARKS = "\u0300-\u036f\u0900-\u0963\u0966-\u0dff"  # accents and Indic vowel signs, which \w leaves out
+_WORD = re.compile(rf"[{_UNSPACED}]|(?:[^\W_{_UNSPACED}]|[{_MARKS}])++")
+_UNSPACED_LETTER = re.compile(f"[{_UNSPACED}]")
+_ACCENT = re.compile("[\u0300-\u036f]")
+_POSSESSIVE = re.compile(r"'s\b")
+_TYPOGRAPHY = str.maketrans(dict.fromkeys("‘’‚‛′ʼ", "'") | dict.fromkeys("“”„‟«»", '"') | dict.fromkeys("‐‑‒–—−", "-"))
+_CONTROL = re.compile(
+    r"\x1b\[[0-?]{0,40}[ -/]{0,4}[@-~]|[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
+)
+_SENTENCE_END = re.compile(r"[.!?;][\"')\]*]{0,3}[ \t]++|[。！？；]|\n")
+_ABBREVIATION = re.compile(r"\b(?:e\.g|i\.e|vs|dr|mr|mrs|ms|st|no|approx|[a-z]|^\s{0,8}\d{1,3})$", re.IGNORECASE)
+_INSIDE_WORD = re.compile(r"[^\W_]\0(?:[^\W_]|'t)|\d\0[.,]\d|\d[.,]\0\d")
+_MOST_TRIES = 50
+_SUFFIXES = (
+    "ations",
+    "ation",
+    "ating",
+    "ated",
+    "ates",
+    "ate",
+    "ings",
+    "ing",
+    "coes",
+    "cao",
+    "nya",
+    "ed",
+    "es",
+    "e",
+    "s",
+)
+
+FILLERS = frozenset(
+    """a an the and or of to in on at for with by as is are am be been it its this that these those i im me my mine we
+    our you your he she his her they their them user users has have do does also all very really just so now
+    yang dan di ke dari untuk dengan itu ini adalah saya aku gue gw pengguna juga
+    o os um uma e de da dos das em na nos nas para com por que eu meu minha usuario usuaria ele ela""".split()  # noqa: SIM905
+)
+
+
+def printable(text: str) -> str:
+    """Without the characters that steer a terminal or reverse the text around them."""
+    return _CONTROL.sub("", re.sub("\r\n?|[\u2028\u2029]", "\n", text))
+
+
+def one_line(text: str, most: int | None = None) -> str:
+    line = " ".join(printable(text).split())
+    return line if most is None or len(line) <= most else line[: most - 1].rstrip() + "…"
+
+
+def count(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def fold(text: str) -> str:
+    """The same for two texts that differ only in case, white space or typographic punctuation."""
+    return " ".join(unicodedata.normalize("NFKC", printable(text).translate(_TYPOGRAPHY)).casefold().split())
+
+
+def find_quote(quote: str, text: str) -> str | None:
+    """The stretch of the text that the quote repeats in whole words, whatever its case, spacing or quotation marks."""
+    text = unicodedata.normalize("NFC", text)
+    folded, origins = _fold_with_origins(text)
+    whole = _fold_with_origins(unicodedata.normalize("NFC", quote))[0].strip()
+    for wanted in filter(None, (whole, whole.strip(" \"'.,;:!?。"))):
+        start = folded.find(wanted)
+        for _ in range(_MOST_TRIES):
+            end = start + len(wanted)
+            if start < 0:
+                break
+            if not _splits_word(folded, start) and not _splits_word(folded, end):
+                return text[origins[start] : origins[end - 1] + 1]
+            start = folded.find(wanted, start + 1)
+    return None
+
+
+@lru_cache(maxsize=256)
+def _fold_with_origins(text: str) -> tuple[str, list[int]]:
+    letters: list[str] = []
+    origins = []
+    for position, character in enumerate(text.translate(_TYPOGRAPHY)):
+        for letter in " " if character.isspace() else unicodedata.normalize("NFKC", character).casefold():
+            if letter != " " or letters[-1:] != [" "]:
+                letters.append(letter)
+                origins.append(position)
+    return "".join(letters), origins
+
+
+def _splits_word(text: str, position: int) -> bool:
+    """True inside "unable", "can't" or "1.5"."""
+    before, after = text[max(position - 2, 0) : position], text[position : position + 2]
+    if is_unspaced(before[-1:]) or is_unspaced(after[:1]):
+        return False
+    return bool(_INSIDE_WORD.search(f"{before}\0{after}"))
+
+
+def is_unspaced(character: str) -> bool:
+    """Whether it belongs to a script that puts no space between words."""
+    return bool(_UNSPACED_LETTER.match(character))
+
+
+def words(text: str) -> list[str]:
+    """Lower case and unaccented. In a script without spaces, each character counts as a word."""
+    text = text.casefold()
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFKD", text.translate(_TYPOGRAPHY))))
+    return _WORD.findall(_POSSESSIVE.sub("", text).replace("'", ""))
+
+
+@lru_cache(maxsize=65_536)
+def stem(word: str) -> str:
+    """Crude, but the same for a word's usual variants: migrate, migrating, migrations."""
+    if word.endswith("ies") and len(word) > 4:
+        return word[:-3] + "y"
+    for suffix in _SUFFIXES:
+        if word.endswith(suffix) and len(word) - len(suffix) >= (3 if suffix == "s" else 4):
+            word = word.removesuffix(suffix)
+            break
+    return word[:-1] if len(word) > 3 and word[-1] == word[-2] and word.isalpha() else word
+
+
+def stems(text: str) -> set[str]:
+    return {stem(word) for word in words(text) if word not in FILLERS}
+
+
+def overlap(first: str, second: str) -> float:
+    """The share of stems that two texts have in common, from 0 to 1."""
+    ours, theirs = stems(first), stems(second)
+    return 2 * len(ours & theirs) / max(len(ours) + len(theirs), 1)
+
+
+def sentences(text: str) -> list[str]:
+    """Pieces that join to the text exactly. Each keeps the space or newline that follows it."""
+    pieces, start = [], 0
+    for end in _SENTENCE_END.finditer(text):
+        if end[0][0] == "." and _ABBREVIATION.search(text[max(start, end.start() - 12) : end.start()]):
+            continue
+        pieces.append(text[start : end.end()])
+        start = end.end()
+    return [*pieces, text[start:]] if start < len(text) else pieces
+
+
+@lru_cache(maxsize=65_536)
+def wording(text: str) -> tuple[str, ...]:
+    """What a statement says, less its fillers. Order, tense and numbers are kept, since each can change the fact."""
+    signs = re.findall(r"(?<=\w)[+#]++", text)  # C, C++ and C# are three languages
+    return (*(word.removesuffix("s") if len(word) > 3 else word for word in words(text) if word not in FILLERS), *signs)
+
+
+def covers(entry: str, text: str) -> bool:
+    """Whether the entry already says all that the text says. In doubt it doesn't, so that a person decides."""
+    if wording(entry) == wording(text):
+        return bool(wording(text)) or fold(entry) == fold(text)
+    if not set(wording(text)) <= set(wording(entry)):
+        return False
+    held = {wording(piece) for sentence in sentences(entry) for piece in (sentence, *sentence.split(", "))}
+    said = {wording(sentence) for sentence in sentences(text)} - {()}
+    return bool(said) and said <= held
