@@ -24,4 +24,4 @@ def _listed(value: Any) -> Any:
 
 AnyCase = BeforeValidator(_lower)
 Names = Annotated[list[str], BeforeValidator(_listed)]
-UserPath = Annotated[Path, AfterValidator(Path.expanduser)]
+UserPath = Annotated[Path, AfterValidator(lambda path: path.expanduser().resolve())]

@@ -1,0 +1,54 @@
+"""Locks between processes, of the kind that Hermes takes on its memory files.
+
+Hermes holds its lock on a file that stays in place. Lock libraries may delete that file on release, and then two
+processes can each hold a lock of the same name; so this is done by hand.
+"""
+
+import os
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from sintesis.errors import SintesisError
+
+
+class LockHeld(SintesisError):
+    def __init__(self, path: Path, seconds: float) -> None:
+        super().__init__(
+            f"Another process still holds the lock {path} after {seconds:g} seconds. Nothing was changed.",
+            "Let it finish, or end it if it is stuck, and try again. Don't delete the lock file.",
+        )
+        self.path = path
+
+
+@contextmanager
+def hold(path: Path, seconds: float) -> Iterator[None]:
+    """The lock ends with the process that holds it, so a crash leaves none behind."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    handle = os.open(path, os.O_RDWR | os.O_CREAT, 0o600)
+    try:
+        deadline = time.monotonic() + seconds
+        while not _take(handle):
+            if time.monotonic() >= deadline:
+                raise LockHeld(path, seconds)
+            time.sleep(0.005)
+        yield
+    finally:
+        os.close(handle)
+
+
+def _take(handle: int) -> bool:
+    try:
+        if sys.platform == "win32":
+            import msvcrt
+
+            msvcrt.locking(handle, msvcrt.LK_NBLCK, 1)
+        else:
+            import fcntl
+
+            fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except (BlockingIOError, PermissionError):
+        return False
+    return True

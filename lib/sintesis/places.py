@@ -1,0 +1,33 @@
+"""Where everything is. An idle `tick` imports this, so it uses the standard library alone."""
+
+import os
+from pathlib import Path
+
+from sintesis.hermes.home import find_home
+
+
+class Places:
+    def __init__(self, hermes: Path, home: Path) -> None:
+        self.hermes = hermes
+        self.conversations = hermes / "state.db"
+        self.home = home
+        self.config = home / "config.toml"
+        self.state = home / "sintesis.db"
+        self.history = home / "history"
+        self.jobs = home / "jobs"
+        self.prompts = home / "prompts"
+        self.diary = home / "diary.md"
+        self.tick = home / "tick.json"
+        self.run_lock = home / "run.lock"
+        self.change_lock = home / "change.lock"
+
+    @classmethod
+    def find(cls, hermes_home: str | Path | None = None) -> "Places":
+        hermes = find_home(hermes_home)
+        named = os.environ.get("SINTESIS_HOME", "").strip()
+        return cls(hermes, Path(named).expanduser().absolute() if named else hermes / "sintesis")
+
+    def make_home(self) -> None:
+        self.home.mkdir(parents=True, exist_ok=True, mode=0o700)
+        if self.home.stat().st_mode & 0o077:
+            self.home.chmod(0o700)

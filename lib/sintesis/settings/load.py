@@ -1,0 +1,80 @@
+"""Settings from a flag, else a SINTESIS_* variable, else config.toml, else the default."""
+
+import difflib
+import os
+import tomllib
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+from pydantic.fields import FieldInfo
+
+from sintesis import limits
+from sintesis.errors import SintesisError
+from sintesis.settings.browser import SiteSettings
+from sintesis.settings.schema import Settings
+from sintesis.settings.table import Table
+from sintesis.textfile import read_text
+
+Key = tuple[str, ...]
+_FOLDERS = ("reports_dir", "memory_dir")
+
+
+def every_setting(table: type[Table] = Settings, prefix: Key = ()) -> Iterator[tuple[Key, FieldInfo]]:
+    """All but the [sites.NAME] tables, whose names are the user's."""
+    for name, field in table.model_fields.items():
+        if isinstance(field.default, Table):
+            yield from every_setting(type(field.default), (*prefix, name))
+        elif name != "sites":
+            yield (*prefix, name), field
+
+
+def variable(key: Key) -> str:
+    return "_".join(("sintesis", *key)).upper()
+
+
+def load_settings(path: Path | None, flags: Mapping[str, Any]) -> Settings:
+    """`flags` has dotted keys, and None for a flag that was not given."""
+    values = _read(path) if path and path.exists() else {}
+    for name in _FOLDERS:  # cron's working directory is nothing to rely on
+        if path and isinstance(values.get(name), str) and values[name]:
+            values[name] = path.parent / Path(values[name]).expanduser()
+    origins: dict[Key, str] = {}
+    for key, field in every_setting():
+        value, origin = flags.get(".".join(key)), f"--{key[-1].replace('_', '-')}"
+        if value is None:
+            value, origin = os.environ.get(variable(key), "").strip() or None, variable(key)
+        table = values.setdefault(key[0], {}) if len(key) > 1 else values
+        if value is not None and isinstance(table, dict):
+            table[key[-1]], origins[key] = value, origin
+        elif field.default is None and isinstance(table, dict) and table.get(key[-1]) == "":
+            del table[key[-1]]  # TOML has no other way to spell "unset"
+    try:
+        return Settings.model_validate(values)
+    except ValidationError as error:
+        raise _explain(error, path, origins) from None  # the cause would repeat values, and one may be a key
+
+
+def _read(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(read_text(path, limits.CONFIG_BYTES))
+    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        raise SintesisError(
+            f"{path} is not valid TOML: {error}.",
+            "Mend that line. Text goes in straight quotes, and a Windows path in single ones: 'C:\\notes'.",
+        ) from error
+
+
+def _explain(error: ValidationError, path: Path | None, origins: Mapping[Key, str]) -> SintesisError:
+    fault = error.errors()[0]
+    key = tuple(part for part in fault["loc"] if isinstance(part, str))
+    name, where = ".".join(key), origins.get(key, str(path))
+    if fault["type"] != "extra_forbidden":
+        value = "" if key[-1].endswith("key") else f" {fault['input']!r:.80}"
+        return SintesisError(f"{where}: the value{value} won't do for {name}.", f"{fault['msg']}. Correct it there.")
+    known = [".".join(key) for key, _ in every_setting()] + list(Settings.model_fields)
+    known += [f"sites.{key[1]}.{field}" for field in SiteSettings.model_fields if len(key) > 2]
+    close = [other for other in known if other.split(".")[-1] == key[-1]] or difflib.get_close_matches(name, known, 1)
+    remedy = f"Did you mean {close[0]}?" if close else "Remove it. docs/reference.md lists the settings."
+    return SintesisError(f"{where}: there is no setting {name}.", remedy)
