@@ -2,7 +2,6 @@
 
 import json
 import re
-from collections.abc import Iterator
 from typing import Any
 
 from sintesis import limits
@@ -47,9 +46,10 @@ def repair_request(text: str) -> str | None:
     return None
 
 
-def _objects(text: str) -> Iterator[dict[str, Any]]:
+def _objects(text: str) -> list[dict[str, Any]]:
     """Each object outside the model's thinking. A broken last one is an error, so that a draft can't stand in."""
-    position, found, fault = 0, [], ""
+    found: list[dict[str, Any]] = []
+    position, fault = 0, ""
     opening, tag = _OPENING.search(text), _THINK_TAG.search(text)
     while opening or tag:
         if tag and not (opening and opening.start() < tag.start()):
@@ -69,7 +69,7 @@ def _objects(text: str) -> Iterator[dict[str, Any]]:
             tag = _THINK_TAG.search(text, position)
     if fault:
         raise UnreadableAnswer(fault)
-    yield from found
+    return found
 
 
 def _end_of_thinking(text: str, start: int) -> int:

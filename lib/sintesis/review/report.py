@@ -1,0 +1,126 @@
+"""The report: what it holds, and its Markdown."""
+
+import re
+import shlex
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import date, datetime, tzinfo
+from pathlib import Path
+
+from sintesis.hermes.entry_file import DELIMITER
+from sintesis.language.words import count, one_line, printable
+from sintesis.records import Entry, Space, name_of
+from sintesis.review.candidates import Candidate, Discarded
+
+FORMAT = 1
+_MARKUP = re.compile(r"[\\`*\[\]]|(?<![^\W_])_|_(?![^\W_])|~(?=~)|(?<=~)~|&(?=#?\w{1,32};)")
+
+
+@dataclass(frozen=True)
+class Lost:
+    """An entry that someone else took out of memory. `number` is its place in the archive."""
+
+    number: int
+    change: int
+    store: str
+    text: str
+    reworded: bool
+
+
+@dataclass(frozen=True)
+class Report:
+    kind: str
+    title: str
+    today: date
+    lane: str
+    candidates: list[Candidate]
+    discarded: list[Discarded] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    lost: list[Lost] = field(default_factory=list)
+    space: dict[str, Space] = field(default_factory=dict)
+    waiting: int = 0
+    as_of: float = 0
+    marker: str = ""
+
+    def of(self, *categories: str) -> list[Candidate]:
+        return [candidate for candidate in self.candidates if candidate.category in categories]
+
+    @property
+    def decisions(self) -> list[Candidate]:
+        return [candidate for candidate in self.candidates if candidate.action != "none"]
+
+    @property
+    def tally(self) -> str:
+        if self.kind == "weekly":
+            return f"{len(self.of('A'))} new, {len(self.of('B'))} stale, {len(self.of('C'))} not worth recording"
+        kept = len(self.candidates) - len(self.decisions)
+        return f"{count(len(self.decisions), 'change')} proposed" + f", {count(kept, 'gravestone')} kept" * bool(kept)
+
+
+def numbered(candidates: Sequence[Candidate]) -> list[Candidate]:
+    """In the report's order, with ids that count from 1 in each category."""
+    seen: Counter[str] = Counter()
+    result = []
+    for candidate in sorted(candidates, key=lambda candidate: candidate.category):
+        seen[candidate.category] += 1
+        result.append(replace(candidate, id=f"{candidate.category}{seen[candidate.category]}"))
+    return result
+
+
+def cost(candidate: Candidate, store: str | None = None) -> int:
+    """Characters that accepting it adds to a store, its own by default. Each entry brings a delimiter."""
+    store = store or candidate.store
+    twins = [twin for twin in candidate.twins if twin.store == store]
+    added = [candidate.text] * ((candidate.store == store) + len(twins)) if candidate.text else []
+    gone = [entry.text for entry in (*candidate.retired, *twins) if entry.store == store]
+    return sum(len(text) + len(DELIMITER) for text in added) - sum(len(text) + len(DELIMITER) for text in gone)
+
+
+def space_after(space: Mapping[str, Space], candidates: Sequence[Candidate]) -> dict[str, Space]:
+    after = {}
+    for store, room in space.items():
+        used = (room.used or -len(DELIMITER)) + sum(cost(candidate, store) for candidate in candidates)
+        after[store] = Space(max(used, 0), room.limit)
+    return after
+
+
+def ratify_command(path: Path) -> str:
+    return f"sintesis ratify --report {shlex.quote(path.stem)}"
+
+
+def as_text(text: str, most: int | None = None) -> str:
+    """On one line, and with nothing that Markdown or HTML would act on."""
+    line = _MARKUP.sub(lambda mark: "\\" + mark[0], one_line(text, most))
+    return line.replace("<", "&lt;")
+
+
+def fenced(text: str, label: str, most: int | None = None) -> str:
+    """The fence is longer than any in the text, so the text can't end it."""
+    text = printable(text if most is None or len(text) <= most else text[:most] + " […]").strip("\n")
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    return f"{fence}{label}\n{text}\n{fence}"
+
+
+def render_report(report: Report, path: Path, zone: tzinfo) -> str:
+    import jinja2
+
+    def day(time: float) -> str:
+        return f"{datetime.fromtimestamp(time, zone):%Y-%m-%d}"
+
+    def age(entry: Entry) -> str:
+        return "age unknown" if entry.since is None else f"since {day(entry.since)}"
+
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).parent),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters |= {"text": as_text, "fenced": fenced, "day": day, "age": age, "cost": cost, "count": count}
+    environment.filters["name"] = lambda store: as_text(name_of(store))
+    return environment.get_template("report.md.j2").render(
+        report=report, format=FORMAT, command=ratify_command(path), after=space_after(report.space, report.decisions)
+    )

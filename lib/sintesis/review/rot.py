@@ -1,0 +1,171 @@
+"""Memory that has gone bad without any message saying so. Each finding rests on a date or on a second entry."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import UTC, date, datetime
+
+from sintesis.language.claims import without_negation
+from sintesis.language.dates import ended_on, find_dates
+from sintesis.language.topic import is_gravestone
+from sintesis.language.words import covers, stems, wording, words
+from sintesis.memory.notes import INDEX_LINE, Note
+from sintesis.records import CROWDED, FACTS, MEMORY, USER, Entry, Space, in_folder, name_of
+from sintesis.review.candidates import Candidate, Evidence, Kind
+
+SILENT_DAYS = 90
+_MOST_DEMOTIONS = 3
+_LEAST_WORDS_IN_FOLDER = 6
+_MOST_COPIES = 3  # a line that stands in more files than this is part of their template
+_STATUS = re.compile(
+    r"\b(?:status|in progress|wip|waiting (?:for|on)|awaiting|blocked (?:on|by)|currently (?:working|debugging|testing"
+    r"|migrating|trying)|next steps?|menunggu|sedang (?:dikerjakan|berjalan|mengerjakan)|em andamento|aguardando)\b",
+    re.IGNORECASE,
+)
+_LOG = re.compile(r"\b(?:status|progress|progres|progresso|state|updates?|log|andamento)\b", re.IGNORECASE)
+_STANDING = re.compile(
+    r"\b(?:always|never|must|don'?t|do not|allerg\w*|alerg\w*|name|prefers?|wants"
+    r"|selalu|jangan|nama|sempre|nunca|nome)\b",
+    re.IGNORECASE,
+)
+
+
+def find_rot(entries: Sequence[Entry], notes: Mapping[Entry, Note], today: date, said: str) -> list[Candidate]:
+    """`notes` maps each whole file to its content, and `said` is the week's messages."""
+    prose = [entry for entry in entries if not is_structure(entry)]
+    spoken = stems(said)
+    return [
+        *_past_review(notes, today, spoken),
+        *_expired(prose, today),
+        *_logs(prose, {note.store: note for note in notes.values()}),
+        *_silent(prose, today, spoken),
+        *duplicates(prose),
+        *_opposites(prose),
+    ]
+
+
+def is_structure(entry: Entry) -> bool:
+    return in_folder(entry.store) and (entry.text.startswith(("#", "|", "```")) or bool(INDEX_LINE.match(entry.text)))
+
+
+def _stale(kind: Kind, entry: Entry, reason: str, witness: Entry | None = None) -> Candidate:
+    evidence = [Evidence(witness.text, entry=witness)] if witness else []
+    return Candidate("B", kind, entry.store, old=entry, reason=reason, evidence=evidence)
+
+
+def _expired(entries: Sequence[Entry], today: date) -> Iterator[Candidate]:
+    for entry in entries:
+        if (day := ended_on(entry.text, today, entry.written)) and not is_gravestone(entry.text):
+            yield _stale(Kind.EXPIRED, entry, f"Its own date, {day}, has passed.")
+
+
+def _past_review(notes: Mapping[Entry, Note], today: date, spoken: set[str]) -> Iterator[Candidate]:
+    for file, note in notes.items():
+        about = " ".join([note.file_name, note.fields.get("name", ""), note.fields.get("description", "")])
+        due = [mention.last_day() for mention in find_dates(note.fields.get("review-after", ""))]
+        if note.is_index or is_gravestone(about):
+            continue
+        if due and due[0]:
+            if due[0] < today:
+                yield _stale(Kind.EXPIRED, file, f"It was to be reviewed after {due[0]}.")
+        elif note.fields.get("type") in ("project", "status") and _STATUS.search(about.replace("_", " ")):
+            yield from _if_silent(file, today, stems(note.file_name) - {"md"} <= spoken)
+
+
+def _silent(entries: Sequence[Entry], today: date, spoken: set[str]) -> Iterator[Candidate]:
+    for entry in entries:
+        if not in_folder(entry.store) and _STATUS.search(entry.text) and not is_gravestone(entry.text):
+            own = stems(entry.text)
+            yield from _if_silent(entry, today, len(own & spoken) * 2 > len(own))
+
+
+def _if_silent(entry: Entry, today: date, was_spoken_of: bool) -> Iterator[Candidate]:
+    """A status note's own dates say how old it is. Without any, how long it has stood unchanged does."""
+    days = [day for mention in find_dates(entry.text) if (day := mention.last_day())]
+    if not days and entry.seen is not None:
+        days = [datetime.fromtimestamp(entry.seen, UTC).date()]
+    if days and not was_spoken_of and (today - max(days)).days > SILENT_DAYS:
+        yield _stale(Kind.SILENT, entry, f"A status note with no news since {max(days)}.")
+
+
+def _dated(line: str) -> tuple[date, tuple[str, ...]] | None:
+    """The date near the start of a log line, and the words that label it."""
+    mention = next(iter(find_dates(line[:80])), None)
+    day = mention.last_day() if mention else None
+    if not mention or not day or is_gravestone(line) or not re.match(r"[*)\]]{0,3} ?[:—–-]", line[mention.end :]):
+        return None
+    return day, tuple(words(line[: mention.start]))
+
+
+def _logs(entries: Sequence[Entry], notes: Mapping[str, Note]) -> Iterator[Candidate]:
+    series: dict[tuple[str, tuple[str, ...]], list[tuple[date, Entry]]] = defaultdict(list)
+    for entry in entries:
+        lines = entry.text.split("\n")
+        dated = [(found[0], number) for number, line in enumerate(lines) if (found := _dated(line))]
+        if len(dated) >= 3 and _LOG.search(entry.text):
+            old = {number for _, number in sorted(dated)[:-1]}
+            text = "\n".join(line for number, line in enumerate(lines) if number not in old)
+            reason = f"A dated log. Only its last line, of {max(dated)[0]}, is current."
+            yield Candidate("B", Kind.LOG, entry.store, text, entry, reason)
+        elif found := _dated(lines[0]):
+            series[entry.store, found[1]].append((found[0], entry))
+    for (store, label), logged in series.items():
+        note = notes.get(store)
+        titles = (
+            [note.file_name, *note.fields.values(), *(b.text for b in note.blocks if b.heading_level)] if note else []
+        )
+        *older, (day, last) = sorted(logged, key=lambda pair: pair[0])
+        if len(older) >= 2 and _LOG.search(" ".join([*label, *titles]).replace("_", " ")):
+            reason = f"A dated log. Only its last entry, of {day}, is current."
+            first, *rest = (entry for _, entry in older)
+            yield Candidate("B", Kind.LOG, store, "", first, reason, [Evidence(last.text, entry=last)], rest)
+
+
+def duplicates(entries: Sequence[Entry]) -> Iterator[Candidate]:
+    """The fact store mirrors the files by design, so a copy there is none."""
+    copies: dict[tuple[bool, tuple[str, ...]], list[Entry]] = defaultdict(list)
+    for entry in entries:
+        if not is_structure(entry) and len(wording(entry.text)) >= (
+            _LEAST_WORDS_IN_FOLDER if in_folder(entry.store) else 1
+        ):
+            copies[entry.store == FACTS, wording(entry.text)].append(entry)
+    for first, *others in copies.values():
+        if len({entry.store for entry in others}) < _MOST_COPIES:
+            yield from (_stale(Kind.DUPLICATE, other, "Another entry says the same.", first) for other in others)
+    loaded = [first for first, *_ in copies.values() if first.store in (MEMORY, USER)][:200]
+    for entry in loaded:
+        if fuller := next((other for other in loaded if other is not entry and covers(other.text, entry.text)), None):
+            yield _stale(Kind.DUPLICATE, entry, "Another entry says this, and more.", fuller)
+
+
+def _opposites(entries: Sequence[Entry]) -> Iterator[Candidate]:
+    """Entries that differ only by a "not". Subtler contradictions need a model lane."""
+    seen: dict[tuple[tuple[str, ...], bool], Entry] = {}
+    for entry in entries:
+        statement, denied = without_negation(wording(entry.text))
+        if statement and (other := seen.get((statement, not denied))):
+            older, newer = sorted((other, entry), key=lambda each: each.since or 0)
+            yield _stale(Kind.CONFLICT, older, "Another entry says the opposite. Check which one is true.", newer)
+        seen.setdefault((statement, denied), entry)
+
+
+def demotions(
+    entries: Sequence[Entry], space: Mapping[str, Space], said: str, above: float = CROWDED
+) -> Iterator[Candidate]:
+    """Entries that are true but could live in the archive: not rules, not spoken of this week, long ones first."""
+    spoken = stems(said)
+
+    def worth(entry: Entry) -> tuple[bool, bool, int]:
+        own = stems(entry.text)
+        is_rule = bool(_STANDING.search(entry.text)) or is_gravestone(entry.text)
+        return is_rule, len(own & spoken) * 2 > len(own), -len(entry.text)
+
+    for store, room in space.items():
+        excess = room.used - (above - 0.05) * room.limit
+        for entry in sorted((entry for entry in entries if entry.store == store), key=worth)[:_MOST_DEMOTIONS]:
+            if room.share > above and excess > 0:
+                reason = (
+                    f"Still true, but {name_of(store)} is {room.share:.0%} full. It stays searchable in the archive."
+                )
+                yield _stale(Kind.DEMOTION, entry, reason)
+                excess -= len(entry.text)
