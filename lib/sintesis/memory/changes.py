@@ -1,0 +1,82 @@
+"""What is asked of the writer, and the record of what it did."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal
+
+from sintesis.records import Entry, Fate
+
+ChangeKind = Literal["ratify", "undo", "restore", "outside", "first"]
+
+
+@dataclass(frozen=True)
+class Edit:
+    """Add `text`, or put it in place of `old`, or with no text remove `old`. `label` names it in errors."""
+
+    label: str
+    store: str
+    text: str = ""
+    old: Entry | None = None
+    fate: Fate = Fate.STALE
+    reason: str = ""
+    quote: str = ""
+    if_present: bool = False
+    as_file: bool = False
+    relies_on: Entry | None = None
+
+
+@dataclass(frozen=True)
+class Step:
+    """One entry that came, went or was reworded, word for word. `row` is all of a removed fact, for putting it back."""
+
+    store: str
+    old: str | None
+    new: str | None
+    label: str = ""
+    fate: Fate = Fate.STALE
+    reason: str = ""
+    quote: str = ""
+    as_file: bool = False
+    row: dict[str, Any] | None = None
+    new_row: dict[str, Any] | None = None
+
+    def reversed(self, reason: str) -> "Step":
+        return replace(
+            self, old=self.new, new=self.old, fate=Fate.UNDONE, reason=reason, quote="", row=None, new_row=self.row
+        )
+
+
+@dataclass(frozen=True)
+class Rewrite:
+    """A file's exact content before and after. None means that there is no file."""
+
+    store: str
+    before: str | None
+    after: str | None
+    mode: int = 0o600
+
+
+@dataclass(frozen=True)
+class Decision:
+    candidate: int
+    before: str
+    after: str
+
+
+@dataclass(frozen=True)
+class Change:
+    """All that one command did, or that someone else did between two commands."""
+
+    kind: ChangeKind
+    summary: str
+    steps: list[Step] = field(default_factory=list)
+    rewrites: list[Rewrite] = field(default_factory=list)
+    decisions: list[Decision] = field(default_factory=list)
+    trash: list[Rewrite] = field(default_factory=list)
+    undoes: int | None = None
+    purged: bool = False
+    id: int = 0
+    at: float = 0
+
+    @property
+    def stores(self) -> set[str]:
+        return {step.store for step in self.steps} | {rewrite.store for rewrite in self.rewrites}

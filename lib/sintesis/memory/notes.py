@@ -1,0 +1,185 @@
+"""One file of a Markdown memory folder, in Claude Code's auto-memory layout. An entry is a run of its lines."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import PurePath
+from typing import Any
+from urllib.parse import unquote
+
+import yaml
+
+from sintesis.records import WHOLE_FILE, fingerprint
+
+INDEX = "MEMORY.md"
+INDEX_LINE = re.compile(
+    r"\s*+[-*+] \[(?P<title>[^\]]*+)\]\((?P<file>[^)]*+)\)(?P<dash>\s*+[—–:-]?\s*+)(?P<hook>.*)", re.S
+)
+_LINE = re.compile(r"[^\n]*+\n|[^\n]++")
+_OPENS_ENTRY = re.compile(r"\s*+(?:(?:[-*+]|\d{1,3}[.)]|#{1,6})\s|\|)")
+_FENCE = re.compile(r"\s*+(?:```|~~~)")
+_LINK = re.compile(r"\[\[(?P<name>[^\[\]|#\n]++)(?:#[^\[\]|\n]*+)?(?:\|(?P<alias>[^\[\]\n]*+))?\]\]"
+                   r"|\[(?P<title>[^\[\]\n]*+)\]\((?P<file>[^()\n]++)\)")  # fmt: skip
+_LINK_LIST = re.compile(r"[\W_]*+(?:(?:see also|see|related|links?|lihat|terkait|ver|veja)[\W_]*+)?", re.IGNORECASE)
+_LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+
+
+def split_lines(content: str) -> list[str]:
+    """Each with its own line ending, so that they join to the same bytes."""
+    return _LINE.findall(content)
+
+
+def file_key(content: str) -> str:
+    return WHOLE_FILE + fingerprint(content)
+
+
+@dataclass(frozen=True)
+class Block:
+    """A paragraph, list item, heading, table row or code block: lines `start` up to `end`."""
+
+    start: int
+    end: int
+    text: str
+
+    @property
+    def heading_level(self) -> int:
+        level = len(self.text) - len(self.text.lstrip("#"))
+        return level if self.text[level : level + 1] == " " else 0
+
+
+@dataclass(frozen=True)
+class Note:
+    store: str
+    content: str
+    modified: float | None = None
+
+    @property
+    def file_name(self) -> str:
+        return PurePath(self.store).name
+
+    @property
+    def is_index(self) -> bool:
+        return self.file_name == INDEX
+
+    @cached_property
+    def lines(self) -> list[str]:
+        return [line.rstrip("\r\n") for line in split_lines(self.content.removeprefix("\ufeff"))]
+
+    @cached_property
+    def _body_start(self) -> int:
+        if not self.lines or self.lines[0].strip() != "---":
+            return 0
+        return next((number + 1 for number, line in enumerate(self.lines) if number and line.strip() == "---"), 0)
+
+    @cached_property
+    def fields(self) -> dict[str, str]:
+        """The front matter, whether a key is at the top or under `metadata`."""
+        head = self.lines[1 : max(self._body_start - 1, 0)]
+        try:
+            loaded: Any = yaml.load("\n".join(head), _LOADER) if sum(map(len, head)) < 10_000 else None
+        except (yaml.YAMLError, RecursionError):
+            loaded = None
+        if not isinstance(loaded, dict):  # agents write descriptions with a bare colon, which YAML refuses
+            loaded = {key.strip(): value.strip() for key, _, value in (line.partition(":") for line in head)}
+        nested = loaded.get("metadata")
+        merged = (nested if isinstance(nested, dict) else {}) | loaded
+        return {key.replace("_", "-"): value for key, value in merged.items() if isinstance(value, str)}
+
+    @property
+    def names(self) -> set[str]:
+        """What a link may call it."""
+        return {self.file_name.removesuffix(".md").casefold(), self.fields.get("name", "").casefold()} - {""}
+
+    @cached_property
+    def description(self) -> Block | None:
+        head = enumerate(self.lines[: self._body_start])
+        return next((Block(number, number + 1, line) for number, line in head if line.startswith("description:")), None)
+
+    @cached_property
+    def blocks(self) -> list[Block]:
+        blocks: list[Block] = []
+        start, fenced = self._body_start, False
+        for number, line in enumerate([*self.lines, ""][start:], start):
+            at_fence = bool(_FENCE.match(line))
+            after_heading = number > start and self.lines[start].startswith("#")
+            breaks = not line.strip() or at_fence or after_heading or _OPENS_ENTRY.match(line)
+            if (breaks and not fenced) or number == len(self.lines):
+                if number > start:
+                    blocks.append(Block(start, number, "\n".join(self.lines[start:number])))
+                start = number if line.strip() else number + 1
+            fenced ^= at_fence
+        return blocks
+
+    def find(self, key: str) -> Block | None:
+        blocks = [*self.blocks, *filter(None, [self.description])]
+        return next((block for block in blocks if fingerprint(block.text) == key), None)
+
+    def replaced(self, block: Block, text: str) -> "Note":
+        """With other text in the block's place, or none. Every byte outside the block stays."""
+        mark = "\ufeff" * self.content.startswith("\ufeff")
+        lines = split_lines(self.content.removeprefix(mark))
+        last = lines[block.end - 1]
+        ending = last[len(last.rstrip("\r\n")) :]
+        lines[block.start : block.end] = [text.replace("\n", self._newline) + ending] if text else []
+        return Note(self.store, mark + "".join(lines))
+
+    def appended(self, text: str) -> "Note":
+        gap = self._newline * (bool(self.content) and not self.content.endswith("\n"))
+        gap += self._newline * (bool(self.lines and self.lines[-1]) and not _OPENS_ENTRY.match(text))
+        return Note(self.store, self.content + gap + f"{text}\n".replace("\n", self._newline))
+
+    def dead_links(self, names: Collection[str]) -> list[tuple[Block, str]]:
+        """Each block that links to one of the names, with its text once those links are gone."""
+        if not any(_target(link) in names for link in _LINK.finditer(self.content)):
+            return []
+        cleaned = [(block, _unlinked(block.text, names, self.is_index)) for block in self.blocks]
+        return [(block, text) for block, text in cleaned if text != block.text]
+
+    @property
+    def _newline(self) -> str:
+        return "\r\n" if "\r\n" in self.content else "\n"
+
+
+def indexed_name(text: str) -> str | None:
+    """The name of the file that a line of the index points to."""
+    line = INDEX_LINE.match(text)
+    return _file_name(line["file"]) if line else None
+
+
+def is_link_list(text: str) -> bool:
+    return bool(_LINK.search(text) and _LINK_LIST.fullmatch(_LINK.sub("", text)))
+
+
+def without_links(text: str) -> str:
+    return _LINK.sub("", text)
+
+
+def _file_name(address: str) -> str:
+    return unquote(address.strip("<> ").partition("#")[0]).removeprefix("./").removesuffix(".md").casefold()
+
+
+def _target(link: re.Match[str]) -> str:
+    return _file_name(link["name"] or link["file"])
+
+
+def _unlinked(text: str, names: Collection[str], in_index: bool) -> str:
+    """In a sentence a dead link becomes its plain words, so that the sentence still reads. In a list it goes."""
+    if in_index and indexed_name(text) in names:
+        return ""
+    lines = []
+    for line in text.split("\n"):
+        links = list(_LINK.finditer(line))
+        alive = [link[0] for link in links if _target(link) not in names]
+        if len(alive) == len(links):
+            lines.append(line)
+        elif not is_link_list(line):
+            lines.append(_LINK.sub(lambda link: _words_of(link) if _target(link) in names else link[0], line))
+        elif alive:
+            between = line[links[0].end() : links[1].start()]
+            lines.append(line[: links[0].start()] + between.join(alive) + line[links[-1].end() :])
+    return "\n".join(lines)
+
+
+def _words_of(link: re.Match[str]) -> str:
+    return link["alias"] or link["name"] or link["title"]

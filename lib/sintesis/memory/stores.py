@@ -1,0 +1,62 @@
+"""Reading the stores: Hermes's two files, its fact store, the diary, and the files of a memory folder."""
+
+from pathlib import Path
+
+from sintesis import limits
+from sintesis.errors import SintesisError
+from sintesis.hermes import entry_file
+from sintesis.hermes.config import HermesConfig
+from sintesis.memory.facts import Fact, FactStore
+from sintesis.memory.notes import Note
+from sintesis.places import Places
+from sintesis.records import DIARY, MEMORY, USER, Space
+from sintesis.textfile import decode, read_bytes
+
+
+class Stores:
+    def __init__(self, places: Places, hermes: HermesConfig) -> None:
+        memories = places.hermes / "memories"
+        self._paths = {MEMORY: memories / "MEMORY.md", USER: memories / "USER.md", DIARY: places.diary}
+        self.limits = {MEMORY: hermes.memory_limit, USER: hermes.user_limit}
+        self.fact_store = (
+            FactStore(hermes.fact_store, hermes.fact_trust, hermes.fact_dim) if hermes.fact_store else None
+        )
+
+    def path(self, store: str) -> Path:
+        return self._paths.get(store) or Path(store)
+
+    def read(self, store: str) -> str | None:
+        """A file's content, exact to the byte once encoded, or None if there is no such file."""
+        path = self.path(store)
+        if not path.exists():
+            return None
+        data = read_bytes(path, limits.MEMORY_FILE_BYTES)
+        decode(data, path)
+        return data.decode()
+
+    def entries(self, store: str) -> list[str]:
+        return entry_file.parse(self.read(store))
+
+    def facts(self) -> list[Fact]:
+        return self.fact_store.read() if self.fact_store else []
+
+    def space(self) -> dict[str, Space]:
+        return {store: Space(len(entry_file.join(self.entries(store))), limit) for store, limit in self.limits.items()}
+
+    def notes(self, folder: Path) -> list[Note]:
+        """A symlink may lead out of the folder that the user named, so it is left alone."""
+        if not folder.is_dir():
+            raise SintesisError(
+                f"The memory folder {folder} does not exist.", "Correct --memory-dir or the memory_dir setting."
+            )
+        if folder.resolve() == self._paths[MEMORY].parent.resolve():
+            raise SintesisError(
+                f"{folder} holds Hermes's own memory files, which are read anyway.",
+                "Leave out --memory-dir, or name a folder of Markdown notes.",
+            )
+        paths = [path for path in sorted(folder.iterdir()) if path.suffix == ".md" and not path.name.startswith(".")]
+        return [
+            Note(str(path), self.read(str(path)) or "", path.stat().st_mtime)
+            for path in paths
+            if path.is_file() and not path.is_symlink()
+        ]

@@ -1,0 +1,96 @@
+"""A memory folder's .trash/: what a change took out of it, enough on its own to put the folder back."""
+
+import json
+from collections import defaultdict
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from pathlib import Path
+
+from pydantic import BaseModel, ValidationError
+
+from sintesis import limits
+from sintesis.errors import SintesisError
+from sintesis.memory.changes import Rewrite, Step
+from sintesis.records import in_folder
+from sintesis.textfile import read_text
+
+TRASH = ".trash"
+MANIFEST = "manifest.json"
+_FORMAT = 1
+_UNLOADED = ".trashed"  # agents load *.md
+
+
+class _Cut(BaseModel):
+    was: str | None
+    now: str | None
+
+
+class _File(BaseModel):
+    name: str
+    cuts: list[_Cut]
+    mode: int
+    before: str | None
+    after: str | None
+
+
+class _Manifest(BaseModel):
+    format: int
+    about: str
+    files: list[_File]
+
+
+def trash_for(rewrites: Sequence[Rewrite], steps: Sequence[Step], summary: str, now: float) -> list[Rewrite]:
+    """The files to write before the rewrites are made: for each folder a manifest, and each removed file."""
+    cuts: dict[str, list[_Cut]] = defaultdict(list)
+    for step in steps:
+        if in_folder(step.store) and not step.as_file:
+            cuts[step.store].append(_Cut(was=step.old, now=step.new))
+    files = []
+    stamp = f"{datetime.fromtimestamp(now, UTC):%Y%m%dT%H%M%S.%fZ}"
+    for folder in sorted({Path(step.store).parent for step in steps if step.old and in_folder(step.store)}):
+        here = {Path(r.store).name: r for r in rewrites if in_folder(r.store) and Path(r.store).parent == folder}
+        manifest = _Manifest(
+            format=_FORMAT,
+            about=f"{summary}. To put it all back: sintesis restore --trash THIS_FILE",
+            files=[
+                _File(
+                    name=name, cuts=cuts[rewrite.store], mode=rewrite.mode, before=rewrite.before, after=rewrite.after
+                )
+                for name, rewrite in here.items()
+            ],
+        )
+        bundle = folder / TRASH / stamp
+        files.append(Rewrite(str(bundle / MANIFEST), None, manifest.model_dump_json(indent=1)))
+        files += [
+            Rewrite(str(bundle / (name + _UNLOADED)), None, r.before) for name, r in here.items() if r.after is None
+        ]
+    return files
+
+
+def manifests(folder: Path) -> list[Path]:
+    """Newest first."""
+    return sorted((folder / TRASH).glob(f"*/{MANIFEST}"), reverse=True)
+
+
+def read_manifest(path: Path) -> tuple[list[Rewrite], list[Step]]:
+    """What the change did, to the folder that now holds this trash, wherever that has been moved."""
+    remedy = f"Name a {MANIFEST} inside a memory folder's {TRASH}/."
+    try:
+        manifest = _Manifest.model_validate(json.loads(read_text(path, 50 * limits.MEMORY_FILE_BYTES)))
+    except (ValueError, ValidationError, RecursionError) as error:
+        raise SintesisError(f"{path} is not a manifest that can be read.", remedy) from error
+    if manifest.format > _FORMAT:
+        raise SintesisError(f"{path} was written by a later version.", "Upgrade sintesis-mingguan.")
+    trash = path.resolve().parent.parent
+    if trash.name != TRASH or any(
+        Path(file.name).name != file.name or file.name[-3:] != ".md" for file in manifest.files
+    ):
+        raise SintesisError(f"{path} is outside a trash, or names a file outside its folder.", remedy)
+    rewrites, steps = [], []
+    for file in manifest.files:
+        store = str(trash.parent / file.name)
+        rewrites.append(Rewrite(store, file.before, file.after, file.mode & 0o777))
+        steps += [Step(store, cut.was, cut.now) for cut in file.cuts]
+        if file.after is None:
+            steps.append(Step(store, file.before, None, as_file=True))
+    return rewrites, steps

@@ -1,0 +1,52 @@
+"""Candidates and their decisions. One that is carried over is one row, listed in several reports."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+
+from sqlite_utils import Database
+
+from sintesis.review.candidates import Candidate, Status
+from sintesis.state.database import from_json, to_json
+
+
+class Candidates:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+        self._table = db.table("candidates")
+
+    def save(self, run: int, candidate: Candidate, status: Status) -> Candidate:
+        """One with an id is listed in this run's report."""
+        row = {"status": status.value, "data": to_json(candidate)}
+        if candidate.number is None:
+            candidate = replace(candidate, number=self._table.insert(row | {"run": run}).last_pk)
+        else:
+            self._table.update(candidate.number, row)
+        if candidate.id:
+            self._db.table("listings").insert({"run": run, "label": candidate.id, "candidate": candidate.number})
+        return candidate
+
+    def set_status(self, number: int, status: str, now: float) -> None:
+        self._table.update(number, {"status": str(status), "decided": now})
+
+    def status(self, candidate: Candidate) -> Status:
+        return Status(self._db.execute("SELECT status FROM candidates WHERE id = ?", [candidate.number]).fetchone()[0])
+
+    def having(self, *statuses: Status) -> list[Candidate]:
+        """Oldest first."""
+        rows = self._table.rows_where(f"status IN ({_marks(statuses)})", [*map(str, statuses)], order_by="id")
+        return [replace(from_json(Candidate, row["data"]), number=row["id"]) for row in rows]
+
+    def runs_listing(self, *statuses: Status) -> list[int]:
+        """The runs whose reports list a candidate with one of the statuses, newest first."""
+        query = f"""SELECT DISTINCT listings.run FROM listings JOIN candidates ON candidates.id = listings.candidate
+                    WHERE status IN ({_marks(statuses)}) ORDER BY listings.run DESC"""
+        return [run for (run,) in self._db.execute(query, [*map(str, statuses)])]
+
+    def tally(self, run: int) -> Counter[str]:
+        """The statuses of those that this run was the first to propose."""
+        return Counter(status for (status,) in self._db.execute("SELECT status FROM candidates WHERE run = ?", [run]))
+
+
+def _marks(values: Sequence[object]) -> str:
+    return ", ".join("?" * len(values))

@@ -1,0 +1,75 @@
+"""Every change to memory, ours or another's, and all that follows from one in our own records."""
+
+from dataclasses import replace
+from typing import Any
+
+from sqlite_utils import Database
+
+from sintesis.memory.changes import Change
+from sintesis.records import in_folder
+from sintesis.state.archive import Archive
+from sintesis.state.candidates import Candidates
+from sintesis.state.database import from_json, to_json
+from sintesis.state.ledger import Ledger
+
+
+class Journal:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+        self._table = db.table("changes")
+        self.ledger = Ledger(db)
+        self.archive = Archive(db)
+
+    def begin(self, change: Change, now: float) -> Change:
+        number = self._db.execute("SELECT coalesce(max(id), 0) + 1 FROM changes").fetchone()[0]
+        change = replace(change, id=number, at=now)
+        self._table.insert(
+            {"id": number, "kind": change.kind, "status": "pending", "committed": 0, "data": to_json(change)}
+        )
+        return change
+
+    def finish(self, change: Change) -> None:
+        with self._db.atomic():
+            self._table.update(change.id, {"status": "done"})
+            for rewrite in change.rewrites:
+                if not in_folder(rewrite.store):
+                    self._db.table("last_seen").upsert({"store": rewrite.store, "content": rewrite.after}, pk="store")
+            for decision in change.decisions:
+                Candidates(self._db).set_status(decision.candidate, decision.after, change.at)
+            self.ledger.follow(change)
+            self.archive.keep(change)
+
+    def record(self, change: Change, now: float) -> None:
+        """For a change that has already happened."""
+        with self._db.atomic():
+            self.finish(self.begin(change, now))
+
+    def drop(self, change: Change) -> None:
+        self._table.delete(change.id)
+
+    def mark_committed(self, change: Change) -> None:
+        self._table.update(change.id, {"committed": 1})
+
+    def is_empty(self) -> bool:
+        return not self._table.count
+
+    def needs_recovery(self) -> bool:
+        return bool(self._table.count_where("status = 'pending' OR NOT committed"))
+
+    def pending(self) -> list[Change]:
+        return self._where("status = 'pending'")
+
+    def uncommitted(self, everything: bool) -> list[Change]:
+        if everything:
+            self._db.execute("UPDATE changes SET committed = 0")
+        return self._where("status = 'done' AND NOT committed")
+
+    def done(self) -> list[Change]:
+        """Oldest first."""
+        return self._where("status = 'done'")
+
+    def last_seen(self) -> dict[str, str | None]:
+        return {row["store"]: row["content"] for row in self._db.table("last_seen").rows}
+
+    def _where(self, condition: str, *values: Any) -> list[Change]:
+        return [from_json(Change, row["data"]) for row in self._table.rows_where(condition, values, order_by="id")]

@@ -1,0 +1,61 @@
+"""The life of each entry: when it came, from which words, what took it away and what followed it."""
+
+from dataclasses import dataclass
+
+from sqlite_utils import Database
+
+from sintesis.hermes import entry_file
+from sintesis.memory.changes import Change, Step
+
+
+@dataclass(frozen=True)
+class Life:
+    """`came` and `went` are changes. `since` is None for an entry that was there before we first looked."""
+
+    id: int
+    store: str
+    text: str
+    since: float | None
+    seen: float
+    quote: str
+    came: int
+    went: int | None
+    successor: int | None
+
+
+class Ledger:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+        self._table = db.table("entries")
+
+    def lives(self, only_current: bool = False) -> list[Life]:
+        return [Life(**row) for row in self._table.rows_where("went IS NULL" if only_current else None, order_by="id")]
+
+    def texts(self, store: str) -> list[str]:
+        rows = self._db.execute("SELECT text FROM entries WHERE store = ? AND went IS NULL ORDER BY id", [store])
+        return [text for (text,) in rows]
+
+    def follow(self, change: Change) -> None:
+        for step in change.steps:
+            successor = self._add(change, step) if step.new else None
+            if step.old and not self._is_still_there(change, step):
+                self._db.execute(
+                    "UPDATE entries SET went = ?, successor = ? WHERE store = ? AND text = ? AND went IS NULL",
+                    [change.id, successor, step.store, step.old],
+                )
+
+    def _add(self, change: Change, step: Step) -> int | None:
+        since, seen, quote = None if change.kind == "first" else change.at, change.at, step.quote
+        if change.kind in ("undo", "restore"):  # an entry that comes back is as old as it was
+            query = "SELECT since, seen, quote FROM entries WHERE store = ? AND text = ? ORDER BY id DESC"
+            since, seen, quote = self._db.execute(query, [step.store, step.new]).fetchone() or (None, seen, quote)
+        return self._db.execute(
+            "INSERT INTO entries (store, text, since, seen, quote, came) VALUES (?, ?, ?, ?, ?, ?)",
+            [step.store, step.new, since, seen, quote, change.id],
+        ).lastrowid
+
+    @staticmethod
+    def _is_still_there(change: Change, step: Step) -> bool:
+        """True when one of two identical copies was removed."""
+        after = next((rewrite.after for rewrite in change.rewrites if rewrite.store == step.store), None)
+        return change.kind != "outside" and step.old in entry_file.parse(after)
