@@ -1,0 +1,3 @@
+from sintesis.cli import main
+
+main()

@@ -1,0 +1,62 @@
+"""What one tick leaves for the next: that there is nothing to do, and when it last spoke of a failure.
+
+Nearly every tick is idle, and this lets it end before any library is loaded. The file is only a hint: without it,
+a tick works everything out again.
+"""
+
+import json
+import os
+import time
+from collections.abc import Sequence
+from pathlib import Path
+
+from sintesis import __version__
+from sintesis.places import Places
+
+_QUIET_SECONDS = 86_400 - 300  # a little under a day, so that the daily notice doesn't slip by a tick each day
+
+
+def is_idle(places: Places, arguments: Sequence[str]) -> bool:
+    hint = _read(places)
+    span = hint.get("idle")
+    return (
+        isinstance(span, list) and span[0] <= time.time() < span[1] and hint.get("inputs") == inputs(places, arguments)
+    )
+
+
+def inputs(places: Places, arguments: Sequence[str]) -> str:
+    """Everything that a tick's decision depends on, but the time."""
+    files = (places.state, places.config, places.hermes / "config.yaml", places.hermes / ".env", Path("/etc/localtime"))
+    stats = [(stat.st_mtime_ns, stat.st_size) for stat in (path.stat() for path in files if path.exists())]
+    names = ("TZ", "HERMES_TIMEZONE", "SINTESIS_SCHEDULE_DAY", "SINTESIS_SCHEDULE_AT")
+    return repr((__version__, str(places.hermes), list(arguments), stats, [os.environ.get(name) for name in names]))
+
+
+def note_success(places: Places, idle: tuple[float, float] | None, inputs: str, has_finished: bool) -> None:
+    """A retry that is merely queued may fail again, so only a finished run lets the next failure speak at once."""
+    _write(places, {"idle": idle, "inputs": inputs, "told": None if has_finished else _read(places).get("told")})
+
+
+def should_tell(places: Places) -> bool:
+    """True for a new failure, and then once a day."""
+    told = _read(places).get("told")
+    if isinstance(told, float) and abs(time.time() - told) < _QUIET_SECONDS:
+        return False
+    _write(places, {"told": time.time()})
+    return True
+
+
+def _read(places: Places) -> dict[str, object]:
+    try:
+        hint = json.loads(places.tick.read_bytes())
+    except (OSError, ValueError):
+        return {}
+    return hint if isinstance(hint, dict) else {}
+
+
+def _write(places: Places, hint: dict[str, object]) -> None:
+    try:
+        places.make_home()
+        places.tick.write_text(json.dumps(hint), encoding="utf-8")
+    except OSError:
+        return  # a full disk must not hide the failure that is about to be told

@@ -1,0 +1,133 @@
+"""What the person chose, read from ticked boxes or from ids, with the wording that now stands in the report."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from sintesis import limits
+from sintesis.errors import SintesisError
+from sintesis.language.words import one_line
+from sintesis.review.candidates import APPLIED, Candidate, Kind, Status
+from sintesis.review.ticks import Box, read_boxes, read_marker, wording_in
+from sintesis.state.runs import Filed, RunKind
+from sintesis.textfile import read_text
+from sintesis.workflows.workspace import Workspace
+
+_KINDS: dict[str, RunKind] = {"F": "forget", "M": "compact"}
+
+
+@dataclass(frozen=True)
+class Choice:
+    """`accept` is None while the candidate is undecided."""
+
+    candidate: Candidate
+    text: str
+    accept: bool | None = None
+    report: str = ""
+
+
+def find_report(workspace: Workspace, name: str) -> Filed:
+    """By path, wherever the file has been moved, or by name."""
+    path = Path(name).expanduser()
+    marker = read_marker(read_text(path, limits.REPORT_BYTES), path) if path.is_file() else None
+    if marker and (filed := workspace.runs.report_marked(marker)):
+        return replace(filed, path=path.absolute())
+    for filed in [] if marker else workspace.runs.filed():
+        if filed.path.stem.lower() == path.name.lower().removesuffix(".md"):
+            return replace(filed, path=path.absolute()) if path.is_file() else filed
+    raise SintesisError(
+        f"There is no report {name} that belongs to {workspace.places.home}.",
+        "`sintesis status` lists the open reports. For another profile's, add --hermes-home.",
+    )
+
+
+class Chooser:
+    """`named` is the report that --report gives, if any."""
+
+    def __init__(self, workspace: Workspace, named: str | None) -> None:
+        self._workspace = workspace
+        self._named = find_report(workspace, named) if named else None
+        self._open = [workspace.runs.report_of(run) for run in workspace.candidates.runs_listing(Status.OPEN)]
+        self._boxes: dict[Path, dict[str, Box]] = {}
+
+    def by_id(self, accept: Sequence[str], reject: Sequence[str]) -> list[Choice]:
+        accepted, rejected = _ids(accept), _ids(reject)
+        if both := [label for label in accepted if label in rejected]:
+            raise SintesisError(f"{both[0]} is both accepted and rejected.", "Name it once. Nothing was changed.")
+        return [self._named_choice(label, label in accepted) for label in (*accepted, *rejected)]
+
+    def ticked(self) -> list[Choice]:
+        """A candidate that was carried over stands in several reports, and the newest mark counts."""
+        choices: dict[int | None, Choice] = {}
+        for filed, candidate in self._listed(Status.OPEN):
+            box = self._box(filed, candidate)
+            if box and (box.accepted or box.rejected) and candidate.number not in choices:
+                choices[candidate.number] = self._choice(filed, candidate, box.accepted)
+        return list(choices.values())
+
+    def lapsed_ticks(self) -> list[str]:
+        listed = self._listed(Status.LAPSED)
+        return [f"{c.id} of {filed.path.stem}" for filed, c in listed if (box := self._box(filed, c)) and box.accepted]
+
+    def undecided(self) -> list[Choice]:
+        """What a review goes through: open candidates, then those that wait."""
+        choices: dict[int | None, Choice] = {}
+        for filed, candidate in self._listed(Status.OPEN):
+            choices.setdefault(candidate.number, self._choice(filed, candidate, None))
+        waiting = (
+            [] if self._named and not self._named.report.waiting else self._workspace.candidates.having(Status.WAITING)
+        )
+        return [
+            *choices.values(),
+            *(Choice(replace(c, id=f"{c.category}+{n}"), c.text) for n, c in enumerate(waiting, 1)),
+        ]
+
+    def passed_over(self) -> list[Choice]:
+        filed = self._named or self._workspace.runs.newest_report("weekly")
+        listed = filed.report.of("C") if filed else []
+        return [Choice(c, c.said[0].quote) for c in listed if self._workspace.candidates.status(c) not in APPLIED]
+
+    def _listed(self, status: Status) -> Iterator[tuple[Filed, Candidate]]:
+        for filed in [self._named] if self._named else self._open:
+            yield from ((filed, c) for c in filed.report.candidates if self._workspace.candidates.status(c) is status)
+
+    def _named_choice(self, label: str, accept: bool) -> Choice:
+        kind = _KINDS.get(label[:1], "weekly")
+        filed = self._named or self._workspace.runs.newest_report(kind)
+        if not filed:
+            start = "run" if kind == "weekly" else kind
+            raise SintesisError(
+                f"There is no {kind} report for {label} to be in.", f"Make one with `sintesis {start}`."
+            )
+        for candidate in filed.report.candidates:
+            if candidate.id == label:
+                return self._choice(filed, candidate, accept)
+        ids = ", ".join(candidate.id for candidate in filed.report.candidates) or "no candidates"
+        raise SintesisError(
+            f"{filed.path.name} has no candidate {one_line(label, 20)}. Nothing was changed.",
+            f"It has {ids}. For another report, add --report.",
+        )
+
+    def _choice(self, filed: Filed, candidate: Candidate, accept: bool | None) -> Choice:
+        """An edit counts in whichever report it was made."""
+        if candidate.kind is Kind.PASSED_OVER:
+            return Choice(candidate, candidate.said[0].quote, accept, filed.path.stem)
+        listings = [(filed, candidate)]
+        others = [other for other in self._open if other.run != filed.run]
+        listings += [(f, c) for f in others for c in f.report.candidates if c.number == candidate.number]
+        for other, listed in listings if accept is not False else []:
+            if (box := self._box(other, listed)) and (text := wording_in(box, listed, other.path)) != listed.text:
+                return Choice(candidate, text, accept, filed.path.stem)
+        return Choice(candidate, candidate.text, accept, filed.path.stem)
+
+    def _box(self, filed: Filed, candidate: Candidate) -> Box | None:
+        if filed.path not in self._boxes:
+            text = read_text(filed.path, limits.REPORT_BYTES) if filed.path.exists() else ""
+            is_ours = read_marker(text, filed.path) in (None, filed.report.marker)
+            self._boxes[filed.path] = read_boxes(text, filed.path) if is_ours else {}
+        return self._boxes[filed.path].get(candidate.id)
+
+
+def _ids(given: Sequence[str]) -> list[str]:
+    return list(dict.fromkeys(label.upper() for text in given for label in re.split(r"[\s,]+", text) if label))

@@ -1,0 +1,64 @@
+"""`compact`: proposing ways to make room that keep every distinct fact."""
+
+import time
+from dataclasses import replace
+
+from sintesis.digest.nearest import size_in_prompt
+from sintesis.records import Entry
+from sintesis.review.merging import verify_merges
+from sintesis.review.report import Report, space_after
+from sintesis.review.rot import demotions, duplicates, is_structure
+from sintesis.state.runs import Material, Run
+from sintesis.workflows import queue
+from sintesis.workflows.current import Memory, read_memory, settled
+from sintesis.workflows.forget import in_prompts
+from sintesis.workflows.outcome import Outcome
+from sintesis.workflows.publish import close_quietly, publish
+from sintesis.workflows.workspace import Workspace
+
+_DEMOTE_ABOVE = 0.5  # lower than the weekly report's mark: whoever runs `compact` wants room
+
+
+def start(workspace: Workspace) -> Outcome:
+    with queue.run_lock(workspace):
+        with workspace.changing() as writer:
+            writer.observe(time.time())
+        memory = read_memory(workspace, workspace.settings.memory_dir)
+        digests = (
+            [] if workspace.settings.lane == "local" else in_prompts(workspace, _worth_rewriting(workspace, memory))
+        )
+        run = queue.new_run(workspace, "compact", workspace.settings.lane if digests else "", time.time())
+        return queue.proceed(workspace, queue.enqueue(workspace, run, Material(digests), space=memory.space), conclude)
+
+
+def conclude(workspace: Workspace, run: Run) -> Outcome:
+    shown = {entry.ref: entry for digest in workspace.runs.material(run).digests for entry in digest.entries}
+    merges, discarded = verify_merges([item for p in run.parts if p.answer for item in p.answer["candidates"]], shown)
+    with workspace.changing():
+        memory = read_memory(workspace, run.memory_dir)
+        known = settled(workspace, memory)
+        found, sifted = known.sift(merges)
+        found = known.sift([*found, *duplicates(memory.entries)])[0]
+        if not run.parts or any(room.is_crowded for room in space_after(memory.space, found).values()):
+            taken = {entry.place for c in (*found, *known.rejected) for entry in (*c.retired, *c.witnesses)}
+            free = [entry for entry in memory.loaded if entry.place not in taken]
+            found += demotions(free, space_after(memory.space, found), "", _DEMOTE_ABOVE)
+        if not (found or discarded or sifted):
+            return close_quietly(workspace, run, "Nothing to compact: no entry repeats another, and there is room.")
+        candidates = [replace(candidate, category="M") for candidate in found]
+        notes = ["The originals go to the archive, word for word."]
+        report = Report(
+            "compact", "compact", workspace.day(run.as_of), run.lane, candidates, discarded + sifted, notes=notes
+        )
+        return publish(workspace, run, replace(report, space=memory.space), memory)
+
+
+def _worth_rewriting(workspace: Workspace, memory: Memory) -> list[Entry]:
+    """Hermes's two files, whose room is limited, then as many of the folder's longest entries as one prompt takes."""
+    prose = [entry for entry in memory.blocks if not is_structure(entry)]
+    room = workspace.settings.digest.total_chars - sum(map(size_in_prompt, memory.loaded))
+    longest = sorted(prose, key=lambda entry: len(entry.text), reverse=True)
+    chosen = {
+        entry for entry in longest if (room := room - size_in_prompt(entry)) >= 0 or workspace.settings.digest.full
+    }
+    return [*memory.loaded, *(entry for entry in prose if entry in chosen)]

@@ -1,0 +1,68 @@
+"""Memory as it is now, redacted and dated, with what earlier decisions have settled about it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from sintesis.digest.redact import redact
+from sintesis.language.topic import Topic
+from sintesis.memory.notes import Note, file_key
+from sintesis.records import DIARY, ERASED, FACTS, MEMORY, USER, Entry, Space, fingerprint
+from sintesis.review.candidates import APPLIED, Status
+from sintesis.review.sift import Settled
+from sintesis.state.runs import Forgetting
+from sintesis.workflows.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Memory:
+    """`loaded` is what the agent always sees. `notes` maps each file of the folder, as an entry, to its content."""
+
+    loaded: list[Entry]
+    facts: list[Entry]
+    blocks: list[Entry]
+    notes: dict[Entry, Note]
+    diary: list[Entry]
+    space: dict[str, Space]
+
+    @property
+    def entries(self) -> list[Entry]:
+        """All of the agent's memory. The diary is ours, not the agent's."""
+        return [*self.loaded, *self.facts, *self.blocks]
+
+
+def read_memory(workspace: Workspace, folder: Path | None) -> Memory:
+    lives = {(life.store, life.text): life for life in workspace.journal.ledger.lives(only_current=True)}
+
+    def entry(store: str, text: str, created: float | None = None, seen: float | None = None) -> Entry:
+        life = lives.get((store, text))
+        since = created or (life.since if life else None)
+        return Entry(store, redact(text), fingerprint(text), since, seen=since or (life.seen if life else seen))
+
+    notes = workspace.stores.notes(folder) if folder else []
+    return Memory(
+        loaded=[entry(store, text) for store in (MEMORY, USER) for text in workspace.stores.entries(store)],
+        facts=[entry(FACTS, fact.content, fact.created) for fact in workspace.stores.facts()],
+        blocks=[entry(note.store, block.text, seen=note.modified) for note in notes for block in note.blocks],
+        notes={
+            Entry(note.store, redact(note.content), file_key(note.content), seen=note.modified): note for note in notes
+        },
+        diary=[entry(DIARY, text) for text in workspace.stores.entries(DIARY)],
+        space=workspace.stores.space(),
+    )
+
+
+def with_refs(entries: Sequence[Entry]) -> list[Entry]:
+    return [replace(entry, ref=f"e{number}") for number, entry in enumerate(entries, 1)]
+
+
+def forgotten(workspace: Workspace) -> list[Forgetting]:
+    """A topic is forgotten for as long as a change that forgot it stands."""
+    applied = set(workspace.candidates.runs_listing(*APPLIED))
+    requests = [run.forgetting for run in workspace.runs.find("forget", "reported") if run.id in applied]
+    return [request for request in requests if request and request.topic != ERASED]
+
+
+def settled(workspace: Workspace, memory: Memory) -> Settled:
+    topics = [Topic(forgetting.topic) for forgetting in forgotten(workspace)]
+    return Settled(memory.entries, list(memory.notes), workspace.candidates.having(Status.REJECTED), topics)

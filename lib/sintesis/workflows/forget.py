@@ -1,0 +1,133 @@
+"""`forget`: proposing what to take out of every store for an abandoned topic."""
+
+import shlex
+import time
+from dataclasses import replace
+from pathlib import Path
+
+from sintesis.digest.nearest import nearest, size_in_prompt
+from sintesis.digest.redact import redact
+from sintesis.errors import SintesisError
+from sintesis.language.topic import Topic
+from sintesis.language.words import one_line
+from sintesis.memory.changes import Change
+from sintesis.memory.notes import INDEX, Note
+from sintesis.memory.trash import MANIFEST
+from sintesis.records import MEMORY, Digest, Entry, Fate
+from sintesis.review.candidates import Candidate, Kind
+from sintesis.review.forgetting import Search, read_judgements
+from sintesis.review.report import Report
+from sintesis.state.runs import Forgetting, Material, Run
+from sintesis.workflows import queue
+from sintesis.workflows.current import Memory, forgotten, read_memory, with_refs
+from sintesis.workflows.outcome import Outcome
+from sintesis.workflows.publish import close_quietly, publish
+from sintesis.workflows.workspace import Workspace
+
+OUT_OF_REACH = (
+    "Out of reach: the agent's own transcripts, our history, archive and earlier reports (--purge erases ours), "
+    "and any chat site's copy of earlier prompts."
+)
+_CARD_CHARS = 200
+
+
+def start(workspace: Workspace, request: Forgetting) -> Outcome:
+    """A secret is never shown to a model, so a purge asks none."""
+    topic = topic_of(request.topic)
+    is_secret = request.purge or redact(request.topic) != request.topic
+    if is_secret and not request.purge:
+        raise SintesisError("That topic looks like a secret, which would be stored with the report.", "Add --purge.")
+    lane = "" if is_secret or workspace.settings.lane == "local" else workspace.settings.lane
+    with queue.run_lock(workspace):
+        with workspace.changing() as writer:
+            writer.observe(time.time())
+        memory = read_memory(workspace, workspace.settings.memory_dir)
+        digests = _digests(workspace, memory, topic) if lane else []
+        run = queue.new_run(workspace, "forget", lane if digests else "", time.time(), forgetting=request)
+        if digests and sum(len(digest.entries) for digest in digests) < len(memory.entries) + len(memory.diary):
+            run = replace(run, notes=["The model saw part of memory; words were searched in all. --full shows it all."])
+        run = queue.enqueue(workspace, run, Material(digests), topic=request.topic, space=memory.space)
+        return queue.proceed(workspace, run, conclude)
+
+
+def topic_of(name: str) -> Topic:
+    if not (topic := Topic(name)) or len(name) > 500:
+        raise SintesisError(
+            f"“{one_line(name, 60)}” names no topic.", 'Give a few words: sintesis forget "beehive sensor"'
+        )
+    return topic
+
+
+def conclude(workspace: Workspace, run: Run) -> Outcome:
+    request = run.forgetting or Forgetting("")
+    shown = {entry.ref: entry for digest in workspace.runs.material(run).digests for entry in digest.entries}
+    items = [item for part in run.parts if part.answer for item in part.answer["candidates"]]
+    judgements, discarded = read_judgements(items, shown)
+    with workspace.changing():
+        memory = read_memory(workspace, run.memory_dir)
+        search = Search(Topic(request.topic), judgements, spare_lessons=not request.purge)
+        found = search.find([*memory.loaded, *memory.facts, *memory.diary], memory.notes)
+        name = "a secret" if request.purge else f"“{one_line(request.topic)}”"
+        if request.gravestone:
+            found.append(_gravestone(workspace, run, request.topic))
+        if not found and not discarded:
+            return close_quietly(workspace, run, f"Nothing in memory speaks of {name}.")
+        report = Report(
+            "forget", f"forget {name}", workspace.day(run.as_of), run.lane, found, discarded, notes=[OUT_OF_REACH]
+        )
+        has_hermes = any(room.used for room in memory.space.values())
+        return publish(workspace, run, replace(report, space=memory.space if has_hermes else {}), memory)
+
+
+def in_prompts(workspace: Workspace, entries: list[Entry]) -> list[Digest]:
+    """As many prompts as the entries need."""
+    digests: list[Digest] = []
+    room = 0
+    for entry in with_refs(entries):
+        if not digests or size_in_prompt(entry) > room:
+            digests.append(Digest(workspace.day(time.time())))
+            room = workspace.settings.digest.total_chars
+        digests[-1].entries.append(entry)
+        room -= size_in_prompt(entry)
+    return digests
+
+
+def _digests(workspace: Workspace, memory: Memory, topic: Topic) -> list[Digest]:
+    """One prompt unless --full: Hermes's files, a card for each file of the folder, then what is nearest the topic."""
+    cards = [_card(file, note) for file, note in memory.notes.items() if not note.is_index]
+    chosen = [*memory.loaded, *memory.diary]
+    for group in (cards, [*memory.facts, *memory.blocks]):
+        room = workspace.settings.digest.total_chars - sum(map(size_in_prompt, chosen))
+        share = room * 2 // 3 if group is cards else room
+        chosen += group if workspace.settings.digest.full else nearest(group, [topic.name], share)
+    stores = {store: position for position, store in enumerate(dict.fromkeys(entry.store for entry in chosen))}
+    return in_prompts(workspace, sorted(chosen, key=lambda entry: stores[entry.store]))
+
+
+def _card(file: Entry, note: Note) -> Entry:
+    opening = [note.fields.get("name", ""), note.fields.get("description", ""), *(b.text for b in note.blocks[:2])]
+    return replace(file, text=one_line(redact(" / ".join(filter(None, opening))), _CARD_CHARS))
+
+
+def _gravestone(workspace: Workspace, run: Run, topic: str) -> Candidate:
+    line = f"{one_line(topic)}: abandoned on {workspace.day(run.as_of)}. Don't suggest it again."
+    if run.memory_dir:
+        return Candidate(
+            "F", Kind.FORGET, str(run.memory_dir / INDEX), f"- {line}", reason="The gravestone you asked for."
+        )
+    return Candidate("F", Kind.FORGET, MEMORY, line, reason="The gravestone you asked for.")
+
+
+def closing_words(workspace: Workspace, change: Change) -> list[str]:
+    """What to say once a change has forgotten something."""
+    if not any(step.fate is Fate.FORGOTTEN and step.old for step in change.steps):
+        return []
+    words = [
+        f"The trash holds what went, and is enough on its own: sintesis restore --trash {shlex.quote(file.store)}"
+        for file in change.trash
+        if Path(file.store).name == MANIFEST
+    ]
+    words += ["The archive has it too: sintesis recall --forgotten WORDS", OUT_OF_REACH]
+    if any(forgetting.purge for forgetting in forgotten(workspace)):
+        words.append("Our own copies are not erased yet. To erase them, run the same `forget --purge` again.")
+    return words

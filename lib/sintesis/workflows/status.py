@@ -1,0 +1,52 @@
+"""`status`: what is under way, and the record from which to judge a lane."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from sintesis.records import Space
+from sintesis.review.candidates import Status
+from sintesis.state.runs import Run
+from sintesis.workflows.workspace import Workspace
+
+
+@dataclass(frozen=True)
+class Record:
+    """One weekly report. A candidate counts in the week that first proposed it."""
+
+    week: str
+    lane: str
+    accepted: int
+    edited: int
+    rejected: int
+    undone: int
+    undecided: int
+    unsupported: int
+
+
+@dataclass(frozen=True)
+class Standing:
+    unfinished: list[Run]
+    open_reports: dict[Path, list[str]]
+    waiting: int
+    space: dict[str, Space]
+    records: list[Record]
+
+
+def standing(workspace: Workspace) -> Standing:
+    open_reports: dict[Path, list[str]] = {}
+    undecided = {candidate.number for candidate in workspace.candidates.having(Status.OPEN)}
+    for filed in map(workspace.runs.report_of, workspace.candidates.runs_listing(Status.OPEN)):
+        if listed := [candidate for candidate in filed.report.candidates if candidate.number in undecided]:
+            open_reports[filed.path] = [candidate.id for candidate in listed]
+            undecided -= {candidate.number for candidate in listed}
+    records = []
+    for filed in reversed(workspace.runs.filed("kind = 'weekly'")):
+        tally = workspace.candidates.tally(filed.run)
+        decided = (tally[status] for status in (Status.ACCEPTED, Status.EDITED, Status.REJECTED, Status.UNDONE))
+        unsupported = sum(discarded.unsupported for discarded in filed.report.discarded)
+        numbers = (*decided, tally[Status.OPEN] + tally[Status.WAITING], unsupported)
+        records.append(Record(filed.path.stem, filed.report.lane or "none", *numbers))
+    waiting = len(workspace.candidates.having(Status.WAITING))
+    return Standing(
+        workspace.runs.find(None, "queued", "failed"), open_reports, waiting, workspace.stores.space(), records
+    )

@@ -1,0 +1,157 @@
+"""A scratch Hermes home, and the real `sintesis` command run on it in a process of its own."""
+
+import json
+import os
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+SINTESIS = str(Path(sys.executable).with_name("sintesis"))
+MONDAY = datetime(2026, 11, 2, 7, tzinfo=UTC)
+SCHEMA = """
+PRAGMA journal_mode = wal;
+CREATE TABLE sessions (id TEXT PRIMARY KEY, source TEXT NOT NULL, user_id TEXT, model_config TEXT,
+    parent_session_id TEXT, started_at REAL NOT NULL, ended_at REAL, end_reason TEXT);
+CREATE TABLE messages (id INTEGER PRIMARY KEY AUTOINCREMENT, session_id TEXT NOT NULL, role TEXT NOT NULL,
+    content TEXT, timestamp REAL NOT NULL, observed INTEGER DEFAULT 0, active INTEGER DEFAULT 1,
+    compacted INTEGER DEFAULT 0);
+CREATE INDEX idx_messages_session ON messages (session_id, timestamp);
+"""
+
+
+def monday(week=0):
+    return MONDAY + timedelta(weeks=week)
+
+
+@dataclass
+class Result:
+    code: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+
+class Home:
+    """Messages are dated from `monday(week)`, and `run` uses that as --as-of."""
+
+    def __init__(self, folder):
+        self.folder = Path(folder)
+        self.hermes = self.folder / "hermes"
+        self.ours = self.folder / "sintesis"
+        self._said = 0
+        (self.hermes / "memories").mkdir(parents=True, exist_ok=True)
+        if not (self.hermes / "state.db").exists():
+            with closing(sqlite3.connect(self.hermes / "state.db")) as db:
+                db.executescript(SCHEMA)
+
+    @property
+    def env(self):
+        return os.environ | {"HERMES_HOME": str(self.hermes), "SINTESIS_HOME": str(self.ours)}
+
+    def say(self, text, week=0, days_ago=2, source="tui", session=None, at=None):
+        """Returns the row's id."""
+        self._said += 1
+        at = at or (monday(week) - timedelta(days=days_ago)).timestamp() + self._said
+        session = session or f"{source}-{week}-{days_ago}"
+        with closing(sqlite3.connect(self.hermes / "state.db")) as db, db:
+            db.execute(
+                "INSERT OR IGNORE INTO sessions (id, source, started_at) VALUES (?, ?, ?)", (session, source, at)
+            )
+            query = "INSERT INTO messages (session_id, role, content, timestamp) VALUES (?, 'user', ?, ?)"
+            return db.execute(query, (session, text, at)).lastrowid
+
+    def file(self, store):
+        return self.hermes / "memories" / f"{store.upper()}.md"
+
+    def remember(self, store, *entries):
+        self.file(store).write_text("\n§\n".join(entries), encoding="utf-8")
+
+    def entries(self, store):
+        text = self.file(store).read_text(encoding="utf-8") if self.file(store).exists() else ""
+        return text.split("\n§\n") if text else []
+
+    def configure(self, toml):
+        self.ours.mkdir(exist_ok=True)
+        (self.ours / "config.toml").write_text(toml, encoding="utf-8")
+
+    def cli(self, *args, expect=0, stdin="", env=None):
+        """`expect=None` accepts any exit status. A traceback is never accepted."""
+        done = subprocess.run(
+            [SINTESIS, *map(str, args)],
+            env=self.env | (env or {}),
+            input=stdin,
+            capture_output=True,
+            text=True,
+            timeout=600,
+        )
+        assert "Traceback" not in done.stderr, done.stderr
+        assert expect in (None, done.returncode), f"exit {done.returncode}\n{done.stdout}\n{done.stderr}"
+        return Result(done.returncode, done.stdout, done.stderr)
+
+    def run(self, *args, week=0, expect=0):
+        return self.cli("run", "--as-of", monday(week).isoformat(), "--json", *args, expect=expect).json
+
+    def digest(self, *args, week=0):
+        return self.cli("digest", "--as-of", monday(week).isoformat(), "--json", *args).json
+
+    def answer(self, token, candidates, expect=0, **more):
+        text = json.dumps({"token": token, "candidates": candidates, **more})
+        return self.cli("poll", "--answer", "-", "--json", stdin=text, expect=expect).json
+
+    def report(self, *candidates, week=0, args=(), **more):
+        """A week through the manual lane. Candidates come from `new`, `stale` and `passed_over`."""
+        queued = self.run("--lane", "manual", *args, week=week, expect=42)
+        prompt = Path(queued["prompts"][0]).read_text(encoding="utf-8")
+        return self.answer(queued["token"], [with_refs(candidate, prompt) for candidate in candidates], **more)
+
+
+def ref_in(prompt, kind, words):
+    """The ref of the first message ("m") or entry ("e") of the prompt that holds the words."""
+    pieces = [piece for piece in prompt.split("\n[")[1:] if piece.startswith(kind) and words in piece.split("\n</")[0]]
+    assert pieces, f"{words!r} is not in the prompt"
+    return pieces[0].partition("]")[0]
+
+
+def with_refs(candidate, prompt):
+    candidate = dict(candidate)
+    if "old" in candidate:
+        candidate["entry"] = ref_in(prompt, "e", candidate.pop("old"))
+    if quote := candidate.pop("quote", None):
+        candidate["evidence"] = [{"message": ref_in(prompt, "m", quote), "quote": quote}]
+    return candidate
+
+
+def new(text, quote, target="user"):
+    return {"category": "A", "target": target, "text": text, "quote": quote}
+
+
+def stale(old, quote=None, text=None):
+    return {"category": "B", "old": old, "quote": quote, "reason": "It has changed."} | ({"text": text} if text else {})
+
+
+def passed_over(quote):
+    return {"category": "C", "reason": "Only for today.", "quote": quote}
+
+
+def tick(report, *ids, mark="x"):
+    path = Path(report["report"])
+    text = path.read_text(encoding="utf-8")
+    for label in ids:
+        assert f"- [ ] **{label}**" in text
+        text = text.replace(f"- [ ] **{label}**", f"- [{mark}] **{label}**")
+    path.write_text(text, encoding="utf-8")
+
+
+def snapshot(folder):
+    """Every file's bytes, but for lock files and the trash."""
+    files = (path for path in Path(folder).rglob("*") if path.is_file())
+    return {
+        str(p.relative_to(folder)): p.read_bytes() for p in files if p.suffix != ".lock" and ".trash" not in p.parts
+    }
