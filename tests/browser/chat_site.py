@@ -1,4 +1,4 @@
-"""An invented chat site on loopback that can be made to misbehave. It looks plain, or like Qwen as others describe it."""
+"""An invented chat site on loopback that can misbehave. It looks plain, or like Qwen as others describe it."""
 
 import json
 import threading
@@ -47,6 +47,7 @@ class ChatSite:
     chats: dict = field(default_factory=dict)
     loads: int = 0
     filled: threading.Event = field(default_factory=threading.Event)
+    frozen: threading.Event = field(default_factory=threading.Event)
 
     def __enter__(self):
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), type("Handler", (_Handler,), {"site": self}))
@@ -90,7 +91,10 @@ class _Handler(BaseHTTPRequestHandler):
         site, last = self.site, self.path.rpartition("/")[2]
         if self.path.startswith("/turns/"):
             turns = [{"prompt": text, "text": r.text, "done": r.done} for text, r in site.chats.get(last, [])]
-            self._send(json.dumps({"turns": turns, "faults": site.faults}))
+            freeze = site.faults.get("freeze")
+            self._send(json.dumps({"turns": turns, "freeze": freeze}))
+            if freeze:
+                site.frozen.set()
         elif self.path.startswith("/api/v2/chats/") and last in site.chats:
             self._send(json.dumps(site.qwen_json(last)))
         elif self.path == "/favicon.ico" or self.path.startswith("/api/"):
@@ -106,7 +110,7 @@ class _Handler(BaseHTTPRequestHandler):
             self.site.filled.set()
             self._send("{}")
         elif self.site.faults.get("limit"):
-            self._send("{}", 429)
+            self._send(self.site.faults["limit"], 429, "text/plain")
         else:
             chat = self.site.take(body["chat"], body["text"])
             self._send(json.dumps({"chat": chat}), 500 if self.site.faults.get("error_after_send") else 200)

@@ -19,6 +19,8 @@ from sintesis.settings.browser import BrowserSettings
 _TIMEOUT = httpx.Timeout(70, connect=5)
 _GONE = (404, 410)
 _PASSING = (429, 502, 503, 504)
+# Not retried: after three failed navigations the server closes the session.
+_SITES_FAULT = ("ssl_error", "destination_unavailable")
 _FIND = "Start the Camofox server, or set browser.camofox_url (or CAMOFOX_URL in Hermes's .env) to its address."
 _KEY = "Set SINTESIS_BROWSER_CAMOFOX_KEY, or CAMOFOX_ACCESS_KEY in Hermes's .env, to the server's access key."
 
@@ -84,7 +86,8 @@ class _Server:
             return body
         why = str(body.get("error", response.reason_phrase)) if body else "and not in Camofox's JSON"
         why = one_line(why.replace(self._key, "…") if self._key else why).partition(" at http")[0]
-        raise (_Away if status in _PASSING and (body or {}).get("code") != "ssl_error" else _Refused)(status, why)
+        passing = status in _PASSING and (body or {}).get("code") not in _SITES_FAULT
+        raise (_Away if passing else _Refused)(status, why.rstrip("."))
 
     def close_tabs(self, owner: str) -> None:
         with suppress(LaneError, _Refused):

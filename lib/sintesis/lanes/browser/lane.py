@@ -46,7 +46,7 @@ class BrowserLane(Lane):
             progress = Progress(
                 owner=drivers.new_owner(), driver=setup.browser.driver, site=setup.site.name, deadline=0
             )
-            self._await_send(files, _start_worker(job, files, progress, setup))
+            self._await_send(files, _start_worker(job, files, progress, setup), setup)
         self._result(job, files)
         return (files.read() or progress).url or setup.site.address
 
@@ -73,9 +73,11 @@ class BrowserLane(Lane):
                     if not progress.ended:
                         files.fail(progress, LaneError("The run was cancelled.", "Run again."))
 
-    def _await_send(self, files: JobFiles, worker: subprocess.Popen[bytes]) -> None:
+    def _await_send(self, files: JobFiles, worker: subprocess.Popen[bytes], setup: Setup) -> None:
         """Until the chat has an address. A site may give it none, and a job may be in line behind another."""
-        patience = {"sent": _ADDRESS_SECONDS, "waiting": max(self.settings.lock_seconds, 1)}
+        gives_addresses = setup.site.api or setup.site.passing_paths
+        address_seconds = setup.browser.step_seconds if gives_addresses else _ADDRESS_SECONDS
+        patience = {"sent": address_seconds, "waiting": max(self.settings.lock_seconds, 1)}
         stage, since = "", time.monotonic()
         while worker.returncode is None and (progress := files.read()):
             if progress.stage != stage:

@@ -68,6 +68,8 @@ async (action, site, argument) => {
       const inCode = code || node.matches("pre, code, .cm-editor");
       const text = [...node.childNodes].map((child) => walk(child, inCode)).join("");
       if (marks && !code && INLINE.test(node.tagName)) return MARKUP + text + MARKUP;
+      // A rich editor turns `this` into an element, and back again when it sends.
+      if (!code && node.tagName === "CODE") return `\`${text}\``;
       return BLOCK.test(node.tagName) && !text.endsWith("\n") ? text + "\n" : text;
     };
     return walk(root, false).trim();
@@ -143,10 +145,16 @@ async (action, site, argument) => {
         const setter = Object.getOwnPropertyDescriptor(Object.getPrototypeOf(input), "value").set;
         setter.call(input, input.maxLength >= 0 ? text.slice(0, input.maxLength) : text);
       } else {
+        // Some editors heed only a change to their nodes, others only the selection; both learn of it by an event.
+        if (draft(input)) input.replaceChildren();
+        await pause(50);
         getSelection().selectAllChildren(input);
-        await pause(50); // an editor learns of the selection by an event
+        await pause(50);
         const paste = new ClipboardEvent("paste", { clipboardData: new DataTransfer(), bubbles: true, cancelable: true });
         paste.clipboardData.setData("text/plain", text);
+        // From plain text ProseMirror drops blank lines. Its own attribute makes it keep white space as given.
+        const lines = text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").split("\n");
+        paste.clipboardData.setData("text/html", `<p data-pm-slice="1 1 []">${lines.join("</p><p>")}</p>`);
         if (!input.dispatchEvent(paste)) return;
         input.style.whiteSpace = "pre-wrap";
         input.textContent = text;

@@ -10,8 +10,6 @@ from sintesis.lanes.lane import LaneError
 from sintesis.settings.browser import Driver
 from sintesis.textfile import write_atomically
 
-_BY_HAND = "save the answer to a file and run `sintesis poll --answer FILE`"
-
 
 class Failure(BaseModel):
     problem: str
@@ -28,7 +26,6 @@ class Progress(BaseModel):
     deadline: float
     stage: Literal["starting", "waiting", "opening", "clicking", "sent", "repairing", "answered"] = "starting"
     pid: int | None = None
-    start_url: str = ""
     url: str = ""
     answers_before: int = 0
     answer_before: str = ""
@@ -67,7 +64,7 @@ class JobFiles:
         except (OSError, ValidationError) as error:
             raise LaneError(
                 f"{self._progress} is damaged, so it is unknown whether the prompt was sent.",
-                f"Look for the chat on the site; {_BY_HAND}, or run `sintesis run --again`.",
+                "Look for the chat on the site before you run again.",
             ) from error
 
     def write(self, progress: Progress) -> None:
@@ -75,16 +72,14 @@ class JobFiles:
 
     def fail(self, progress: Progress, error: LaneError, refused: bool = False) -> None:
         """Record a failure. After a click only the site's own refusal makes it safe to send again."""
-        if progress.maybe_sent and not refused:
-            where = f"Open {progress.url}" if progress.url else "Look for the chat on the site"
-            remedy = (
-                f"{error.remedy} The prompt may have been sent, so it was not sent again. {where}; if it was "
-                f"answered, {_BY_HAND}. Otherwise run `sintesis run --again`."
-            )
-            progress.failure = Failure(problem=error.problem, remedy=remedy.strip(), retry_after=None)
-        else:
-            remedy = f"{error.remedy} Or paste {self.prompt} into any chat, {_BY_HAND}."
-            progress.failure = Failure(problem=error.problem, remedy=remedy, retry_after=error.retry_after or 0)
+        remedy, retry_after = error.remedy, error.retry_after or 0
+        unsure = progress.maybe_sent and not refused
+        if unsure:
+            where = f"at {progress.url}" if progress.url else "on the site."
+            remedy = f"{remedy} The prompt may have been sent, so it was not sent again: look for its answer {where}"
+        progress.failure = Failure(
+            problem=error.problem, remedy=remedy.strip(), retry_after=None if unsure else retry_after
+        )
         self.write(progress)
 
     def worker_gone(self, within_seconds: float = 0) -> bool:

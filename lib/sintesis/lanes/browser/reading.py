@@ -75,7 +75,7 @@ def await_answer(page: Page, turn: Turn, limits: BrowserSettings, on_look: Calla
                 return best
         if not lookout.clear(look) or look.busy or not settled:
             continue
-        if quiet >= _patience(best if read_at == state else None, look, worked, limits):
+        if quiet >= _patience(best if read_at == state else None, look, worked, turn, limits):
             return _last_word(page, turn, look)
     raise LaneError(
         f"{page.site.address} had not finished its answer after {limits.answer_seconds:g} seconds.",
@@ -83,9 +83,10 @@ def await_answer(page: Page, turn: Turn, limits: BrowserSettings, on_look: Calla
     )
 
 
-def _patience(answer: Answer | None, look: Look, worked: bool, limits: BrowserSettings) -> float:
+def _patience(answer: Answer | None, look: Look, worked: bool, turn: Turn, limits: BrowserSettings) -> float:
     if answer is None:
-        ended = worked or look.notices or look.mentions > 1
+        # The token once more than we wrote it is an answer that the `answer` selector has missed.
+        ended = worked or look.notices or look.mentions > turn.number
         return limits.quiet_seconds if ended else limits.start_seconds
     unfinished = answer.lossy or answer.text.count("{") > answer.text.count("}")
     ended = (worked and not unfinished) or is_limit_notice(answer.text)

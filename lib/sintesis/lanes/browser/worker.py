@@ -35,6 +35,7 @@ class Worker:
         self.progress = progress
         self.token = token
         self.log = log
+        self.start_url = ""  # never stored, since the user may have put a key in it
 
     def run(self) -> None:
         progress = self.progress
@@ -102,7 +103,7 @@ class Worker:
         sending.enter(page, text, seconds)
         before = sending.await_button(page, text, seconds)
         progress.answers_before, progress.answer_before = before.answers, before.answer
-        progress.start_url = progress.start_url or before.url
+        self.start_url = self.start_url or before.url
         progress.stage = "repairing" if progress.maybe_sent else "clicking"
         self.files.write(progress)
         self._note(sending.click(page, before, seconds))
@@ -112,7 +113,8 @@ class Worker:
         progress, known = self.progress, (self.progress.stage, self.progress.url)
         if progress.stage == "clicking":
             progress.stage = "sent"
-        if self.setup.site.is_conversation(look.url, progress.start_url) and (look.mentions or not progress.url):
+        moved = self.setup.site.is_conversation(look.url, self.start_url)
+        if moved and (look.mentions or not progress.url):
             progress.url = look.url
         if known != (progress.stage, progress.url):
             self.files.write(progress)
@@ -143,6 +145,7 @@ class Worker:
         seconds = self.limits.step_seconds if url else min(self.limits.step_seconds, self.limits.quiet_seconds)
         for look in page.watch(seconds):
             if lookout.clear(look) and (look.mentions or (look.url == url and (look.answers or look.busy))):
+                self.start_url = self.start_url or look.url
                 return
         why = "the chat did not open again" if url else "the chat had no address yet that could be reopened"
         raise NoAnswer(f"The browser lost the page after the click, and {why}.", "")
