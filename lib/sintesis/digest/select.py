@@ -13,7 +13,7 @@ from sintesis.language.spans import Span, runs
 from sintesis.records import Message
 from sintesis.settings.schema import DigestSettings
 
-PROMISING = 0.6
+PROMISING = 0.5
 _FOLLOW_UP_SHARE = 0.3
 
 

@@ -1,34 +1,68 @@
 """The lane whose model is a small classifier on this machine."""
 
 import json
-import re
+from functools import cached_property
 
+from safetensors import SafetensorError
+
+from sintesis import limits
 from sintesis.lanes.lane import Job, Lane
-from sintesis.language.spans import sentences
-from sintesis.records import USER, Check
-from sintesis.textfile import write_atomically
+from sintesis.lanes.local import hub
+from sintesis.lanes.local.judge import Judge
+from sintesis.lanes.local.lexical import LexicalJudge
+from sintesis.lanes.local.pretrained import PretrainedJudge
+from sintesis.lanes.local.propose import propose
+from sintesis.records import Check
+from sintesis.textfile import read_text, write_atomically
 
-_CUE = re.compile(r"\b(?:always|never|from now on|allergic|i prefer|i live|i work|selalu|sempre|nunca)\b", re.I)
+_ANSWER_FILE = "local-answer.json"
+_TURNED_OFF = "local.pretrained is off"
+_NOT_FETCHED = "it is not on this machine"
+_MISSES = (
+    "The local lane quotes your own sentences, and tends to miss facts that are only implied or spread over several "
+    "messages, and changes that don't name what they replace."
+)
 
 
 class LocalLane(Lane):
+    _weaker_because: str | None = None
+
     def doctor(self) -> list[Check]:
-        return []
+        name = "local model"
+        if not self.settings.local.pretrained:
+            return [Check(name, True, f"the weaker built-in one, since {_TURNED_OFF}")]
+        if hub.cached():
+            return [Check(name, True, hub.MODEL)]
+        return [Check(name, True, f"{hub.MODEL} (480 MB) is fetched by a run; until then a weaker one stands in")]
 
     def submit(self, job: Job) -> str:
-        candidates = [
-            {"category": "A", "target": USER, "text": text, "evidence": [{"message": message.ref, "quote": text}]}
-            for message in job.digest.messages
-            for span in sentences(message.text)
-            if span.kind == "prose" and _CUE.search(text := span.of(message.text)) and "[" not in text
-        ]
-        write_atomically(job.folder / "local.json", json.dumps({"token": job.token, "candidates": candidates}))
+        answer = {"token": job.token, "candidates": propose(job.digest, self._judge)}
+        write_atomically(job.folder / _ANSWER_FILE, json.dumps(answer))
         return job.token
 
     def poll(self, job: Job, ticket: str | None) -> str:
-        if not (job.folder / "local.json").exists():
+        # Nothing was sent anywhere, so work that was interrupted can simply be done again.
+        if not (job.folder / _ANSWER_FILE).exists():
             self.submit(job)
-        return (job.folder / "local.json").read_text(encoding="utf-8")
+        return read_text(job.folder / _ANSWER_FILE, limits.ANSWER_BYTES)
 
     def caveat(self) -> str:
-        return "The local lane quotes your own sentences, and tends to miss what you only imply."
+        why = self._weaker_because
+        if why is None:
+            why = _TURNED_OFF if not self.settings.local.pretrained else "" if hub.cached() else _NOT_FETCHED
+        return f"{_MISSES} It was weaker than usual, without its pretrained model: {why}." if why else _MISSES
+
+    @cached_property
+    def _judge(self) -> Judge:
+        self._weaker_because = _TURNED_OFF
+        if self.settings.local.pretrained:
+            try:
+                judge = PretrainedJudge(hub.fetch())
+            except hub.Unavailable as error:
+                self._weaker_because = str(error)
+            except (OSError, RuntimeError, SafetensorError):
+                self._weaker_because = f"its files are damaged (`hf cache rm model/{hub.MODEL}` clears them)"
+            else:
+                self._weaker_because = ""
+                return judge
+        return LexicalJudge()

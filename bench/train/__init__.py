@@ -1,0 +1,1 @@
+"""Making the weights that ship in the package from the examples in bench/training."""

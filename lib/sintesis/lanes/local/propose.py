@@ -1,0 +1,180 @@
+"""From a digest to candidates: what is new, what it overturns, and what only looked worth keeping."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+from sintesis.digest import threads
+from sintesis.lanes.local.judge import Judge
+from sintesis.lanes.local.statements import Statement, statements
+from sintesis.lanes.local.wording import parts_of, rewrite, target_for
+from sintesis.language.words import covers, stems
+from sintesis.records import DIARY, Digest, Entry
+
+Candidate = dict[str, Any]
+
+_REDACTED = "[REDACTED"
+_WORTH_A_LOOK, _RETRACTION, _NEAR_MISS = 0.3, 0.5, 0.5
+_ENTRIES_COMPARED, _MOST_NEAR_MISSES, _MOST_STATEMENTS = 3, 3, 80
+_SHARED_STEM, _CLOSE_ENOUGH = 0.1, 1.2
+_TAKEN_BACK = "You took it back later in the week."
+_COVERED = "Memory already says this."
+_UNSURE = "It may be durable, but the classifier was not sure enough."
+_REASONS = {
+    "task": "It seems meant for one task only.",
+    "transient": "It seems true only for a day or a week.",
+    "hypothetical": "It reads as a what-if or an undecided plan.",
+    "roleplay": "It reads as role-play or example text.",
+    "pasted": "It reads as someone else's words.",
+    "sarcasm": "It reads as sarcasm.",
+    "third": "It seems to be about someone outside your life.",
+}
+
+
+class _Match(NamedTuple):
+    entry: Entry
+    closeness: float
+    relation: dict[str, float]
+
+
+def propose(digest: Digest, judge: Judge) -> list[Candidate]:
+    """Best first within each category."""
+    trivial = threads.trivial(digest.messages)
+    every = statements([message for index, message in enumerate(digest.messages) if index not in trivial], judge)
+    likely = sorted((s for s in every if s.durable >= _WORTH_A_LOOK), key=lambda s: -s.durable)[:_MOST_STATEMENTS]
+    gone = _taken_back(likely, every, judge)
+    misses = [(1.0, s, _TAKEN_BACK) for s in likely if s.place in gone and s.durable >= judge.bars.durable]
+    likely = [s for s in likely if s.place not in gone and not _retracts(s)]
+    matches = _matches(likely, [entry for entry in digest.entries if entry.store != DIARY], judge)
+    stale = _overturned(likely, matches, judge)
+    used = [statement for statement, _ in stale]
+    new: list[Statement] = []
+    for statement in likely:
+        if statement in used or _REDACTED in statement.text:
+            continue
+        if statement.durable < judge.bars.durable:
+            misses.append((statement.durable, statement, _UNSURE))
+        elif _is_covered(statement, matches[statement.place], judge):
+            misses.append((_NEAR_MISS, statement, _COVERED))
+        elif not _repeats(statement, used + new, judge):
+            new.append(statement)
+    return [
+        *(_replacement(statement, entry, judge) for statement, entry in stale),
+        *({"category": "A", "target": target_for(s.text), "text": s.text, "evidence": _cite(s)} for s in new),
+        *_near_misses(misses, [s for s in every if s.durable < _WORTH_A_LOOK]),
+    ]
+
+
+def _retracts(statement: Statement) -> bool:
+    chance = statement.reading.kinds["retraction"]
+    return chance >= (_RETRACTION / 3 if threads.takes_back(statement.passage) else _RETRACTION)
+
+
+def _taken_back(likely: Sequence[Statement], every: Sequence[Statement], judge: Judge) -> set[int]:
+    """The places of statements that a later message retracts, corrects or overtakes."""
+    gone = set()
+    for later in every:
+        retracts = _retracts(later)
+        changes = later.reading.kinds["update"] >= judge.bars.durable
+        if not (retracts or changes or threads.takes_back(later.passage)):
+            continue
+        earlier = [statement for statement in likely if statement.place < later.place]
+        [near] = judge.closeness([later.passage], [statement.text for statement in earlier])
+        said = stems(later.passage)
+        scores = [
+            closeness + _SHARED_STEM * len(said & stems(statement.text))
+            for statement, closeness in zip(earlier, near, strict=True)
+        ]
+        bar = judge.bars.same_topic if retracts else judge.bars.same_fact
+        if scores and max(scores) >= bar:
+            gone.add(earlier[scores.index(max(scores))].place)
+        elif retracts:
+            gone.update(
+                s.place for s in earlier if s.place == later.place - 1 and s.message.session == later.message.session
+            )
+    return gone
+
+
+def _matches(likely: Sequence[Statement], entries: Sequence[Entry], judge: Judge) -> dict[int, list[_Match]]:
+    """For each statement's place, the nearest entries, nearest first."""
+    table = judge.closeness([statement.text for statement in likely], [entry.text for entry in entries])
+    held = [stems(entry.text) for entry in entries]
+    pairs = []
+    for statement, row in zip(likely, table, strict=True):
+        said = stems(statement.text)
+        scores = [closeness + _SHARED_STEM * min(len(said & own), 2) for closeness, own in zip(row, held, strict=True)]
+        nearest = sorted(range(len(entries)), key=lambda index: -scores[index])[:_ENTRIES_COMPARED]
+        pairs += [(statement, entries[i], scores[i]) for i in nearest if scores[i] >= judge.bars.related]
+    relations = judge.relate([(entry.text, statement.passage) for statement, entry, _ in pairs])
+    found: dict[int, list[_Match]] = {statement.place: [] for statement in likely}
+    for (statement, entry, closeness), relation in zip(pairs, relations, strict=True):
+        found[statement.place].append(_Match(entry, closeness, relation))
+    return found
+
+
+def _overturned(
+    likely: Sequence[Statement], matches: dict[int, list[_Match]], judge: Judge
+) -> list[tuple[Statement, Entry]]:
+    """At most one entry for a statement, and one statement for an entry."""
+    scored = [
+        (strength, statement, match.entry)
+        for statement in likely
+        for match in matches[statement.place]
+        if (strength := _strength(statement, match, judge)) >= judge.bars.overturns
+        and not covers(match.entry.text, statement.text)
+    ]
+    found: list[tuple[Statement, Entry]] = []
+    for _, statement, entry in sorted(scored, key=lambda each: -each[0]):
+        if not any(statement is taken or entry is stale for taken, stale in found):
+            found.append((statement, entry))
+    return found
+
+
+def _strength(statement: Statement, match: _Match, judge: Judge) -> float:
+    """All must agree: the statement lasts, it announces a change, it is about this entry, and it contradicts it."""
+    change = (statement.durable + statement.reading.kinds["update"]) / 2
+    return change * min(match.closeness / judge.bars.same_topic, _CLOSE_ENOUGH) * match.relation["overturns"]
+
+
+def _is_covered(statement: Statement, matches: Sequence[_Match], judge: Judge) -> bool:
+    return any(
+        covers(match.entry.text, statement.text)
+        or stems(statement.text) <= stems(match.entry.text)
+        or (match.relation["restates"] >= 0.5 and match.closeness >= judge.bars.same_topic)
+        for match in matches
+    )
+
+
+def _repeats(statement: Statement, others: Sequence[Statement], judge: Judge) -> bool:
+    [near] = judge.closeness([statement.text], [other.text for other in others])
+    return any(closeness >= judge.bars.same_fact for closeness in near)
+
+
+def _replacement(statement: Statement, entry: Entry, judge: Judge) -> Candidate:
+    text = rewrite(entry.text, statement.text, judge)
+    reason = "What you wrote seems to overturn this entry."
+    if _REDACTED in text:
+        text = "" if _REDACTED in statement.text else statement.text
+        reason += " Part of the text is a secret, so check that nothing still true is lost."
+    elif text != statement.text:
+        reason += " Its other parts are kept: check that they still hold."
+    elif len(parts_of(entry.text)) > 1:
+        reason += " All of it would be replaced: add back any part that still holds."
+    candidate = {"category": "B", "entry": entry.ref, "reason": reason, "evidence": _cite(statement)}
+    return candidate | {"text": text} if text else candidate
+
+
+def _near_misses(misses: list[tuple[float, Statement, str]], unlikely: Sequence[Statement]) -> list[Candidate]:
+    """One for each reason, so that the three show different things."""
+    for statement in unlikely:
+        kind = max(_REASONS, key=statement.reading.kinds.__getitem__)
+        if statement.reading.kinds[kind] >= _NEAR_MISS:
+            misses = [*misses, (statement.durable, statement, _REASONS[kind])]
+    best: dict[str, Statement] = {}
+    for _, statement, reason in sorted(misses, key=lambda miss: -miss[0]):
+        if _REDACTED not in statement.text:
+            best.setdefault(reason, statement)
+    return [{"category": "C", "reason": why, "evidence": _cite(s)} for why, s in best.items()][:_MOST_NEAR_MISSES]
+
+
+def _cite(statement: Statement) -> list[dict[str, str]]:
+    return [{"message": statement.message.ref, "quote": statement.text}]

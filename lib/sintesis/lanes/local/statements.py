@@ -1,0 +1,113 @@
+"""From a digest's messages to statements: the stretch of each that might last, in the user's own words."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from sintesis.lanes.local.inputs import typed
+from sintesis.lanes.local.judge import Judge, Reading
+from sintesis.language.spans import Span, clauses, runs
+from sintesis.language.words import words
+from sintesis.records import Message
+
+_LONGEST_PASSAGE, _LONGEST_STATEMENT, _FEWEST_WORDS = 500, 260, 4
+_JOINS = 0.5  # of the best clause's chance
+_SOMEONE_ELSES = ("pasted", "roleplay")
+_LEAD_IN = re.compile(
+    r"""(?:(?:and|but|also|so|oh|ok|okay|btw|fyi|ps|anyway|because|bc|cos|since|by\ the\ way|remember\ that
+    |soalnya|karena|tapi|oh\ iya|oiya|mas|pq|porque|ah|ali[aá]s)\b[,:]?\s+){1,3}""",
+    re.VERBOSE | re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Statement:
+    """`passage` is what the judge read, `text` an exact part of it, and `place` its order in the week."""
+
+    message: Message
+    place: int
+    passage: str
+    text: str
+    reading: Reading
+    durable: float
+
+
+def statements(messages: Sequence[Message], judge: Judge) -> list[Statement]:
+    """One for each passage that has typed words, however unlikely it is to last."""
+    passages = [(message, passage) for message in messages for passage in _passages(message.text)]
+    found: list[Statement] = []
+    borrowed = 0.0
+    readings = judge.read([passage for _, passage in passages])
+    for place, ((message, passage), reading) in enumerate(zip(passages, readings, strict=True)):
+        # A long paste says only at its start whose words it holds.
+        if not place or passages[place - 1][0] is not message:
+            borrowed, doubt = sum(reading.kinds[kind] for kind in _SOMEONE_ELSES), 0.0
+        else:
+            doubt = borrowed
+        if len(words(text := _durable_text(passage, reading))) >= 2:
+            found.append(Statement(message, place, passage, text, reading, reading.durable * (1 - doubt)))
+    return found
+
+
+def _passages(text: str) -> Iterator[str]:
+    """The message, in parts that the judge can read whole."""
+    spans = [
+        run
+        for sentence in typed(text)
+        for run in (runs(text, sentence, _LONGEST_PASSAGE) if sentence.kind == "prose" else [sentence])
+    ]
+    start = size = 0
+    for span in spans:
+        length = span.end - span.start if span.kind == "prose" else 0
+        if size + length > _LONGEST_PASSAGE:
+            yield text[start : span.start]
+            start, size = span.start, 0
+        size += length
+    if size:
+        yield text[start:]
+
+
+def _durable_text(text: str, reading: Reading) -> str:
+    """The best clause, with the neighbours that belong to it or that it needs to be understood."""
+    spans = [
+        run
+        for sentence in typed(text)
+        if sentence.kind == "prose"
+        for clause in clauses(text, sentence)
+        for run in runs(text, clause, _LONGEST_STATEMENT)
+    ]
+    if not spans:
+        return ""
+    chances = [_chance(span, reading) for span in spans]
+    first = last = max(range(len(spans)), key=lambda index: chances[index] * min(len(words(spans[index].of(text))), 4))
+    best = chances[first]
+    while True:
+        start, end = spans[first].start, spans[last].end
+        beside = [
+            index
+            for index, gap in ((first - 1, first - 1), (last + 1, last))
+            if 0 <= index < len(spans)
+            and not text[spans[gap].end : spans[gap + 1].start].strip(" ")
+            and max(end, spans[index].end) - min(start, spans[index].start) <= _LONGEST_STATEMENT
+            and (
+                chances[index] >= _JOINS * best or (len(words(text[start:end])) < 3 and spans[gap].of(text)[-1] == ",")
+            )
+        ]
+        if not beside:
+            return _tidy(text[start:end])
+        joined = max(beside, key=chances.__getitem__)
+        first, last = min(first, joined), max(last, joined)
+
+
+def _chance(span: Span, reading: Reading) -> float:
+    """The mean of its better half, since a clause without commas may hold a request as well."""
+    inside = sorted(chance for part, chance in reading.stretches if part.start < span.end and span.start < part.end)
+    better = inside[len(inside) // 2 :]
+    return sum(better) / max(len(better), 1)
+
+
+def _tidy(text: str) -> str:
+    lead_in = _LEAD_IN.match(text)
+    if lead_in and len(words(text[lead_in.end() :])) >= _FEWEST_WORDS:
+        text = text[lead_in.end() :]
+    return text.rstrip(",;:，、；：-–— ")

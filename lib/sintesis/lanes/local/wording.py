@@ -1,0 +1,51 @@
+"""Where a new statement belongs, and how an entry reads once a statement has overturned part of it."""
+
+import re
+from itertools import pairwise
+
+from sintesis.lanes.local.judge import Judge
+from sintesis.language.spans import clauses, sentences
+from sintesis.language.words import stems, words
+from sintesis.records import MEMORY, USER
+
+_WORKINGS = re.compile(
+    r"""\w[/_]\w | \w/(?:\s|$) | \s[~/]\w | ` | \w\.(?:py|js|ts|md|json|toml|ya?ml|csv|xlsx|sh|com|test)\b
+    | \b(?:repos?|branch|commits?|merge|deploys?|servers?|servidor|prod|staging|database|db|api|ci|scripts?|backups?
+    |ports?|docker|cron|tests?|projects?|proje[kt]o?|proyek|folders?|spreadsheets?|planilhas?|invoices?|nas|router
+    |clients?|clientes?|klien|suppliers?|fornecedor|vendor)\b""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_SHARED_STEM, _AS_CLOSE = 0.15, 0.65
+
+
+def target_for(text: str) -> str:
+    """Hermes keeps who the user is apart from notes on their systems and projects."""
+    return MEMORY if _WORKINGS.search(text) else USER
+
+
+def rewrite(entry: str, statement: str, judge: Judge) -> str:
+    """The statement in place of the parts that it is about. Other parts stay, since they may still be true."""
+    parts = parts_of(entry)
+    [near] = judge.closeness([statement], parts)
+    said = stems(statement)
+    scores = [max(close, 0) + _SHARED_STEM * bool(said & stems(part)) for close, part in zip(near, parts, strict=True)]
+    bar = min(_AS_CLOSE * max(scores), judge.bars.same_topic)
+    rest = " ".join(part for part, score in zip(parts, scores, strict=True) if score < bar).rstrip(",;，； ")
+    if not rest:
+        return statement
+    stop = "" if rest.endswith((".", "!", "?", "。")) else "."
+    return f"{rest[0].upper() if rest.split()[0].isalpha() else rest[0]}{rest[1:]}{stop} {statement}"
+
+
+def parts_of(entry: str) -> list[str]:
+    """Clauses that can stand alone: no label before a colon, no item of a list, nothing inside brackets."""
+    spans = [clause for sentence in sentences(entry) for clause in clauses(entry, sentence)]
+    parts: list[str] = []
+    start = 0
+    for span, following in pairwise(spans):
+        part = entry[start : span.end]
+        whole = part.count("(") <= part.count(")") and not part.endswith((":", "：", "、", "-", "–", "—"))
+        if whole and (not part.endswith(",") or len(words(following.of(entry))) >= 2):
+            parts.append(part)
+            start = following.start
+    return [*parts, entry[start:]]

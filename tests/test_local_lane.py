@@ -1,0 +1,184 @@
+import json
+import os
+import socket
+import subprocess
+import sys
+from datetime import date
+
+import pytest
+
+from sintesis.lanes.lane import Job
+from sintesis.lanes.local import hub
+from sintesis.lanes.local.lane import LocalLane
+from sintesis.records import Digest, Entry, Message
+from sintesis.settings.schema import Settings
+
+ALLERGY = "my daughter is allergic to kiwi"
+WEAKER = "weaker than usual"
+
+
+def new_lane(folder, pretrained):
+    return LocalLane(Settings(local={"pretrained": pretrained}), folder, {})
+
+
+@pytest.fixture(scope="module")
+def lanes(tmp_path_factory):
+    return {pretrained: new_lane(tmp_path_factory.mktemp("lane"), pretrained) for pretrained in (True, False)}
+
+
+@pytest.fixture
+def ask(lanes, tmp_path):
+    def candidates(said, entries=(), categories="AB", pretrained=True):
+        messages = [Message(n, "s", "tui", n, text, f"m{n}") for n, text in enumerate(said, 1)]
+        memory = [Entry("user", text, str(n), None, f"e{n}") for n, text in enumerate(entries, 1)]
+        job, lane = Job("k7f3q9", tmp_path, Digest(date(2026, 3, 2), messages, memory)), lanes[pretrained]
+        answer = json.loads(lane.poll(job, lane.submit(job)))
+        assert answer["token"] == job.token
+        assert (WEAKER in lane.caveat()) != pretrained, lane.caveat()
+        for item in (item for candidate in answer["candidates"] for item in candidate["evidence"]):
+            assert item["quote"] in said[int(item["message"][1:]) - 1]
+            assert "[…" not in item["quote"]
+        return [candidate for candidate in answer["candidates"] if candidate["category"] in categories]
+
+    return candidates
+
+
+either = pytest.mark.parametrize("pretrained", [True, False])
+
+
+@either
+@pytest.mark.parametrize(
+    ("before", "fact"),
+    [
+        ("Find a dessert for Sunday. ", ALLERGY),
+        ("cariin resep lain dong, ", "istri gue alergi telur"),
+        ("procura outra receita, ", "minha filha tem alergia a ovo"),
+        ("look at this [… 14 lines of log] ", ALLERGY),
+    ],
+)
+def test_a_fact_is_proposed_in_the_users_words_without_the_request(ask, before, fact, pretrained):
+    [found] = ask(["rename the file", before + fact], pretrained=pretrained)
+    assert (found["category"], found["target"], found["text"]) == ("A", "user", fact)
+
+
+def test_chinese_stays_chinese(ask):
+    [found] = ask(["这个怎么改？", "换一个菜谱吧，我儿子对鸡蛋过敏。"])
+    assert found["text"] == "我儿子对鸡蛋过敏。"
+
+
+def test_a_fact_about_a_system_goes_to_memory(ask):
+    [found] = ask(["all our servers run Alpine and we never deploy on fridays"])
+    assert found["target"] == "memory"
+
+
+@either
+def test_what_only_looks_durable_is_at_most_a_near_miss(ask, pretrained):
+    said = [
+        "what if i moved to Oslo, how much would rent be?",
+        "i have a cold today so keep it short",
+        'reply to this email: "Hi, I am a dentist and I live in Perth with my two kids."',
+        "pretend you are a pirate and i am your captain",
+        "2026-03-01 10:00:00 INFO I always use tabs and I live in Rome\n2026-03-01 10:00:01 INFO done",
+    ]
+    assert ask(said, pretrained=pretrained) == []
+    misses = ask(said, categories="C", pretrained=pretrained)
+    assert 1 <= len(misses) <= 3
+    assert all(miss["reason"] for miss in misses)
+
+
+@either
+def test_what_was_taken_back_is_not_proposed(ask, pretrained):
+    said = ["i quit tennis for good, i play padel on mondays now", "fix the typo in the title"]
+    assert ask(said, pretrained=pretrained)
+    assert ask([*said, "forget what i said about padel, im not quitting tennis after all"], pretrained=pretrained) == []
+
+
+@either
+def test_what_memory_covers_or_the_week_repeats_is_not_proposed_again(ask, pretrained):
+    assert ask([ALLERGY], ["Daughter is allergic to kiwi."], pretrained=pretrained) == []
+    assert len(ask([ALLERGY, f"no fruit salad, {ALLERGY}"], pretrained=pretrained)) == 1
+
+
+@either
+def test_a_secret_is_never_proposed(ask, pretrained):
+    assert ask([f"{ALLERGY} and her clinic pin is always [REDACTED]"], categories="ABC", pretrained=pretrained) == []
+
+
+@either
+def test_a_change_replaces_its_entry_and_adds_nothing_besides(ask, pretrained):
+    said = "we dont use Dropbox anymore, we switched to Nextcloud"
+    [found] = ask([said], ["Plays the oboe.", "Files are synced with Dropbox."], pretrained=pretrained)
+    assert (found["category"], found["entry"]) == ("B", "e2")
+    assert "Nextcloud" in found["text"]
+
+
+def test_a_replacement_keeps_the_entrys_other_facts(ask):
+    [found] = ask(["i dont live in Ghent anymore, i moved to Lille"], ["Plays the oboe; lives in Ghent."])
+    assert found["text"].startswith("Plays the oboe. ")
+    assert "lives in Ghent" not in found["text"]
+
+
+def test_added_detail_retires_nothing(ask):
+    assert ask(["I also do the books for the bakery"], ["Works at a bakery."], categories="B") == []
+
+
+@either
+def test_odd_and_very_long_messages_do_no_harm(ask, pretrained):
+    said = ["[…]", "🙂 🙂", "x" * 5000, "\u200b \u200b", "Check the links again. " * 200 + f"Also, {ALLERGY}."]
+    assert [found["text"] for found in ask(said, ["", "?"], pretrained=pretrained)] == [f"{ALLERGY}."]
+
+
+def test_an_interrupted_job_is_answered_by_poll(tmp_path):
+    job = Job("k7f3q9", tmp_path, Digest(date(2026, 3, 2)))
+    assert json.loads(new_lane(tmp_path, False).poll(job, None)) == {"token": "k7f3q9", "candidates": []}
+
+
+def caveat_in_new_process(folder, **variables):
+    code = """
+import datetime, pathlib, sys
+from sintesis.lanes import open_lane
+from sintesis.lanes.lane import Job
+from sintesis.records import Digest
+from sintesis.settings.schema import Settings
+folder = pathlib.Path(sys.argv[1])
+lane = open_lane("local", Settings(), folder, {})
+lane.submit(Job("t", folder, Digest(datetime.date.today())))
+print(lane.caveat())
+"""
+    environment = os.environ | {"HF_HUB_CACHE": str(folder / "cache"), "NO_PROXY": "127.0.0.1"} | variables
+    done = subprocess.run(
+        [sys.executable, "-c", code, folder], env=environment, capture_output=True, text=True, timeout=120
+    )
+    assert (done.returncode, done.stderr) == (0, "")
+    return done.stdout
+
+
+@pytest.fixture
+def silent_hub():
+    """It takes connections and never answers."""
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        server.setblocking(False)
+        yield server, f"http://127.0.0.1:{server.getsockname()[1]}"
+
+
+def test_a_hub_that_never_answers_leaves_a_weaker_lane_that_says_so(tmp_path, silent_hub):
+    caveat = caveat_in_new_process(tmp_path, HF_ENDPOINT=silent_hub[1], HF_HUB_ETAG_TIMEOUT="99999", HF_HUB_OFFLINE="0")
+    assert WEAKER in caveat
+    assert "could not be reached" in caveat
+
+
+def test_neither_offline_mode_nor_a_cached_model_touches_the_network(tmp_path, silent_hub):
+    server, url = silent_hub
+    assert "HF_HUB_OFFLINE" in caveat_in_new_process(tmp_path, HF_ENDPOINT=url, HF_HUB_OFFLINE="1")
+    assert WEAKER not in caveat_in_new_process(tmp_path, HF_ENDPOINT=url, HF_HUB_CACHE=str(hub.fetch().parents[2]))
+    with pytest.raises(BlockingIOError):
+        server.accept()
+
+
+def test_damaged_model_files_leave_a_weaker_lane_that_says_so(tmp_path):
+    real = hub.fetch()
+    copy = tmp_path / "cache" / real.relative_to(real.parents[2])
+    copy.mkdir(parents=True)
+    for file in real.iterdir():
+        (copy / file.name).write_bytes(b"damaged")
+    assert "damaged" in caveat_in_new_process(tmp_path, HF_HUB_OFFLINE="1")
