@@ -56,16 +56,17 @@ def ratify(
     if text is not None or target:
         choices = _reworded(choices if ids else [], text, target)
     if not (ids or reject):
-        for lapsed in chooser.lapsed_ticks():
-            say(f"{lapsed} is ticked, but no longer applies: memory has changed since.", to_errors=True)
+        for idle in chooser.idle_ticks():
+            say(idle, to_errors=True)
         if not choices and shared.is_terminal() and not call.as_json and (undecided := chooser.undecided()):
             choices = review(workspace, undecided, chooser.passed_over())
     if not choices:
-        left = " ".join(choice.candidate.id for choice in chooser.undecided())
+        left = ", ".join(chooser.open_ids())
         advice = f"Still open: {left}. Tick boxes in the report, or name ids." if left else "No candidate is open."
         call.answer({"status": "unchanged"}, f"Nothing new was accepted or rejected, so nothing changed. {advice}")
         return None
-    _tell_ratified(call, workspace, ratify.ratify(workspace, choices, dry_run))
+    done = ratify.ratify(workspace, choices, dry_run)
+    _tell_ratified(call, workspace, done, chooser.open_ids())
     return None
 
 
@@ -120,7 +121,7 @@ def _reworded(choices: list["Choice"], text: str | None, target: str | None) -> 
     return [reworded if other is choice else other for other in choices]
 
 
-def _tell_ratified(call: Call, workspace: "Workspace", done: "Ratified") -> None:
+def _tell_ratified(call: Call, workspace: "Workspace", done: "Ratified", left: list[str]) -> None:
     from sintesis.cli.changes import tell_change
     from sintesis.workflows.forget import closing_words
 
@@ -132,5 +133,6 @@ def _tell_ratified(call: Call, workspace: "Workspace", done: "Ratified") -> None
     held = " ".join(choice.candidate.id for choice in done.accepted if choice.candidate.id not in applied)
     closing = [f"{repeated}: decided already, or nothing to decide."] * bool(repeated)
     closing += [f"{held}: memory was like that already."] * bool(held)
+    closing += [f"Still open: {', '.join(left)}."] * bool(left)
     ids = {name: [choice.candidate.id for choice in getattr(done, name)] for name in ("accepted", "rejected")}
     tell_change(call, workspace, done.change, *closing, *closing_words(workspace, done.change), **ids)

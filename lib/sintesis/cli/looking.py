@@ -2,7 +2,7 @@
 
 import time
 from dataclasses import asdict
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -37,7 +37,7 @@ def recall(call: Call, query: tuple[str, ...], forgotten: bool, limit: int) -> N
         fields: dict[str, object] = {"text": found.text, "standing": found.standing}
         heading = f"[{found.standing}]"
         if entry := found.entry:
-            day, reason = workspace.day(entry.at), redact(entry.reason)
+            day, reason = workspace.day(entry.at), one_line(redact(entry.reason))
             fields |= {
                 "id": entry.id,
                 "status": entry.fate,
@@ -48,6 +48,8 @@ def recall(call: Call, query: tuple[str, ...], forgotten: bool, limit: int) -> N
             heading = f"{entry.id}. {heading} left {name_of(entry.store)} on {day}" + f": {reason}" * bool(reason)
         results.append(fields)
         lines += [heading, *(f"   {line}" for line in found.text.splitlines()[:30])]
+    if any("id" in fields for fields in results):
+        lines.append("To bring one back: sintesis restore NUMBER")
     call.answer({"results": results}, *lines or ["Nothing in the archive or the diary matches."])
 
 
@@ -109,9 +111,7 @@ def status(call: Call) -> None:
         f"{name_of(s)}: {room.used:,} of {room.limit:,} characters ({room.share:.0%})" for s, room in now.space.items()
     ]
     records = [asdict(record) for record in now.records]
-    for row in [list(records[0]), *(list(record.values()) for record in records)] if records else []:
-        week, lane, *numbers = row
-        lines.append(f"{week:<12}{lane:<8}" + "".join(f"{number:>12}" for number in numbers))
+    lines += ["", *_table(records)] if records else []
     unfinished = [
         {"kind": run.kind, "status": run.status, "lane": run.lane, "tokens": [part.token for part in run.unanswered]}
         for run in now.unfinished
@@ -143,6 +143,17 @@ def report(call: Call, name: str | None) -> None:
     call.answer({"report": filed.path, "text": text}, text.rstrip())
 
 
+def _table(records: list[dict[str, Any]]) -> list[str]:
+    """The rare columns are left out while they are empty, so that it fits a terminal."""
+    columns = []
+    for name, first in records[0].items():
+        if name not in ("undone", "overruled") or any(record[name] for record in records):
+            cells = [name, *(str(record[name]) for record in records)]
+            align = str.ljust if isinstance(first, str) else str.rjust
+            columns.append([align(cell, max(map(len, cells))) for cell in cells])
+    return ["  ".join(row) for row in zip(*columns, strict=True)]
+
+
 def _story(workspace: "Workspace", story: "Story") -> list[str]:
     """The entry, then what happened to it."""
     from sintesis.digest.redact import redact
@@ -156,7 +167,7 @@ def _story(workspace: "Workspace", story: "Story") -> list[str]:
     lines.append(
         "Was there before the first run; its age is unknown."
         if story.came.kind == "first"
-        else f"Added {by(story.came)}."
+        else f"{'Brought back' if story.came.kind in ('undo', 'restore') else 'Added'} {by(story.came)}."
     )
     lines += [f"From your words: “{one_line(life.quote, 400)}”"] * bool(life.quote)
     lines.append(f"Removed {by(story.went)}." if story.went else "Still in memory.")

@@ -17,6 +17,7 @@ _OPTIONS = (
     "core.autocrlf=false",
     "core.hooksPath=" + os.devnull,
     "core.excludesFile=" + os.devnull,
+    "core.attributesFile=" + os.devnull,
     "gc.autoDetach=false",
 )
 
@@ -30,9 +31,12 @@ class History:
         repository = self._folder / ".git"
         for stale in [*repository.glob("*.lock"), *repository.glob("refs/heads/*.lock")]:
             stale.unlink()
-        if not (repository / "logs" / "HEAD").exists():
+        reflog = repository / "logs" / "HEAD"
+        if not reflog.exists():
             self._folder.mkdir(exist_ok=True)
             self._git("init", "--quiet", "--template=")
+        elif f": Change {change.id}: ".encode() in reflog.read_bytes().rstrip().rpartition(b"\n")[2]:
+            return  # committed just before a kill
         if change.kind not in ("first", "outside"):
             before = {rewrite.store: rewrite.before for rewrite in change.rewrites}
             self._commit(before, f"Before change {change.id}: {one_line(redact(change.summary))}", change.at)

@@ -21,7 +21,7 @@ def outside_change(stores: Stores, journal: Journal) -> Change | None:
         if (content := stores.read(store)) != known.get(store):
             rewrites.append(Rewrite(store, known.get(store), content))
             steps += _steps(store, entry_file.parse(known.get(store)), entry_file.parse(content))
-    steps += _steps(FACTS, journal.ledger.texts(FACTS), [fact.content for fact in stores.facts()])
+    steps += _steps(FACTS, journal.ledger.texts(FACTS), stores.texts(FACTS))
     if journal.is_empty():
         return Change("first", "Memory as first seen", steps, rewrites)
     return Change("outside", "Changed outside Sintesis", steps, rewrites) if steps or rewrites else None

@@ -56,7 +56,7 @@ class Plan:
     @property
     def rewrites(self) -> list[Rewrite]:
         touched = dict.fromkeys(step.store for step in self.steps if step.store != FACTS)
-        return [Rewrite(store, self._before[store], self._after(store), self._mode(store)) for store in touched]
+        return [Rewrite(store, self._before[store], self._after(store), self._stores.mode(store)) for store in touched]
 
     def _after(self, store: str) -> str | None:
         if not in_folder(store):
@@ -64,17 +64,13 @@ class Plan:
         note = self._notes[store]
         return note.content if note else None
 
-    def _mode(self, store: str) -> int:
-        path = self._stores.path(store)
-        return path.stat().st_mode & 0o777 if path.exists() else 0o600
-
     def _entries(self, store: str) -> list[str]:
         if store not in self._lists:
             if store != FACTS:
                 self._before[store] = self._stores.read(store)
                 self._lists[store] = entry_file.parse(self._before[store])
             else:
-                self._lists[store] = [fact.content for fact in self._stores.facts()]
+                self._lists[store] = self._stores.texts(store)
         return self._lists[store]
 
     def _note(self, store: str) -> Note | None:
@@ -110,6 +106,7 @@ class Plan:
             )
         if old == edit.text:
             return
+        self._stores.require(edit.store)
         new = self._edit_note(edit, old) if in_folder(edit.store) else self._edit_list(edit, old)
         if old or new:
             self._record(edit, edit.store, old, new, edit.as_file)

@@ -9,7 +9,7 @@ from sintesis.hermes.config import HermesConfig
 from sintesis.memory.facts import Fact, FactStore
 from sintesis.memory.notes import Note
 from sintesis.places import Places
-from sintesis.records import DIARY, MEMORY, USER, Space
+from sintesis.records import DIARY, FACTS, MEMORY, USER, Space
 from sintesis.textfile import decode, read_bytes
 
 
@@ -34,11 +34,26 @@ class Stores:
         decode(data, path)
         return data.decode()
 
+    def mode(self, store: str, if_absent: int = 0o600) -> int:
+        path = self.path(store)
+        return path.stat().st_mode & 0o777 if path.exists() else if_absent
+
     def entries(self, store: str) -> list[str]:
         return entry_file.parse(self.read(store))
 
     def facts(self) -> list[Fact]:
         return self.fact_store.read() if self.fact_store else []
+
+    def texts(self, store: str) -> list[str]:
+        """The entries of any store but a folder's file."""
+        return [fact.content for fact in self.facts()] if store == FACTS else self.entries(store)
+
+    def require(self, store: str) -> None:
+        if store == FACTS and not self.fact_store:
+            raise SintesisError(
+                "This needs Hermes's fact store, and there is none. Nothing was changed.",
+                "Put memory_store.db back, or choose another place for a new entry with --target.",
+            )
 
     def space(self) -> dict[str, Space]:
         return {store: Space(len(entry_file.join(self.entries(store))), limit) for store, limit in self.limits.items()}

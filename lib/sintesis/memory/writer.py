@@ -8,7 +8,7 @@ import logging
 import sqlite3
 import time
 from collections.abc import Callable, Collection, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -85,10 +85,13 @@ class Writer:
     def _abandon(self, change: Change, error: BaseException) -> None:
         outcome = "Nothing was changed."
         try:
-            if change.id in (pending.id for pending in self._journal.pending()):
-                self._roll_back(change)
+            if change.id not in (pending.id for pending in self._journal.pending()):
+                return
+            self._roll_back(change)
         except (SintesisError, OSError, sqlite3.Error):
-            outcome = "The next command will roll it back."
+            outcome = "The next command will roll the change back."
+        if isinstance(error, SintesisError):
+            raise SintesisError(f"{error.problem} {outcome}", error.remedy) from error
         if isinstance(error, OSError | sqlite3.Error):
             raise SintesisError(
                 f"The change could not be written: {error}. {outcome}",
@@ -129,27 +132,15 @@ class Writer:
                 locks.enter_context(hold(path.with_name(path.name + ".lock"), self._lock_seconds))
             yield
 
-    @contextmanager
-    def _facts(self, touches: Collection[str]) -> Iterator[FactWriter | None]:
-        if FACTS not in touches:
-            yield None
-        elif self._stores.fact_store:
-            with self._stores.fact_store.transaction(self._lock_seconds) as facts:
-                yield facts
-        else:
-            raise SintesisError(
-                "This change needs Hermes's fact store, which is not there any more.",
-                "Put memory_store.db back, or leave out the candidates that name the fact store.",
-            )
+    def _facts(self, touches: Collection[str]) -> AbstractContextManager[FactWriter | None]:
+        store = self._stores.fact_store
+        return store.transaction(self._lock_seconds) if store and FACTS in touches else nullcontext()
 
 
 def _with_rows(change: Change, facts: FactWriter | None) -> Change:
     """Keep the whole row of each fact that will go, so that it can come back as it was."""
-    if not facts:
-        return change
-    held = set(facts.contents())
     steps = [
-        replace(step, row=facts.snapshot(step.old)) if step.store == FACTS and step.old and step.old in held else step
+        replace(step, row=facts.snapshot(step.old)) if facts and step.store == FACTS and step.old else step
         for step in change.steps
     ]
     return replace(change, steps=steps)
@@ -159,11 +150,9 @@ def _write_fact(step: Step, facts: FactWriter | None) -> None:
     """Safe to repeat, as a roll-back may have to."""
     if step.store != FACTS or not facts:
         return
-    held = set(facts.contents())
-    if step.old and step.old in held:
+    if step.old:
         facts.remove(step.old)
-    if step.new and step.new not in held:
-        if step.new_row:
-            facts.restore(step.new_row)
-        else:
-            facts.add(step.new)
+    if step.new and step.new_row:
+        facts.restore(step.new_row)
+    elif step.new:
+        facts.add(step.new, (step.row["row"].get("category") if step.row else None) or "general")

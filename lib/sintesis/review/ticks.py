@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from markdown_it import MarkdownIt
+from markdown_it.token import Token
 
 from sintesis.errors import SintesisError
 from sintesis.review.candidates import Candidate
@@ -16,6 +17,7 @@ from sintesis.review.report import FORMAT
 _MARKER = re.compile(r"sintesis-report\s++format=(?P<format>\d{1,6})\s++run=(?P<run>\w++)")
 _BOX = re.compile(r"\\?\[(?P<mark>[^\]\\]{0,5})\\?\][\s*_\\]*+(?P<id>[A-Za-z]\d{1,5})(?![^\W_])")
 _ACCEPT, _REJECT = ("x", "✓", "✔", "✔️", "✅"), ("-",)
+_BLOCK_REMEDY = "Put the text between a line ```new and a line ```. Or delete the file and run `sintesis report`."
 _MARKDOWN = MarkdownIt("commonmark").disable("inline")
 
 
@@ -60,6 +62,8 @@ def read_boxes(text: str, path: Path) -> dict[str, Box]:
                     "Give it one box, with x to accept, - to reject, or a space to leave it open.",
                 )
             boxes[current.id] = current
+        elif token.type == "fence" and _runs_on(token):
+            raise SintesisError(f"{path}, line {(token.map or [0])[0] + 1}: this block is not closed.", _BLOCK_REMEDY)
         elif token.type in ("fence", "code_block") and current:
             current.blocks.append((token.info.strip().lower(), token.content))
     return boxes
@@ -79,9 +83,15 @@ def wording_in(box: Box, candidate: Candidate, path: Path) -> str:
     if text is None or ("```" not in candidate.text and "```" in text) or "end of sintesis-report" in text:
         raise SintesisError(
             f"{path}, line {box.line}: the block that holds the text of {box.id} is missing or not closed.",
-            "Put its text between a line ```new and a line ```. Or delete the file and run `sintesis report`.",
+            _BLOCK_REMEDY,
         )
     return text.strip()
+
+
+def _runs_on(fence: Token) -> bool:
+    """Whether it has swallowed the next block, and so perhaps a box. No text of ours holds its own fence."""
+    openings = (fence.markup + "new", fence.markup + "old")
+    return any(line.strip() in openings for line in fence.content.split("\n"))
 
 
 def _lines(text: str) -> list[str]:

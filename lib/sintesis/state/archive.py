@@ -69,7 +69,7 @@ class Archive:
         """Best match first. Only words reach FTS5, each in quotes, so no punctuation can act as an operator."""
         match = " OR ".join(f'"{term}"' + "*" * (len(term) > 3) for term in query_terms(query))
         if not match:
-            return _records(self._table.rows_where("instr(text, ?)", [query.strip()], order_by="id desc"))
+            return _records(self._table.rows_where("instr(text, nullif(?, ''))", [query.strip()], order_by="id desc"))
         return _records(self._table.search(match))
 
     def get(self, number: int) -> Archived | None:

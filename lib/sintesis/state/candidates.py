@@ -30,7 +30,10 @@ class Candidates:
         self._table.update(number, {"status": str(status), "decided": now})
 
     def status(self, candidate: Candidate) -> Status:
-        return Status(self._db.execute("SELECT status FROM candidates WHERE id = ?", [candidate.number]).fetchone()[0])
+        return self.status_of(candidate.number)
+
+    def status_of(self, number: int | None) -> Status:
+        return Status(self._db.execute("SELECT status FROM candidates WHERE id = ?", [number]).fetchone()[0])
 
     def having(self, *statuses: Status) -> list[Candidate]:
         """Oldest first."""
@@ -43,9 +46,11 @@ class Candidates:
                     WHERE status IN ({_marks(statuses)}) ORDER BY listings.run DESC"""
         return [run for (run,) in self._db.execute(query, [*map(str, statuses)])]
 
-    def tally(self, run: int) -> Counter[str]:
+    def tally(self, run: int, *categories: str) -> Counter[str]:
         """The statuses of those that this run was the first to propose."""
-        return Counter(status for (status,) in self._db.execute("SELECT status FROM candidates WHERE run = ?", [run]))
+        query = f"""SELECT status FROM candidates
+                    WHERE run = ? AND json_extract(data, '$.category') IN ({_marks(categories)})"""
+        return Counter(status for (status,) in self._db.execute(query, [run, *categories]))
 
 
 def _marks(values: Sequence[object]) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -9,12 +10,20 @@ from sintesis import limits
 from sintesis.errors import SintesisError
 from sintesis.language.words import one_line
 from sintesis.review.candidates import APPLIED, Candidate, Kind, Status
+from sintesis.review.report import ratify_command
 from sintesis.review.ticks import Box, read_boxes, read_marker, wording_in
 from sintesis.state.runs import Filed, RunKind
 from sintesis.textfile import read_text
 from sintesis.workflows.workspace import Workspace
 
 _KINDS: dict[str, RunKind] = {"F": "forget", "M": "compact"}
+_RECENT = 2
+_IDLE = {
+    Status.LAPSED: "no longer applies: memory has changed since.",
+    Status.UNDONE: "you undid it. To apply it again: {command}",
+    Status.REJECTED: "you rejected it. To accept it after all: {command}",
+    Status.NOTED: "it asks for no decision. To keep it: {command}",
+}
 
 
 @dataclass(frozen=True)
@@ -66,9 +75,26 @@ class Chooser:
                 choices[candidate.number] = self._choice(filed, candidate, box.accepted)
         return list(choices.values())
 
-    def lapsed_ticks(self) -> list[str]:
-        listed = self._listed(Status.LAPSED)
-        return [f"{c.id} of {filed.path.stem}" for filed, c in listed if (box := self._box(filed, c)) and box.accepted]
+    def idle_ticks(self) -> list[str]:
+        """Why a ticked box does nothing, for each such box in a report that the person may still be working on."""
+        recent = [self._named] if self._named else [*self._open, *self._workspace.runs.filed(most=_RECENT)]
+        told: dict[int | None, str] = {}
+        for filed, candidate in ((f, c) for f in recent for c in f.report.candidates):
+            why = _IDLE.get(self._workspace.candidates.status(candidate))
+            with suppress(SintesisError):  # a damaged report with nothing left to decide must not block the others
+                if why and (box := self._box(filed, candidate)) and box.accepted:
+                    why = why.format(command=f"{ratify_command(filed.path)} {candidate.id}")
+                    told.setdefault(candidate.number, f"{candidate.id} of {filed.path.stem} is ticked, but {why}")
+        return list(told.values())
+
+    def open_ids(self) -> list[str]:
+        """Each under the id that its newest report gives it."""
+        newest = self._workspace.runs.newest_report("weekly")
+        ids: dict[int | None, str] = {}
+        for filed, candidate in self._listed(Status.OPEN):
+            is_newest = newest and newest.run == filed.run
+            ids.setdefault(candidate.number, candidate.id if is_newest else f"{candidate.id} of {filed.path.stem}")
+        return list(ids.values())
 
     def undecided(self) -> list[Choice]:
         """What a review goes through: open candidates, then those that wait."""
@@ -85,8 +111,10 @@ class Chooser:
 
     def passed_over(self) -> list[Choice]:
         filed = self._named or self._workspace.runs.newest_report("weekly")
-        listed = filed.report.of("C") if filed else []
-        return [Choice(c, c.said[0].quote) for c in listed if self._workspace.candidates.status(c) not in APPLIED]
+        if not filed:
+            return []
+        listed = [c for c in filed.report.of("C") if self._workspace.candidates.status(c) not in APPLIED]
+        return [self._choice(filed, candidate, None) for candidate in listed]
 
     def _listed(self, status: Status) -> Iterator[tuple[Filed, Candidate]]:
         for filed in [self._named] if self._named else self._open:

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sintesis.errors import SintesisError
 from sintesis.memory.changes import Change, Decision, Edit
@@ -44,7 +44,21 @@ def edits_for(accepted: Sequence[Choice]) -> list[Edit]:
             raise SintesisError(f"{candidate.id} has no text left to add.", "Give it words again, or reject it.")
         if choice.text and candidate.old and candidate.old.is_file:
             raise SintesisError(f"{candidate.id} removes a whole file, so it takes no text.", "Accept it as it is.")
-    return [edit for choice in accepted for edit in choice.candidate.edits(choice.text)]
+    return [
+        replace(edit, reason="you overruled a C") if choice.candidate.kind is Kind.PASSED_OVER else edit
+        for choice in accepted
+        for edit in choice.candidate.edits(choice.text)
+    ]
+
+
+def obstacle(workspace: Workspace, choices: Sequence[Choice], with_room: bool = True) -> str:
+    """Why the accepted ones can't be applied to memory as it is now, or nothing."""
+    try:
+        plan = Plan(workspace.stores, edits_for([choice for choice in choices if choice.accept]))
+        check_room(workspace.stores, plan.rewrites if with_room else [])
+    except SintesisError as error:
+        return error.problem.replace(" Nothing was changed.", "")
+    return ""
 
 
 def _is_new(workspace: Workspace, choice: Choice) -> bool:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from sintesis.digest.redact import redact
 from sintesis.language.topic import Topic
+from sintesis.language.words import printable
 from sintesis.memory.changes import Change
 from sintesis.records import DIARY, Fate, in_folder
 from sintesis.state.archive import Archived, index_terms, query_terms
@@ -42,12 +43,13 @@ def recall(workspace: Workspace, query: str, with_forgotten: bool = False) -> li
     """Best match first. Of an entry that left several times, the last time counts."""
     topics = [] if with_forgotten else [Topic(forgetting.topic) for forgetting in forgotten(workspace)]
     latest: dict[tuple[str, str], Archived] = {}
-    for entry in workspace.journal.archive.search(query):
+    for entry in workspace.journal.archive.search(printable(query)):
         earlier = latest.get((entry.store, entry.text))
         latest[entry.store, entry.text] = entry if not earlier or entry.id > earlier.id else earlier
     found = []
+    held = {store: set(workspace.stores.texts(store)) for store in {s for s, _ in latest if not in_folder(s)}}
     for entry in latest.values():
-        is_back = _is_in_memory(workspace, entry)
+        is_back = _is_in_file(workspace, entry) if in_folder(entry.store) else entry.text in held[entry.store]
         if with_forgotten or is_back or entry.fate is not Fate.FORGOTTEN:
             standing = f"in memory now (archived as: {_STANDING[entry.fate]})" if is_back else _STANDING[entry.fate]
             found.append(Recalled(redact(entry.text), standing, entry))
@@ -84,8 +86,6 @@ def _has_all(query: str, text: str) -> bool:
     return query.casefold() in text.casefold() or 0 < _matching(query, text) == len(query_terms(query))
 
 
-def _is_in_memory(workspace: Workspace, entry: Archived) -> bool:
-    if in_folder(entry.store):
-        content = (workspace.stores.read(entry.store) or "").replace("\r\n", "\n")
-        return "\n" + entry.text.replace("\r\n", "\n").strip("\n") + "\n" in f"\n{content}\n"
-    return entry.text in workspace.journal.ledger.texts(entry.store)
+def _is_in_file(workspace: Workspace, entry: Archived) -> bool:
+    content = (workspace.stores.read(entry.store) or "").replace("\r\n", "\n")
+    return "\n" + entry.text.replace("\r\n", "\n").strip("\n") + "\n" in f"\n{content}\n"

@@ -4,14 +4,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from sintesis.records import Space
-from sintesis.review.candidates import Status
+from sintesis.review.candidates import APPLIED, Status
 from sintesis.state.runs import Run
 from sintesis.workflows.workspace import Workspace
 
 
 @dataclass(frozen=True)
 class Record:
-    """One weekly report. A candidate counts in the week that first proposed it."""
+    """One weekly report. A candidate counts in the week that first proposed it. `overruled` counts Cs."""
 
     week: str
     lane: str
@@ -20,6 +20,7 @@ class Record:
     rejected: int
     undone: int
     undecided: int
+    overruled: int
     unsupported: int
 
 
@@ -41,10 +42,11 @@ def standing(workspace: Workspace) -> Standing:
             undecided -= {candidate.number for candidate in listed}
     records = []
     for filed in reversed(workspace.runs.filed("kind = 'weekly'")):
-        tally = workspace.candidates.tally(filed.run)
+        tally, passed_over = (workspace.candidates.tally(filed.run, *categories) for categories in ("AB", "C"))
         decided = (tally[status] for status in (Status.ACCEPTED, Status.EDITED, Status.REJECTED, Status.UNDONE))
         unsupported = sum(discarded.unsupported for discarded in filed.report.discarded)
-        numbers = (*decided, tally[Status.OPEN] + tally[Status.WAITING], unsupported)
+        overruled = sum(passed_over[status] for status in APPLIED)
+        numbers = (*decided, tally[Status.OPEN] + tally[Status.WAITING], overruled, unsupported)
         records.append(Record(filed.path.stem, filed.report.lane or "none", *numbers))
     waiting = len(workspace.candidates.having(Status.WAITING))
     return Standing(

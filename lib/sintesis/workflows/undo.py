@@ -1,15 +1,18 @@
 """Going back: a whole change, one archived entry, or a memory folder from its own trash."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from sintesis.errors import SintesisError
+from sintesis.hermes import entry_file
 from sintesis.memory import trash
-from sintesis.memory.changes import Change, Decision, Edit, Rewrite
+from sintesis.memory.changes import Change, Decision, Edit, Rewrite, Step
 from sintesis.memory.plan import Plan, check_room, unwritable
 from sintesis.memory.revert import Conflict, reverted
-from sintesis.records import FACTS
+from sintesis.records import FACTS, in_folder
 from sintesis.review.candidates import APPLIED, Status
 from sintesis.workflows.workspace import Workspace
 
@@ -18,10 +21,10 @@ def undo(workspace: Workspace, number: int | None, dry_run: bool = False) -> Cha
     with workspace.changing() as writer:
         changes = workspace.journal.done()
         target = _last(changes) if number is None else _named(changes, number)
-        summary = f"undo change {target.id} ({target.summary})"
-        if dry_run:
-            return _reversal(workspace, target, summary)
-        return writer.apply(target.stores, lambda: _reversal(workspace, target, summary))
+        redone = next((change for change in changes if change.id == target.undoes), None)
+        summary = f"undo change {target.id} ({f'the undo of change {redone.id}' if redone else target.summary})"
+        planned = partial(_reversal, workspace, target, summary, redone)
+        return planned() if dry_run else writer.apply(target.stores, planned)
 
 
 def undone(changes: Sequence[Change]) -> dict[int, int]:
@@ -38,9 +41,12 @@ def restore(
 ) -> Change | None:
     """None if memory holds all of them already."""
     edits = []
+    rows = {step.old: step.row for change in workspace.journal.done() for step in change.steps if step.row}
     for number in numbers:
         if not (entry := workspace.journal.archive.get(number)):
             raise SintesisError(f"The archive has no entry {number}.", "`sintesis recall WORDS` gives the numbers.")
+        if text and entry.as_file:
+            raise SintesisError(f"Entry {number} is a whole file, so it takes no text.", "Restore it as it is.")
         if text and (why := unwritable(entry.store, text)):
             raise SintesisError(f"That text can't be written: {why}.", "Give it other words.")
         edits.append(
@@ -50,7 +56,8 @@ def restore(
     def planned() -> Change:
         plan = Plan(workspace.stores, edits, check_words=False)  # it is what memory held, word for word
         check_room(workspace.stores, plan.rewrites)
-        return Change("restore", f"restore {' '.join(map(str, numbers))} from the archive", plan.steps, plan.rewrites)
+        steps = [replace(step, new_row=rows.get(step.new)) if step.store == FACTS else step for step in plan.steps]
+        return Change("restore", f"restore {' '.join(map(str, numbers))} from the archive", steps, plan.rewrites)
 
     with workspace.changing() as writer:
         if not (change := planned()).steps:
@@ -95,24 +102,46 @@ def _named(changes: Sequence[Change], number: int) -> Change:
     return change
 
 
-def _reversal(workspace: Workspace, target: Change, summary: str) -> Change:
-    rewrites = []
-    for rewrite in target.rewrites:
-        current = workspace.stores.read(rewrite.store)
-        rewrites.append(Rewrite(rewrite.store, current, reverted(rewrite, current), rewrite.mode))
-    # What stood in a file before fitted well enough then, so only a mix with later edits is held to the limit.
-    mixed = [ours for ours, theirs in zip(rewrites, target.rewrites, strict=True) if ours.after != theirs.before]
-    check_room(workspace.stores, mixed)
+def _reversal(workspace: Workspace, target: Change, summary: str, redone: Change | None = None) -> Change:
+    """`redone` is the change that the target undid, if it is an undo. What leaves again does so for its old reason."""
+    stores, rewrites = workspace.stores, []
+    for theirs in target.rewrites:
+        current = stores.read(theirs.store)
+        ours = Rewrite(theirs.store, current, reverted(theirs, current), stores.mode(theirs.store, theirs.mode))
+        # What stood in a file before fitted well enough then, so only a mix with later edits is held to the limit.
+        if ours.after not in (theirs.before, current):
+            check_room(stores, [ours])
+        rewrites.append(ours)
+    firsts = {(step.store, step.old, step.new): step for step in redone.steps} if redone else {}
     steps = [step.reversed(summary) for step in reversed(target.steps)]
-    facts = {fact.content for fact in workspace.stores.facts()} if FACTS in target.stores else set()
     for position, step in enumerate(steps):
+        if first := firsts.get((step.store, step.old, step.new)):
+            steps[position] = replace(step, fate=first.fate, reason=first.reason, quote=first.quote)
+    decisions = [
+        _taken_back(decision)
+        for decision in target.decisions
+        if workspace.candidates.status_of(decision.candidate) == decision.after  # else it was decided anew since
+    ]
+    return Change("undo", summary, _effective(workspace, steps, rewrites), rewrites, decisions, undoes=target.id)
+
+
+def _effective(workspace: Workspace, steps: Sequence[Step], rewrites: Sequence[Rewrite]) -> list[Step]:
+    """Without bringing back an entry that is back already."""
+    coming = {r.store: Counter(entry_file.parse(r.after)) - Counter(entry_file.parse(r.before)) for r in rewrites}
+    facts = set(workspace.stores.texts(FACTS)) if any(step.store == FACTS for step in steps) else set()
+    effective = []
+    for step in steps:
+        workspace.stores.require(step.store)
         if step.store == FACTS:
             if step.old and step.old not in facts:
                 raise Conflict(FACTS, step.old)
-            steps[position] = replace(step, new=None) if step.new in facts else step
+            is_back = step.new in facts
             facts = (facts - {step.old}) | ({step.new} if step.new else set())
-    decisions = [_taken_back(decision) for decision in target.decisions]
-    return Change("undo", summary, steps, rewrites, decisions, undoes=target.id)
+        else:
+            is_back = not in_folder(step.store) and step.new not in coming.get(step.store, ())
+        if step.old or not is_back:
+            effective.append(replace(step, new=None) if is_back else step)
+    return effective
 
 
 def _taken_back(decision: Decision) -> Decision:
