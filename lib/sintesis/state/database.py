@@ -29,8 +29,8 @@ def m001_first_format(db: Database) -> None:
     archived: dict[str, Any] = {"id": int, "store": str, "text": str, "terms": str, "fate": str, "reason": str}
     db.table("archive").create(archived | {"at": float, "change": int, "as_file": int, "mentioned": int}, pk="id")
     db.table("archive").enable_fts(["terms"], create_triggers=True, tokenize="unicode61")
-    sample: dict[str, Any] = {"id": int, "stage": str, "question": str, "answer": str, "at": float}
-    db.table("samples").create(sample, pk="id")
+    sample: dict[str, Any] = {"id": int, "series": int, "take": int, "stage": str, "question": str, "answer": str}
+    db.table("samples").create(sample | {"at": float, "memory": str}, pk="id")
 
 
 def open_database(path: Path | None, lock_seconds: float) -> Database:
