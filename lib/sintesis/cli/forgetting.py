@@ -51,8 +51,14 @@ def forget(call: Call, topic: tuple[str, ...], gravestone: bool, purge: bool, ye
     if not (yes or _confirmed()):
         raise SintesisError("The purge was not confirmed, so nothing was erased.", "Answer y, or add --yes.")
     with working("Erasing"):
-        erase(workspace, forget.topic_of(name))
-    call.answer({"status": "purged"}, "Erased from our archive, trash, history, reports and prompts.", _BEYOND_A_PURGE)
+        holding = erase(workspace, name)
+    still = f"Memory itself still holds it, or its label, in {', '.join(holding)}; so does our copy of those lines."
+    call.answer(
+        {"status": "purged", "still_in": holding},
+        "Erased from our archive, trash, history, reports and prompts.",
+        *[still] * bool(holding),
+        _BEYOND_A_PURGE,
+    )
     return 0
 
 

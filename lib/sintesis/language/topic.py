@@ -1,28 +1,32 @@
-"""Whether a text speaks of a topic, and the text without the parts that do."""
+"""Whether a text speaks of a topic, and whether it is a gravestone."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Iterator
+from itertools import pairwise
 
-from sintesis.language.words import FILLERS, fold, is_unspaced, sentences, stem, words
+from sintesis.language.cutting import items, statements
+from sintesis.language.words import FILLERS, fold, is_unspaced, stem, stems, words
 
 # "The Falcon project" is also just "Falcon".
-_GENERIC = frozenset(map(stem, ("project", "experiment", "plan", "idea", "effort", "old", "proyek", "projeto")))
+_GENERIC = stems("project experiment plan idea effort proyek projeto")
+# Beside the topic in a title, these are aspects of it rather than other subjects.
+_ASPECTS = _GENERIC | stems("status notes next steps progress todo log details overview setup design results catatan")
+_SLACK = 2  # other words that may stand among the topic's own, as in "beehive weight sensor"
 _GRAVESTONE = re.compile(
-    r"\b(?:lessons?|learn(?:ed|t)|post-?mortem|takeaway|dispro(?:ven|ved)|refuted|debunked|ruled out|rejected|dead end"
-    r"|decided against|(?:abandoned|dropped|failed|stopped|scrapped)\b[^.\n]{0,80}\b(?:because|due to)"
+    r"\b(?:lessons?|learn(?:ed|t)|post-?mortem|takeaways?|dispro(?:ven|ved)|refuted|debunked|ruled out|rejected"
+    r"|dead end|decided against|(?:abandoned|dropped|failed|stopped|scrapped|gave up)\b[^.]{0,80}\b(?:because|due to)"
     r"|(?:did ?n[o'’]?t|does ?n[o'’]?t) work|(?:do ?n[o'’]?t|never) (?:re-?try|try|propose|suggest|revisit)"
-    r"|why we (?:dropped|stopped)|pelajaran|terbukti (?:salah|bukan|tidak)|ditolak|jangan (?:coba|ulangi)"
+    r"|why (?:we|i|it was) (?:dropped|stopped|abandoned|gave up)|what went wrong"
+    r"|pelajaran|terbukti (?:salah|bukan|tidak)|ditolak|jangan (?:coba|ulangi)"
     r"|li[çc][ãa]o|li[çc][õo]es|aprendizado|refutad[oa]|rejeitad[oa]|descartad[oa]|n[ãa]o funcionou)\b|教训|教訓",
     re.IGNORECASE,
 )
-_CONTINUES = re.compile(r"(?:it|its|it's|this|that|they|ini|itu|isso)\b", re.IGNORECASE)
-_LEAD = re.compile(r"[ \t>]*+(?:(?:[-*+]|\d{1,3}[.)]|#{1,6})[ \t]++)?")
-_WRAP = re.compile(r"(?<=[^\s.!?:;|])\n(?=[ \t]{0,8}[a-zà-ÿ])")
 
 
-def is_gravestone(text: str) -> bool:
-    """A lesson, a disproof or the reason for a rejection: what stops the same mistake being made again."""
-    return bool(_GRAVESTONE.search(text.replace("_", " ")))
+def is_gravestone(text: str, topic: str = "") -> bool:
+    """A lesson, a disproof or the reason for a rejection. The topic's own words don't count: "piano lessons"."""
+    cues = _GRAVESTONE.finditer(" ".join(text.replace("_", " ").split()))
+    return any(not topic or not stems(cue[0]) <= stems(topic) for cue in cues)
 
 
 class Topic:
@@ -30,12 +34,16 @@ class Topic:
 
     def __init__(self, name: str) -> None:
         self.name = name
-        spelled = words(name)
-        every = {stem(word) for word in spelled if word not in FILLERS}
-        self._stems = (every - _GENERIC) or every
-        self._joined = stem("".join(spelled))
+        spelled = [word for word in words(name) if word not in FILLERS]
+        self._stems = set(map(stem, spelled))
+        self._stands_for = {word: {word} for word in self._stems}
+        for run in (*pairwise(spelled), spelled, words(name)):
+            self._stands_for.setdefault(stem("".join(run)), set(map(stem, run)) & self._stems)
+        self._openings = {word[:2] for word in self._stands_for}
+        self._proper = (self._stems - _GENERIC) or self._stems
+        self._capitalised = next((word.capitalize() for word in spelled if stem(word) in self._proper), "")
         # Split into words, these would match far too much: "C++" any "c", and 東京 any text with both characters.
-        self._literal = fold(name) if any(map(is_unspaced, name)) or re.search(r"[+#]", name) else ""
+        self._literal = fold(name) if any(map(is_unspaced, name)) or re.search(r"\w[+#]", name) else ""
 
     def __bool__(self) -> bool:
         return bool(self._stems)
@@ -43,55 +51,43 @@ class Topic:
     def is_in(self, text: str) -> bool:
         if self._literal:
             return self._literal in fold(text)
-        return self._among(words(text)) and any(self._among(words(piece)) for piece in _pieces(text))
+        needed = self._proper if self._capitalised in self.name or self._capitalised in text else self._stems
+        if not needed or not needed <= {word for _, word in self._occurrences(text)}:
+            return False
+        return len(needed) == 1 or any(self._stand_together(needed, piece) for piece in statements(text))
 
-    def _among(self, spelled: list[str]) -> bool:
-        found = set(map(stem, spelled))
-        if self._stems <= found or self._joined in found:
-            return bool(self._stems)
-        start = self._joined[:2]
-        pairs = (first + second for first, second in zip(spelled, spelled[1:], strict=False) if first.startswith(start))  # noqa: RUF007
-        return any(stem(pair) == self._joined for pair in pairs)
+    def is_title(self, title: str) -> bool:
+        """Whether a title is of the topic alone: "beehive sensor wiring", but not "beehive sensor and garden"."""
+        return self.is_in(title) and not self._others(title.partition(": ")[0] if self._heads(title) else title)
 
+    def is_listed_in(self, summary: str) -> bool:
+        """Whether it is one subject among others, as in "Hobbies: chess, the beehive sensor"."""
+        if self._heads(summary):
+            return not self.is_title(summary)
+        listed = items(summary.partition(": ")[2] or summary)
+        return any(map(self.is_all_of, listed)) and self._others(", ".join(listed))
 
-def cut(text: str, belongs: Callable[[str], bool]) -> str:
-    """The text less the sentences that belong, and otherwise the same to the character."""
-    lines = []
-    for line in _WRAP.sub("\0", text).split("\n"):
-        lead = _LEAD.match(line)[0]  # type: ignore[index]  # it matches the empty string too
-        rest = _cut_line(line[len(lead) :], belongs)
-        if rest.strip() or not line[len(lead) :].strip():
-            lines.append(lead + rest)
-    kept = "\n".join(lines).replace("\0", "\n")
-    return kept.strip("\n") if kept.strip() else ""
+    def is_all_of(self, item: str) -> bool:
+        return self.is_in(item) and not stems(item) - self._stands_for.keys() - _ASPECTS
 
+    def _heads(self, title: str) -> bool:
+        return ": " in title and self.is_in(title.partition(": ")[0])
 
-def _pieces(text: str) -> list[str]:
-    return sentences(_WRAP.sub(" ", text))
+    def _others(self, text: str) -> bool:
+        own = self._stands_for.keys() | _ASPECTS
+        return any(stems(item) - own and not self.is_in(item) for item in items(text))
 
+    def _occurrences(self, text: str) -> Iterator[tuple[int, str]]:
+        spelled = [word for word in words(text) if word not in FILLERS]
+        for position, word in enumerate(spelled):
+            if word[:2] in self._openings or len(word) == 1:
+                for form in (word, "".join(spelled[position : position + 2])):
+                    yield from ((position, own) for own in self._stands_for.get(stem(form), ()))
 
-def _cut_line(line: str, belongs: Callable[[str], bool]) -> str:
-    kept, cutting = [], False
-    for sentence in sentences(line):
-        plain = sentence.replace("\0", " ")
-        cutting = belongs(plain) or (cutting and bool(_CONTINUES.match(plain)))
-        if not cutting:
-            kept.append(sentence)
-        elif shorter := _without_item(sentence, belongs):
-            kept.append(shorter)
-            cutting = False
-    rest = "".join(kept)
-    if cutting:  # the last sentence went, and what led up to it now ends the line
-        rest = rest.rstrip()
-        return rest[:-1] + "." * line.rstrip().endswith(".") if rest.endswith(";") else rest
-    return rest
-
-
-def _without_item(sentence: str, belongs: Callable[[str], bool]) -> str:
-    """In a list such as "chess, pottery, climbing", only the item goes. Empty if the sentence is no such list."""
-    body = sentence.rstrip(" .;!?")
-    items = re.split(r"(?=, (?:and )?|(?<!,) and )", body)
-    if len(items) < 3 or belongs(items[0]) or any(len(item.split()) > 5 for item in items[1:]):
-        return ""
-    kept = [item for item in items if not belongs(item)]
-    return "".join(kept) + sentence[len(body) :] if len(kept) < len(items) else ""
+    def _stand_together(self, needed: set[str], sentence: str) -> bool:
+        last_at: dict[str, int] = {}
+        for position, word in self._occurrences(sentence):
+            last_at[word] = position
+            if all(own in last_at and position - last_at[own] < len(self._stems) + _SLACK for own in needed):
+                return True
+        return False

@@ -1,7 +1,8 @@
 """One file of a Markdown memory folder, in Claude Code's auto-memory layout. An entry is a run of its lines."""
 
 import re
-from collections.abc import Collection
+from collections import Counter
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import PurePath
@@ -22,6 +23,7 @@ _FENCE = re.compile(r"\s*+(?:```|~~~)")
 _LINK = re.compile(r"\[\[(?P<name>[^\[\]|#\n]++)(?:#[^\[\]|\n]*+)?(?:\|(?P<alias>[^\[\]\n]*+))?\]\]"
                    r"|\[(?P<title>[^\[\]\n]*+)\]\((?P<file>[^()\n]++)\)")  # fmt: skip
 _LINK_LIST = re.compile(r"[\W_]*+(?:(?:see also|see|related|links?|lihat|terkait|ver|veja)[\W_]*+)?", re.IGNORECASE)
+_GOES_ON = re.compile(r"\W*+(?:why|how to apply)\W{0,2}:", re.IGNORECASE)
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
 
@@ -36,16 +38,37 @@ def file_key(content: str) -> str:
 
 @dataclass(frozen=True)
 class Block:
-    """A paragraph, list item, heading, table row or code block: lines `start` up to `end`."""
+    """A paragraph, list item, heading, table row or code block: lines `start` up to `end`.
+
+    `repeat` counts the identical blocks above it in its file.
+    """
 
     start: int
     end: int
     text: str
+    repeat: int = 0
+
+    @cached_property
+    def key(self) -> str:
+        return fingerprint(self.text) + f"+{self.repeat}" * bool(self.repeat)
 
     @property
     def heading_level(self) -> int:
         level = len(self.text) - len(self.text.lstrip("#"))
         return level if self.text[level : level + 1] == " " else 0
+
+    @property
+    def is_paragraph(self) -> bool:
+        return not (_OPENS_ENTRY.match(self.text) or _FENCE.match(self.text))
+
+    def holds(self, later: "Block") -> bool:
+        """Whether a block that follows stands under this heading, in this item, or after this paragraph's colon."""
+        if self.heading_level or later.heading_level:
+            return 0 < self.heading_level < (later.heading_level or 99)
+        if self.is_paragraph:
+            introduces = self.text.rstrip("*_ ").endswith(":") and not later.is_paragraph
+            return introduces or bool(_GOES_ON.match(later.text) and not _GOES_ON.match(self.text))
+        return _indent(later.text) > _indent(self.text)
 
 
 @dataclass(frozen=True)
@@ -54,7 +77,7 @@ class Note:
     content: str
     modified: float | None = None
 
-    @property
+    @cached_property
     def file_name(self) -> str:
         return PurePath(self.store).name
 
@@ -86,43 +109,70 @@ class Note:
         merged = (nested if isinstance(nested, dict) else {}) | loaded
         return {key.replace("_", "-"): value for key, value in merged.items() if isinstance(value, str)}
 
-    @property
+    @cached_property
     def names(self) -> set[str]:
         """What a link may call it."""
-        return {self.file_name.removesuffix(".md").casefold(), self.fields.get("name", "").casefold()} - {""}
+        return {_link_name(self.file_name), _link_name(self.fields.get("name", ""))} - {""}
 
     @cached_property
     def description(self) -> Block | None:
-        head = enumerate(self.lines[: self._body_start])
-        return next((Block(number, number + 1, line) for number, line in head if line.startswith("description:")), None)
+        head = self.lines[: self._body_start]
+        start = next((number for number, line in enumerate(head) if line.startswith("description:")), None)
+        if start is None:
+            return None
+        end = next(number for number, line in enumerate(head) if number > start and line[:1].strip())
+        return Block(start, end, "\n".join(head[start:end]))
 
     @cached_property
     def blocks(self) -> list[Block]:
         blocks: list[Block] = []
-        start, fenced = self._body_start, False
+        seen: Counter[str] = Counter()
+        start, fenced, closed = self._body_start, False, False
         for number, line in enumerate([*self.lines, ""][start:], start):
             at_fence = bool(_FENCE.match(line))
-            after_heading = number > start and self.lines[start].startswith("#")
-            breaks = not line.strip() or at_fence or after_heading or _OPENS_ENTRY.match(line)
+            breaks = not line.strip() or at_fence or closed or _OPENS_ENTRY.match(line)
             if (breaks and not fenced) or number == len(self.lines):
                 if number > start:
-                    blocks.append(Block(start, number, "\n".join(self.lines[start:number])))
+                    text = "\n".join(self.lines[start:number])
+                    blocks.append(Block(start, number, text, seen[text]))
+                    seen[text] += 1
                 start = number if line.strip() else number + 1
             fenced ^= at_fence
+            closed = at_fence or line.startswith(("#", "|"))
         return blocks
 
+    @cached_property
+    def parents(self) -> dict[Block, Block | None]:
+        """For each block, the nearest one that holds it."""
+        parents: dict[Block, Block | None] = {}
+        above: list[Block] = []
+        for block in self.blocks:
+            while above and not above[-1].holds(block):
+                above.pop()
+            parents[block] = above[-1] if above else None
+            above.append(block)
+        return parents
+
+    @cached_property
+    def _by_key(self) -> dict[str, Block]:
+        return {block.key: block for block in [*filter(None, [self.description]), *self.blocks]}
+
     def find(self, key: str) -> Block | None:
-        blocks = [*self.blocks, *filter(None, [self.description])]
-        return next((block for block in blocks if fingerprint(block.text) == key), None)
+        return self._by_key.get(key)
+
+    def rewritten(self, texts: Mapping[Block, str]) -> "Note":
+        """With other text in each block's place, or none. Every byte outside those blocks stays."""
+        mark, newline = "\ufeff" * self.content.startswith("\ufeff"), self._newline
+        lines = split_lines(self.content.removeprefix(mark))
+        for block, text in texts.items():
+            last = lines[block.end - 1]
+            ending = last[len(last.rstrip("\r\n")) :]
+            written = text and text.replace("\n", newline) + ending
+            lines[block.start : block.end] = [written] + [""] * (block.end - block.start - 1)
+        return Note(self.store, mark + "".join(lines))
 
     def replaced(self, block: Block, text: str) -> "Note":
-        """With other text in the block's place, or none. Every byte outside the block stays."""
-        mark = "\ufeff" * self.content.startswith("\ufeff")
-        lines = split_lines(self.content.removeprefix(mark))
-        last = lines[block.end - 1]
-        ending = last[len(last.rstrip("\r\n")) :]
-        lines[block.start : block.end] = [text.replace("\n", self._newline) + ending] if text else []
-        return Note(self.store, mark + "".join(lines))
+        return self.rewritten({block: text})
 
     def appended(self, text: str) -> "Note":
         gap = self._newline * (bool(self.content) and not self.content.endswith("\n"))
@@ -131,7 +181,7 @@ class Note:
 
     def dead_links(self, names: Collection[str]) -> list[tuple[Block, str]]:
         """Each block that links to one of the names, with its text once those links are gone."""
-        if not any(_target(link) in names for link in _LINK.finditer(self.content)):
+        if not any(name in names for name in linked_names(self.content)):
             return []
         cleaned = [(block, _unlinked(block.text, names, self.is_index)) for block in self.blocks]
         return [(block, text) for block, text in cleaned if text != block.text]
@@ -144,31 +194,44 @@ class Note:
 def indexed_name(text: str) -> str | None:
     """The name of the file that a line of the index points to."""
     line = INDEX_LINE.match(text)
-    return _file_name(line["file"]) if line else None
+    return _link_name(line["file"]) if line else None
 
 
 def is_link_list(text: str) -> bool:
     return bool(_LINK.search(text) and _LINK_LIST.fullmatch(_LINK.sub("", text)))
 
 
-def without_links(text: str) -> str:
-    return _LINK.sub("", text)
+def linked_names(text: str) -> set[str]:
+    return set(map(_target, _LINK.finditer(text)))
 
 
-def _file_name(address: str) -> str:
-    return unquote(address.strip("<> ").partition("#")[0]).removeprefix("./").removesuffix(".md").casefold()
+def without_links(text: str, names: Collection[str]) -> str:
+    return _LINK.sub(lambda link: "" if _target(link) in names else link[0], text)
+
+
+def _indent(text: str) -> int:
+    return len(text) - len(text.lstrip(" \t"))
+
+
+def _link_name(address: str) -> str:
+    """Agents write the same name with hyphens, underscores or spaces."""
+    name = unquote(address.strip("<> ").partition("#")[0]).removeprefix("./").removesuffix(".md")
+    return re.sub(r"[\s_-]++", "-", name.casefold())
 
 
 def _target(link: re.Match[str]) -> str:
-    return _file_name(link["name"] or link["file"])
+    return _link_name(link["name"] or link["file"])
 
 
 def _unlinked(text: str, names: Collection[str], in_index: bool) -> str:
     """In a sentence a dead link becomes its plain words, so that the sentence still reads. In a list it goes."""
-    if in_index and indexed_name(text) in names:
-        return ""
+    if _FENCE.match(text):
+        return text
+    first, *rest = text.split("\n")
+    if in_index and indexed_name(text) in names:  # an indented line is the rest of its hook
+        return _unlinked("\n".join(line for line in rest if not _indent(line)), names, in_index=False)
     lines = []
-    for line in text.split("\n"):
+    for line in (first, *rest):
         links = list(_LINK.finditer(line))
         alive = [link[0] for link in links if _target(link) not in names]
         if len(alive) == len(links):

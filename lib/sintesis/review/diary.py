@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
 
-from sintesis.digest.redact import redact
+from sintesis.digest.redact import MARK, redact
 from sintesis.language.claims import unsupported
-from sintesis.language.topic import Topic, cut
+from sintesis.language.cutting import cut
+from sintesis.language.topic import Topic
 from sintesis.language.words import one_line
 from sintesis.records import DIARY, Entry
 from sintesis.review.candidates import Candidate, Kind
@@ -52,7 +53,8 @@ def merged_entry(narrative: object, older: Sequence[Entry], forgotten: Sequence[
 def _paragraph(pieces: Sequence[object], forgotten: Sequence[Topic]) -> str:
     texts = (piece.get("text") if isinstance(piece, dict) else piece for piece in pieces)
     text = one_line(redact(" ".join(piece for piece in texts if isinstance(piece, str))), _LONGEST)
-    return cut(_SPAN.sub("", text, count=1), lambda sentence: any(topic.is_in(sentence) for topic in forgotten))
+    text = _SPAN.sub("", text, count=1)
+    return cut(text, lambda sentence: MARK in sentence or any(topic.is_in(sentence) for topic in forgotten))
 
 
 def _flagged(candidate: Candidate, text: str, sources: Sequence[str]) -> Candidate:

@@ -1,20 +1,25 @@
 """What belongs to a topic, in every store: what goes whole, what is only cut, and what must stay."""
 
 import json
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 from sintesis.digest.redact import redact
-from sintesis.language.topic import Topic, cut, is_gravestone
-from sintesis.language.words import fold
-from sintesis.memory.notes import INDEX_LINE, Block, Note, indexed_name, is_link_list, without_links
-from sintesis.records import Entry, fingerprint
+from sintesis.language.cutting import cut, lead_of, statements, without_items
+from sintesis.language.topic import Topic, is_gravestone
+from sintesis.language.words import count, fold, one_line
+from sintesis.memory.notes import INDEX_LINE, Block, Note, indexed_name, is_link_list, linked_names, without_links
+from sintesis.records import Entry
 from sintesis.review.candidates import Candidate, Discarded, Kind, Refused
 from sintesis.review.proposals import Item, check_each, checked_quote, entry_named, text_of
 
 ABOUT, MENTIONS, LESSON = "about", "mentions", "lesson"
 _STAYS = "A gravestone: it records a lesson or a reason, and stops the same mistake being made again. Its text stays."
+_SAYS_MORE = "A sentence that goes may tell of other things too. To keep a part, accept it with --text."
+_JUDGED = " The model judged so; the topic's own words are not in it."
 
 
 @dataclass(frozen=True)
@@ -39,124 +44,205 @@ def read_judgements(items: Sequence[Any], entries: Mapping[str, Entry]) -> tuple
 class Search:
     """A secret is cut from gravestones too, so `spare_lessons` is off for a purge."""
 
-    def __init__(self, topic: Topic, judgements: Sequence[Judgement], spare_lessons: bool) -> None:
+    def __init__(
+        self, topic: Topic, judgements: Sequence[Judgement], notes: Mapping[Entry, Note], spare_lessons: bool
+    ) -> None:
         self._topic = topic
+        self._notes = notes
         self._spare_lessons = spare_lessons
-        self._verdicts = {judgement.entry.place: judgement.verdict for judgement in judgements}
-        self._quotes: dict[str, list[str]] = {}
-        for judgement in judgements:
-            self._quotes.setdefault(judgement.entry.store, []).append(fold(judgement.quote))
+        self._files = {file.store: file for file in notes}
+        self._judged = {judgement.entry.store for judgement in judgements}
+        self._verdicts: dict[tuple[str, str], str] = {}
+        self._quotes: dict[tuple[str, str], list[str]] = defaultdict(list)
+        # Of two verdicts on one entry, the one that keeps more counts.
+        for judgement in sorted(judgements, key=lambda each: (ABOUT, MENTIONS, LESSON).index(each.verdict)):
+            self._verdicts[judgement.entry.place] = judgement.verdict
+            self._quotes[judgement.entry.place].append(fold(judgement.quote).strip(" ."))
+        index = (INDEX_LINE.match(block.text) for note in notes.values() if note.is_index for block in note.blocks)
+        self._listed = {indexed_name(line[0]): line for line in index if line}
+        self._staying: set[str] = set()
+        self._gravestones: set[str] = set()
 
-    def find(self, entries: Sequence[Entry], notes: Mapping[Entry, Note]) -> list[Candidate]:
-        """`entries` are those outside the folder. Removals come first, then cuts, then what stays."""
-        index = [block.text for note in notes.values() if note.is_index for block in note.blocks]
-        listed = {indexed_name(line): line for line in index}
-        doomed = [file for file, note in notes.items() if self._goes_whole(file, note, listed)]
-        found = [candidate for entry in entries if (candidate := self._in_entry(entry, entry.text))]
-        staying = {file: note for file, note in notes.items() if file not in doomed}
-        gone = {name for file in doomed for name in notes[file].names}
-        for file in doomed:
-            links = [
-                _entry(note, block) for note in staying.values() for block, _ in note.dead_links(notes[file].names)
-            ]
-            found.append(replace(self._removal(file, "The whole file is about it."), links=links))
-        kept_lessons = {
-            name for file, note in staying.items() if self._is_lesson_file(file, note) for name in note.names
-        }
-        for file, note in staying.items():
-            found += self._in_note(file, note, gone, kept_lessons)
-        return sorted(found, key=lambda candidate: ("remove", "replace", "none").index(candidate.action))
+    def find(self, entries: Mapping[Entry, str]) -> list[Candidate]:
+        """`entries` are those outside the folder, with their text as stored."""
+        found = [candidate for entry, text in entries.items() if (candidate := self._in_entry(entry, text))]
+        doomed = {file: note for file, note in self._notes.items() if self._goes_whole(file, note)}
+        staying = {file: note for file, note in self._notes.items() if file not in doomed}
+        self._staying = {name for note in staying.values() for name in note.names}
+        gone = {name: file for file, note in doomed.items() for name in note.names - self._staying}
+        links: dict[Entry, list[Entry]] = defaultdict(list)
+        for file, note in sorted(staying.items(), key=lambda pair: pair[1].is_index):
+            dead = note.dead_links(gone)
+            for block, _ in dead:
+                for target in {gone[name] for name in linked_names(block.text) if name in gone}:
+                    links[target].append(_entry(note, block))
+            if dead or note.store in self._judged or self._topic.is_in(f"{note.file_name}\n{note.content}"):
+                found += self._in_note(file, note, gone)
+        files = [replace(self._file_removal(file, note), links=links[file]) for file, note in doomed.items()]
+        return files + found
 
-    def _speaks(self, store: str, text: str) -> bool:
+    def _speaks(self, entry: Entry, text: str) -> bool:
+        """A link to a file that stays says nothing, whatever that file is called. Lists of links are cleaned apart."""
         if self._topic.is_in(text):
-            return True
-        folded = fold(text).strip(" .;-*") if store in self._quotes else ""
-        return bool(folded) and any(
-            quote in fold(text) or (len(folded) > 20 and folded in quote) for quote in self._quotes[store]
-        )
+            is_secret = not self._spare_lessons
+            return not is_link_list(text) and (is_secret or self._topic.is_in(without_links(text, self._staying)))
+        file = self._files.get(entry.store, entry)
+        quotes = [*self._quotes.get(entry.place, ()), *self._quotes.get(file.place, ())]
+        folded = fold(text) if quotes else ""
+        return any(quote in folded or (len(folded) > 20 and folded.strip(" .;") in quote) for quote in quotes)
 
-    def _is_lesson(self, entry: Entry, text: str) -> bool:
-        return self._spare_lessons and (self._verdicts.get(entry.place) == LESSON or is_gravestone(text))
+    def _is_item(self, entry: Entry, item: str) -> bool:
+        return self._topic.is_all_of(item) or any(fold(item).endswith(q) for q in self._quotes.get(entry.place, ()))
+
+    def _is_lesson(self, place: tuple[str, str], text: str) -> bool:
+        return self._spare_lessons and (self._verdicts.get(place) == LESSON or is_gravestone(text, self._topic.name))
+
+    def _labels(self, note: Note) -> tuple[list[str], list[str]]:
+        """What a file is called, and how it is summed up, by itself and by the index."""
+        lines = [self._listed[name] for name in sorted(note.names) if name in self._listed]
+        titles = [note.file_name.removesuffix(".md"), note.fields.get("name", ""), *(line["title"] for line in lines)]
+        return titles, [note.fields.get("description", ""), *(line["hook"] for line in lines)]
 
     def _is_lesson_file(self, file: Entry, note: Note) -> bool:
         is_feedback = self._spare_lessons and note.fields.get("type", "").lower() in ("feedback", "lesson")
-        return is_feedback or self._is_lesson(file, " ".join([*note.names, note.fields.get("description", "")]))
+        titles, summaries = self._labels(note)
+        return not note.is_index and (is_feedback or self._is_lesson(file.place, ". ".join(titles + summaries)))
 
-    def _goes_whole(self, file: Entry, note: Note, listed: Mapping[str | None, str]) -> bool:
-        if note.is_index or self._is_lesson_file(file, note) or not self._is_titled(file, note, listed):
+    def _is_its_file(self, file: Entry, note: Note) -> bool:
+        """It is named or judged for the topic, or holds nothing else; and no label sets another subject beside it."""
+        titles, summaries = self._labels(note)
+        verdict, named = self._verdicts.get(file.place), list(filter(self._topic.is_in, titles))
+        if note.is_index or verdict == MENTIONS or not (verdict or named or any(map(self._topic.is_in, summaries))):
             return False
-        return not any(self._is_lesson(_entry(note, block), block.text) for block in note.blocks)
-
-    def _is_titled(self, file: Entry, note: Note, listed: Mapping[str | None, str]) -> bool:
-        """Its name or title is the topic; or its summary names the topic and all its text does too."""
-        lines = [line for name in note.names if (line := INDEX_LINE.match(listed.get(name, "")))]
-        titles = [*note.names, *(line["title"] for line in lines)]
-        if self._verdicts.get(file.place) == ABOUT or any(map(self._topic.is_in, titles)):
+        summaries += [block.text.lstrip("# ") for block in note.blocks[:1] if block.heading_level]
+        if not all(map(self._topic.is_title, named)) or any(map(self._topic.is_listed_in, summaries)):
+            return False
+        if verdict or named:
             return True
-        summaries = [note.fields.get("description", ""), *(line["hook"] for line in lines)]
-        if not any(map(self._topic.is_in, summaries)):
+        removed = {c.old.key for c in self._in_blocks(note, {}, False) if c.old and _goes(c) and not c.warnings}
+        return all(block.heading_level or block.key in removed for block in note.blocks)
+
+    def _goes_whole(self, file: Entry, note: Note) -> bool:
+        if not self._is_its_file(file, note) or self._is_lesson_file(file, note):
             return False
-        return not any(cut(block.text, self._topic.is_in) for block in note.blocks if not block.heading_level)
+        return not any(self._is_lesson((note.store, block.key), block.text) for block in note.blocks)
+
+    def _file_removal(self, file: Entry, note: Note) -> Candidate:
+        """The report shows only how a file begins, so it points to what could be about something else."""
+        prose = [block for block in note.blocks if not block.heading_level]
+        silent = [block for block in prose if not self._topic.is_in(block.text)]
+        warnings = [
+            f"{len(silent):,} of its {count(len(prose), 'entry', 'entries')} would go without naming the topic. "
+            f"The last is “{one_line(redact(block.text), 120)}”"
+            for block in silent[-1:]
+        ]
+        reason = "The whole file is about it." + _JUDGED * (not self._topic.is_in(f"{note.file_name}\n{note.content}"))
+        return Candidate("F", Kind.FORGET, file.store, old=file, reason=reason, warnings=warnings)
 
     def _in_entry(self, entry: Entry, text: str, is_about: bool = False) -> Candidate | None:
-        is_about = is_about or self._verdicts.get(entry.place) == ABOUT
-        if not (is_about or self._speaks(entry.store, text)):
+        verdict = self._verdicts.get(entry.place)
+        if not (is_about or verdict or self._speaks(entry, text)):
             return None
-        if self._is_lesson(entry, text):
-            return Candidate("F", Kind.GRAVESTONE, entry.store, old=entry, warnings=[_STAYS])
-        rest = "" if is_about else cut(text, lambda sentence: self._speaks(entry.store, sentence))
-        if not rest:
-            return self._removal(entry, "It is wholly about the topic.")
-        return self._cut(entry, rest) if rest != text else None
+        if self._is_lesson(entry.place, text):
+            return _gravestone(entry)
+        is_about = verdict == ABOUT or (is_about and verdict != MENTIONS)
+        rest = "" if is_about else cut(text, partial(self._speaks, entry), partial(self._is_item, entry))
+        change = self._change(entry, text, rest)
+        said = filter(self._topic.is_in, statements(text))
+        if change and not (rest or is_about) and (verdict or not all(map(self._topic.is_title, said))):
+            return replace(change, warnings=[_SAYS_MORE])
+        return change
 
-    def _in_note(self, file: Entry, note: Note, gone: set[str], lessons: set[str]) -> list[Candidate]:
-        if not (note.store in self._quotes or self._topic.is_in(note.content) or note.dead_links(gone)):
-            return []
-        if not note.is_index and self._is_lesson_file(file, note):
-            return [Candidate("F", Kind.GRAVESTONE, note.store, old=file, warnings=[_STAYS])]
-        found = [*self._in_description(note), *self._in_blocks(note, gone | lessons)]
-        removals = [candidate for candidate in found if candidate.action == "remove"]
+    def _in_note(self, file: Entry, note: Note, gone: Mapping[str, Entry]) -> list[Candidate]:
+        """What leaves one file altogether, and beyond doubt, is one candidate."""
+        if self._is_lesson_file(file, note):
+            self._gravestones |= note.names
+            return [_gravestone(file)]
+        is_its_file = self._is_its_file(file, note)  # then only a lesson inside has saved it
+        found = list(self._in_blocks(note, gone, is_its_file))
+        if is_its_file:
+            self._gravestones |= note.names
+        elif note.description:
+            found += filter(None, [self._in_description(note, note.description)])
+        removals = [candidate for candidate in found if _goes(candidate) and not candidate.warnings]
         also = [entry for candidate in removals[1:] for entry in candidate.retired]
-        return [replace(first, also=also) for first in removals[:1]] + [c for c in found if c.action != "remove"]
+        return [replace(first, also=also) for first in removals[:1]] + [c for c in found if not _goes(c) or c.warnings]
 
-    def _in_blocks(self, note: Note, settled: set[str]) -> Iterator[Candidate]:
-        """What stands under a heading that names the topic belongs to it."""
-        section = 0
-        for block in note.blocks:
-            if block.heading_level and (not section or block.heading_level <= section):
-                section = block.heading_level if self._topic.is_in(block.text) else 0
-            line = INDEX_LINE.match(block.text) if note.is_index else None
-            if line and indexed_name(block.text) not in settled and self._speaks(note.store, line["hook"]):
-                hook = self._without_topic(note.store, line["hook"])
-                yield self._cut(
-                    _entry(note, block), block.text[: line.start("dash")] + (line["dash"] + hook) * bool(hook)
-                )
-            elif not line and not is_link_list(block.text):
-                found = self._in_entry(_entry(note, block), block.text, bool(section) and not note.is_index)
-                yield from filter(None, [found])
+    def _in_blocks(self, note: Note, gone: Mapping[str, Entry], is_its_file: bool) -> Iterator[Candidate]:
+        """A block shares the fate of the heading or item that holds it, and that stays while anything under it does."""
+        found: dict[Block, Candidate | None] = {}
+        lessons: set[Block | None] = set()
+        belonging: set[Block | None] = {None} if is_its_file else set()
+        for block, parent in note.parents.items():
+            entry, is_about = _entry(note, block), parent in belonging
+            if parent in lessons or self._is_lesson(entry.place, block.text):
+                lessons.add(block)
+                is_named = is_about or entry.place in self._verdicts or self._speaks(entry, block.text)
+                is_prose = not block.heading_level and indexed_name(block.text) is None
+                found[block] = _gravestone(entry) if is_named and is_prose else None
+            elif note.is_index and INDEX_LINE.match(block.text):
+                found[block] = None if indexed_name(block.text) in gone else self._in_index_line(entry, block.text)
+            elif block.heading_level and not is_about:
+                found[block] = self._in_heading(entry, block.text)
+            else:
+                found[block] = self._in_entry(entry, block.text, is_about)
+            is_certain = (candidate := found[block]) and _goes(candidate) and not candidate.warnings
+            if (is_certain or is_about) and not note.is_index:
+                belonging.add(block)
+        for block, parent in reversed(note.parents.items()):
+            if parent and _goes(found[parent]) and not _goes(found[block]) and indexed_name(block.text) not in gone:
+                found[parent] = None
+        return filter(None, found.values())
 
-    def _in_description(self, note: Note) -> Iterator[Candidate]:
-        summary = note.fields.get("description", "")
-        if (line := note.description) and summary in line.text and self._topic.is_in(without_links(summary)):
-            rest = self._without_topic(note.store, summary)
-            yield self._cut(_entry(note, line), f"description: {json.dumps(rest, ensure_ascii=False)}")
+    def _in_heading(self, entry: Entry, text: str) -> Candidate | None:
+        lead = lead_of(text)
+        title = text.removeprefix(lead)
+        is_about = self._topic.is_title(title) or self._verdicts.get(entry.place) == ABOUT
+        rest = "" if is_about else self._without_topic(entry, title) or title
+        return self._change(entry, text, rest and lead + rest)
 
-    def _without_topic(self, store: str, summary: str) -> str:
-        """A summary is a list more often than a sentence."""
-        rest = cut(summary, lambda sentence: self._speaks(store, sentence))
-        return rest or ", ".join(item for item in summary.split(", ") if not self._speaks(store, item))
+    def _in_index_line(self, entry: Entry, text: str) -> Candidate | None:
+        """The line of a file that stays keeps its link."""
+        line, name = INDEX_LINE.match(text), indexed_name(text)
+        if not line or name in self._gravestones:
+            return None
+        if name not in self._staying and self._topic.is_title(line["title"]):
+            return self._change(entry, text, "")
+        title, hook = self._without_topic(entry, line["title"]), self._without_topic(entry, line["hook"])
+        link = text[: line.start("title")] + (title or line["title"]) + text[line.end("title") : line.start("dash")]
+        return self._change(entry, text, link + (line["dash"] + hook) * bool(hook or not line["hook"]))
 
-    def _removal(self, entry: Entry, reason: str) -> Candidate:
-        return Candidate("F", Kind.FORGET, entry.store, old=entry, reason=reason + self._judged(entry))
+    def _in_description(self, note: Note, block: Block) -> Candidate | None:
+        entry, summary = _entry(note, block), note.fields.get("description", "").strip()
+        if (rest := self._without_topic(entry, summary)) == summary:
+            return None
+        key, _, value = block.text.partition(":")
+        if rest[:1].isalnum() and summary in value:
+            return self._change(entry, block.text, f"{key}:{value.replace(summary, rest)}")
+        return self._change(entry, block.text, f"{key}: {json.dumps(rest, ensure_ascii=False)}")
 
-    def _cut(self, entry: Entry, rest: str) -> Candidate:
-        reason = "It only mentions the topic, so the rest stays." + self._judged(entry)
+    def _without_topic(self, entry: Entry, label: str) -> str:
+        """A title or summary is a list more often than a sentence."""
+        speaks = partial(self._speaks, entry)
+        if not speaks(label):
+            return label
+        return without_items(label, speaks) if ". " not in label else cut(label, speaks, lambda _: True)
+
+    def _change(self, entry: Entry, text: str, rest: str) -> Candidate | None:
+        if rest == text:
+            return None
+        reason = "It only mentions the topic, so the rest stays." if rest else "All of it speaks of the topic."
+        reason += _JUDGED * (entry.store in self._judged and not self._topic.is_in(text))
         return Candidate("F", Kind.FORGET, entry.store, redact(rest), entry, reason)
 
-    def _judged(self, entry: Entry) -> str:
-        by_words = self._topic.is_in(entry.text) or entry.store not in self._quotes
-        return "" if by_words else " The model judged so; the topic's own words are not in it."
+
+def _goes(candidate: Candidate | None) -> bool:
+    return candidate is not None and candidate.action == "remove"
+
+
+def _gravestone(entry: Entry) -> Candidate:
+    return Candidate("F", Kind.GRAVESTONE, entry.store, old=entry, warnings=[_STAYS])
 
 
 def _entry(note: Note, block: Block) -> Entry:
-    return Entry(note.store, redact(block.text), fingerprint(block.text))
+    return Entry(note.store, redact(block.text), block.key)

@@ -6,15 +6,17 @@ from typing import Any
 from sintesis.digest.redact import MARK, redact
 from sintesis.hermes import entry_file
 from sintesis.language.claims import adds_negation, lost_in_rewrite, unsupported
+from sintesis.language.cutting import items, lead_of, statements
 from sintesis.language.words import one_line, stems
-from sintesis.records import Entry
+from sintesis.records import Entry, in_folder
 from sintesis.review.candidates import Candidate, Discarded, Kind, Refused
 from sintesis.review.proposals import Item, check_each, entry_named, text_of
+from sintesis.review.rot import is_structure
 
 
-def verify_merges(items: Sequence[Any], entries: Mapping[str, Entry]) -> tuple[list[Candidate], list[Discarded]]:
+def verify_merges(answered: Sequence[Any], entries: Mapping[str, Entry]) -> tuple[list[Candidate], list[Discarded]]:
     merges: list[Candidate] = []
-    return merges, check_each(items, lambda item: merges.append(_merge(item, entries)), "M")
+    return merges, check_each(answered, lambda item: merges.append(_merge(item, entries)), "M")
 
 
 def _merge(item: Item, entries: Mapping[str, Entry]) -> Candidate:
@@ -23,6 +25,12 @@ def _merge(item: Item, entries: Mapping[str, Entry]) -> Candidate:
     text, originals = redact(text_of(item, "text")), [entry.text for entry in named]
     if not text:
         raise Refused("it has no text")
+    if len({entry.store if in_folder(entry.store) else "" for entry in named}) > 1:
+        raise Refused("it would move a fact out of its file")
+    if any(map(is_structure, named)):
+        raise Refused("it would rewrite a heading")
+    if in_folder(named[0].store) and not lead_of(text):
+        text = lead_of(originals[0]) + text
     if any(MARK in original for original in originals):
         raise Refused("an entry holds a secret, which a rewrite would lose")
     if len(text) >= len(entry_file.join(originals)):
@@ -33,8 +41,14 @@ def _merge(item: Item, entries: Mapping[str, Entry]) -> Candidate:
         raise Refused(f"it adds {one_line(', '.join(extra), 200)}")
     if adds_negation(originals, text):
         raise Refused("it adds a negation")
-    for original in originals:
-        if stems(original) and not stems(original) & stems(text):
-            raise Refused(f"nothing is left of “{one_line(original, 80)}”")
+    kept = stems(text)
+    if dropped := next((entry for entry in originals if _is_dropped(entry, kept)), None):
+        raise Refused(f"nothing is left of “{one_line(dropped, 80)}”")
+    clauses = [clause for entry in originals for sentence in statements(entry) for clause in items(sentence)]
+    warnings = [f"No word is left of “{one_line(clause, 120)}”" for clause in clauses if _is_dropped(clause, kept)]
     reason = "Shorter, with every name, number, date, path and negation kept."
-    return Candidate("M", Kind.MERGE, named[0].store, text, named[0], reason, also=named[1:])
+    return Candidate("M", Kind.MERGE, named[0].store, text, named[0], reason, also=named[1:], warnings=warnings)
+
+
+def _is_dropped(text: str, kept: set[str]) -> bool:
+    return bool(own := stems(text)) and own.isdisjoint(kept)

@@ -3,13 +3,17 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from datetime import UTC, date, datetime
+from itertools import dropwhile
 
+from sintesis.digest.redact import redact
 from sintesis.language.claims import without_negation
+from sintesis.language.cutting import cut, statements
 from sintesis.language.dates import ended_on, find_dates
 from sintesis.language.topic import is_gravestone
-from sintesis.language.words import covers, stems, wording, words
-from sintesis.memory.notes import INDEX_LINE, Note
+from sintesis.language.words import covers, one_line, stems, wording, words
+from sintesis.memory.notes import INDEX_LINE, Block, Note
 from sintesis.records import CROWDED, FACTS, MEMORY, USER, Entry, Space, in_folder, name_of
 from sintesis.review.candidates import Candidate, Evidence, Kind
 
@@ -18,15 +22,19 @@ _MOST_DEMOTIONS = 3
 _LEAST_WORDS_IN_FOLDER = 6
 _MOST_COPIES = 3  # a line that stands in more files than this is part of their template
 _STATUS = re.compile(
-    r"\b(?:status|in progress|wip|waiting (?:for|on)|awaiting|blocked (?:on|by)|currently (?:working|debugging|testing"
-    r"|migrating|trying)|next steps?|menunggu|sedang (?:dikerjakan|berjalan|mengerjakan)|em andamento|aguardando)\b",
+    r"\b(?:status(?=\W{1,3}(?:as of |on |per )?\d)|in progress|wip|waiting (?:for|on)|awaiting|blocked (?:on|by)"
+    r"|currently (?:working on|debugging|testing|migrating|trying)|next steps?(?=:| is)"
+    r"|menunggu|sedang (?:dikerjakan|berjalan|mengerjakan)|em andamento|aguardando)\b",
     re.IGNORECASE,
 )
 _LOG = re.compile(r"\b(?:status|progress|progres|progresso|state|updates?|log|andamento)\b", re.IGNORECASE)
 _STANDING = re.compile(
-    r"\b(?:always|never|must|don'?t|do not|allerg\w*|alerg\w*|name|prefers?|wants"
+    r"\b(?:always|never|must|don'?t|do not|allerg\w*|alerg\w*|name|prefers?|wants|(?:dis)?likes|hates"
     r"|selalu|jangan|nama|sempre|nunca|nome)\b",
     re.IGNORECASE,
+)
+_HISTORY = re.compile(
+    r"\b(?:decisions?|history|change ?log|incidents?|keputusan|riwayat|hist[oó]rico)\b", re.IGNORECASE
 )
 
 
@@ -36,8 +44,8 @@ def find_rot(entries: Sequence[Entry], notes: Mapping[Entry, Note], today: date,
     spoken = stems(said)
     return [
         *_past_review(notes, today, spoken),
-        *_expired(prose, today),
-        *_logs(prose, {note.store: note for note in notes.values()}),
+        *(candidate for entry in prose for candidate in _expired(entry, today)),
+        *_logs(prose, {note.store: note for note in notes.values()}, today),
         *_silent(prose, today, spoken),
         *duplicates(prose),
         *_opposites(prose),
@@ -53,10 +61,12 @@ def _stale(kind: Kind, entry: Entry, reason: str, witness: Entry | None = None) 
     return Candidate("B", kind, entry.store, old=entry, reason=reason, evidence=evidence)
 
 
-def _expired(entries: Sequence[Entry], today: date) -> Iterator[Candidate]:
-    for entry in entries:
-        if (day := ended_on(entry.text, today, entry.written)) and not is_gravestone(entry.text):
-            yield _stale(Kind.EXPIRED, entry, f"Its own date, {day}, has passed.")
+def _expired(entry: Entry, today: date) -> Iterator[Candidate]:
+    """Only the sentence that has ended goes, since a lasting fact may share its entry."""
+    if (day := ended_on(entry.text, today, entry.written)) and not is_gravestone(entry.text):
+        rest = cut(entry.text, lambda sentence: bool(ended_on(sentence, today, entry.written)))
+        stale = _stale(Kind.EXPIRED, entry, f"Its own date, {day}, has passed.")
+        yield stale if rest == entry.text else replace(stale, text=rest)
 
 
 def _past_review(notes: Mapping[Entry, Note], today: date, spoken: set[str]) -> Iterator[Candidate]:
@@ -66,17 +76,32 @@ def _past_review(notes: Mapping[Entry, Note], today: date, spoken: set[str]) -> 
         if note.is_index or is_gravestone(about):
             continue
         if due and due[0]:
-            if due[0] < today:
-                yield _stale(Kind.EXPIRED, file, f"It was to be reviewed after {due[0]}.")
-        elif note.fields.get("type") in ("project", "status") and _STATUS.search(about.replace("_", " ")):
-            yield from _if_silent(file, today, stems(note.file_name) - {"md"} <= spoken)
+            found = [_stale(Kind.EXPIRED, file, f"It was to be reviewed after {due[0]}.")] * (due[0] < today)
+        elif note.fields.get("type") in ("project", "status") and _is_status_title(about.replace("_", " ")):
+            found = list(_if_silent(file, today, stems(note.file_name) - {"md", "project"} <= spoken))
+        else:
+            continue
+        lessons = (block.text for block in note.blocks if is_gravestone(block.text))
+        for candidate in found:
+            warnings = [f"It holds a lesson, which would go with it: “{one_line(redact(t), 120)}”" for t in lessons]
+            yield replace(candidate, warnings=warnings[:3])
+
+
+def _is_status_title(title: str) -> bool:
+    return "status" in words(title) or bool(_STATUS.search(title))
 
 
 def _silent(entries: Sequence[Entry], today: date, spoken: set[str]) -> Iterator[Candidate]:
+    """A status runs from its first sign to the end of the entry. What stands before it, and any rule, stays."""
     for entry in entries:
-        if not in_folder(entry.store) and _STATUS.search(entry.text) and not is_gravestone(entry.text):
-            own = stems(entry.text)
-            yield from _if_silent(entry, today, len(own & spoken) * 2 > len(own))
+        if in_folder(entry.store) or not _STATUS.search(entry.text) or is_gravestone(entry.text):
+            continue
+        passing = [sentence for sentence in statements(entry.text) if not _STANDING.search(sentence)]
+        status = set(dropwhile(lambda sentence: not _STATUS.search(sentence), passing))
+        own = stems(" ".join(status))
+        for candidate in _if_silent(entry, today, len(own & spoken) * 2 >= len(own)):
+            if (rest := cut(entry.text, status.__contains__)) != entry.text:
+                yield replace(candidate, text=rest)
 
 
 def _if_silent(entry: Entry, today: date, was_spoken_of: bool) -> Iterator[Candidate]:
@@ -88,47 +113,57 @@ def _if_silent(entry: Entry, today: date, was_spoken_of: bool) -> Iterator[Candi
         yield _stale(Kind.SILENT, entry, f"A status note with no news since {max(days)}.")
 
 
-def _dated(line: str) -> tuple[date, tuple[str, ...]] | None:
+def _dated(line: str, today: date) -> tuple[date, tuple[str, ...]] | None:
     """The date near the start of a log line, and the words that label it."""
     mention = next(iter(find_dates(line[:80])), None)
     day = mention.last_day() if mention else None
-    if not mention or not day or is_gravestone(line) or not re.match(r"[*)\]]{0,3} ?[:—–-]", line[mention.end :]):
+    if not mention or not day or day > today or is_gravestone(line):
+        return None
+    if not re.match(r"[*)\]]{0,3} ?[:—–-]", line[mention.end :]):
         return None
     return day, tuple(words(line[: mention.start]))
 
 
-def _logs(entries: Sequence[Entry], notes: Mapping[str, Note]) -> Iterator[Candidate]:
-    series: dict[tuple[str, tuple[str, ...]], list[tuple[date, Entry]]] = defaultdict(list)
+def _logs(entries: Sequence[Entry], notes: Mapping[str, Note], today: date) -> Iterator[Candidate]:
+    """A series is the dated lines with one label, in one entry or under one heading."""
+    series: dict[tuple[str, Block | None, tuple[str, ...]], list[tuple[date, Entry]]] = defaultdict(list)
     for entry in entries:
-        lines = entry.text.split("\n")
-        dated = [(found[0], number) for number, line in enumerate(lines) if (found := _dated(line))]
-        if len(dated) >= 3 and _LOG.search(entry.text):
-            old = {number for _, number in sorted(dated)[:-1]}
-            text = "\n".join(line for number, line in enumerate(lines) if number not in old)
-            reason = f"A dated log. Only its last line, of {max(dated)[0]}, is current."
-            yield Candidate("B", Kind.LOG, entry.store, text, entry, reason)
-        elif found := _dated(lines[0]):
-            series[entry.store, found[1]].append((found[0], entry))
-    for (store, label), logged in series.items():
-        note = notes.get(store)
-        titles = (
-            [note.file_name, *note.fields.values(), *(b.text for b in note.blocks if b.heading_level)] if note else []
-        )
-        *older, (day, last) = sorted(logged, key=lambda pair: pair[0])
-        if len(older) >= 2 and _LOG.search(" ".join([*label, *titles]).replace("_", " ")):
+        dated = {line: found for line in entry.text.split("\n") if (found := _dated(line, today))}
+        if len(dated) >= 3 and _is_log(entry.text) and len({label for _, label in dated.values()}) == 1:
+            day = max(day for day, _ in dated.values())
+            kept = [line for line in entry.text.split("\n") if line not in dated or dated[line][0] == day]
+            if len(kept) <= entry.text.count("\n"):
+                reason = f"A dated log. Only its last line, of {day}, is current."
+                yield Candidate("B", Kind.LOG, entry.store, "\n".join(kept), entry, reason)
+        elif found := dated.get(entry.text.partition("\n")[0]):
+            block = note.find(entry.key) if (note := notes.get(entry.store)) else None
+            series[entry.store, note.parents[block] if note and block else None, found[1]].append((found[0], entry))
+    for (store, heading, label), logged in series.items():
+        titles = [note.file_name, note.fields.get("name", "")] if (note := notes.get(store)) else []
+        day, last = max(logged, key=lambda pair: pair[0])
+        older = [entry for logged_on, entry in logged if logged_on < day]
+        if len(older) >= 2 and _is_log(" ".join([*label, *titles, heading.text[:200] if heading else ""])):
             reason = f"A dated log. Only its last entry, of {day}, is current."
-            first, *rest = (entry for _, entry in older)
-            yield Candidate("B", Kind.LOG, store, "", first, reason, [Evidence(last.text, entry=last)], rest)
+            yield Candidate("B", Kind.LOG, store, "", older[0], reason, [Evidence(last.text, entry=last)], older[1:])
+
+
+def _is_log(title: str) -> bool:
+    """In a record of decisions or incidents, the older entries are still true."""
+    return bool(_LOG.search(spaced := title.replace("_", " "))) and not _HISTORY.search(spaced)
+
+
+def _is_comparable(entry: Entry) -> bool:
+    """In a folder, a short line takes its meaning from its file and heading."""
+    return not is_structure(entry) and len(wording(entry.text)) >= (
+        _LEAST_WORDS_IN_FOLDER if in_folder(entry.store) else 1
+    )
 
 
 def duplicates(entries: Sequence[Entry]) -> Iterator[Candidate]:
     """The fact store mirrors the files by design, so a copy there is none."""
     copies: dict[tuple[bool, tuple[str, ...]], list[Entry]] = defaultdict(list)
-    for entry in entries:
-        if not is_structure(entry) and len(wording(entry.text)) >= (
-            _LEAST_WORDS_IN_FOLDER if in_folder(entry.store) else 1
-        ):
-            copies[entry.store == FACTS, wording(entry.text)].append(entry)
+    for entry in filter(_is_comparable, entries):
+        copies[entry.store == FACTS, wording(entry.text)].append(entry)
     for first, *others in copies.values():
         if len({entry.store for entry in others}) < _MOST_COPIES:
             yield from (_stale(Kind.DUPLICATE, other, "Another entry says the same.", first) for other in others)
@@ -141,7 +176,7 @@ def duplicates(entries: Sequence[Entry]) -> Iterator[Candidate]:
 def _opposites(entries: Sequence[Entry]) -> Iterator[Candidate]:
     """Entries that differ only by a "not". Subtler contradictions need a model lane."""
     seen: dict[tuple[tuple[str, ...], bool], Entry] = {}
-    for entry in entries:
+    for entry in filter(_is_comparable, entries):
         statement, denied = without_negation(wording(entry.text))
         if statement and (other := seen.get((statement, not denied))):
             older, newer = sorted((other, entry), key=lambda each: each.since or 0)

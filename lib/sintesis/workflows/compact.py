@@ -1,6 +1,7 @@
 """`compact`: proposing ways to make room that keep every distinct fact."""
 
 import time
+from collections import defaultdict
 from dataclasses import replace
 
 from sintesis.digest.nearest import size_in_prompt
@@ -54,11 +55,21 @@ def conclude(workspace: Workspace, run: Run) -> Outcome:
 
 
 def _worth_rewriting(workspace: Workspace, memory: Memory) -> list[Entry]:
-    """Hermes's two files, whose room is limited, then as many of the folder's longest entries as one prompt takes."""
+    """Hermes's two files, whose room is limited, then as many of the folder's longest entries as one prompt takes.
+
+    Their files' headings come too, since two entries that look alike may be about different things.
+    """
     prose = [entry for entry in memory.blocks if not is_structure(entry)]
     room = workspace.settings.digest.total_chars - sum(map(size_in_prompt, memory.loaded))
-    longest = sorted(prose, key=lambda entry: len(entry.text), reverse=True)
-    chosen = {
-        entry for entry in longest if (room := room - size_in_prompt(entry)) >= 0 or workspace.settings.digest.full
-    }
-    return [*memory.loaded, *(entry for entry in prose if entry in chosen)]
+    headings: dict[str, list[Entry]] = defaultdict(list)
+    for entry in memory.blocks:
+        if entry.text.startswith("#"):
+            headings[entry.store].append(entry)
+    chosen: set[Entry] = set()
+    for entry in sorted(prose, key=lambda entry: len(entry.text), reverse=True):
+        shown = [entry, *headings.pop(entry.store, ())]
+        room -= sum(map(size_in_prompt, shown))
+        if room < 0 and not workspace.settings.digest.full:
+            break
+        chosen.update(shown)
+    return [*memory.loaded, *(entry for entry in memory.blocks if entry in chosen)]

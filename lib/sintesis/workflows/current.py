@@ -16,7 +16,10 @@ from sintesis.workflows.workspace import Workspace
 
 @dataclass(frozen=True)
 class Memory:
-    """`loaded` is what the agent always sees. `notes` maps each file of the folder, as an entry, to its content."""
+    """`loaded` is what the agent always sees. `notes` maps each file of the folder, as an entry, to its content.
+
+    `stored` maps each entry outside the folder to its text before redaction.
+    """
 
     loaded: list[Entry]
     facts: list[Entry]
@@ -24,31 +27,44 @@ class Memory:
     notes: dict[Entry, Note]
     diary: list[Entry]
     space: dict[str, Space]
+    stored: dict[Entry, str]
 
     @property
     def entries(self) -> list[Entry]:
         """All of the agent's memory. The diary is ours, not the agent's."""
         return [*self.loaded, *self.facts, *self.blocks]
 
+    @property
+    def texts(self) -> list[tuple[str, str]]:
+        """Each store with what it holds, secrets included."""
+        files = [(note.store, f"{note.file_name}\n{note.content}") for note in self.notes.values()]
+        return [*((entry.store, text) for entry, text in self.stored.items()), *files]
+
 
 def read_memory(workspace: Workspace, folder: Path | None) -> Memory:
     lives = {(life.store, life.text): life for life in workspace.journal.ledger.lives(only_current=True)}
+    stored = {}
 
-    def entry(store: str, text: str, created: float | None = None, seen: float | None = None) -> Entry:
+    def entry(store: str, text: str, key: str, created: float | None = None, seen: float | None = None) -> Entry:
         life = lives.get((store, text))
         since = created or (life.since if life else None)
-        return Entry(store, redact(text), fingerprint(text), since, seen=since or (life.seen if life else seen))
+        return Entry(store, redact(text), key, since, seen=since or (life.seen if life else seen))
+
+    def outside(store: str, text: str, created: float | None = None) -> Entry:
+        stored[found := entry(store, text, fingerprint(text), created)] = text
+        return found
 
     notes = workspace.stores.notes(folder) if folder else []
     return Memory(
-        loaded=[entry(store, text) for store in (MEMORY, USER) for text in workspace.stores.entries(store)],
-        facts=[entry(FACTS, fact.content, fact.created) for fact in workspace.stores.facts()],
-        blocks=[entry(note.store, block.text, seen=note.modified) for note in notes for block in note.blocks],
+        loaded=[outside(store, text) for store in (MEMORY, USER) for text in workspace.stores.entries(store)],
+        facts=[outside(FACTS, fact.content, fact.created) for fact in workspace.stores.facts()],
+        blocks=[entry(note.store, b.text, b.key, seen=note.modified) for note in notes for b in note.blocks],
         notes={
             Entry(note.store, redact(note.content), file_key(note.content), seen=note.modified): note for note in notes
         },
-        diary=[entry(DIARY, text) for text in workspace.stores.entries(DIARY)],
+        diary=[outside(DIARY, text) for text in workspace.stores.entries(DIARY)],
         space=workspace.stores.space(),
+        stored=stored,
     )
 
 

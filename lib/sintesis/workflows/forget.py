@@ -14,9 +14,10 @@ from sintesis.memory.changes import Change
 from sintesis.memory.notes import INDEX, Note
 from sintesis.memory.trash import MANIFEST
 from sintesis.records import MEMORY, Digest, Entry, Fate
-from sintesis.review.candidates import Candidate, Kind
+from sintesis.review.candidates import Candidate, Kind, Status
 from sintesis.review.forgetting import Search, read_judgements
 from sintesis.review.report import Report
+from sintesis.review.secret import Secret
 from sintesis.state.runs import Forgetting, Material, Run
 from sintesis.workflows import queue
 from sintesis.workflows.current import Memory, forgotten, read_memory, with_refs
@@ -34,10 +35,9 @@ _CARD_CHARS = 200
 def start(workspace: Workspace, request: Forgetting) -> Outcome:
     """A secret is never shown to a model, so a purge asks none."""
     topic = topic_of(request.topic)
-    is_secret = request.purge or redact(request.topic) != request.topic
-    if is_secret and not request.purge:
+    if redact(request.topic) != request.topic and not request.purge:
         raise SintesisError("That topic looks like a secret, which would be stored with the report.", "Add --purge.")
-    lane = "" if is_secret or workspace.settings.lane == "local" else workspace.settings.lane
+    lane = "" if request.purge or workspace.settings.lane == "local" else workspace.settings.lane
     with queue.run_lock(workspace):
         with workspace.changing() as writer:
             writer.observe(time.time())
@@ -65,11 +65,14 @@ def conclude(workspace: Workspace, run: Run) -> Outcome:
     judgements, discarded = read_judgements(items, shown)
     with workspace.changing():
         memory = read_memory(workspace, run.memory_dir)
-        search = Search(Topic(request.topic), judgements, spare_lessons=not request.purge)
-        found = search.find([*memory.loaded, *memory.facts, *memory.diary], memory.notes)
+        if request.purge:
+            found = _holding_secret(workspace, request.topic, memory)
+        else:
+            found = Search(Topic(request.topic), judgements, memory.notes, spare_lessons=True).find(memory.stored)
         name = "a secret" if request.purge else f"“{one_line(request.topic)}”"
         if request.gravestone:
             found.append(_gravestone(workspace, run, request.topic))
+        found.sort(key=lambda candidate: ("remove", "replace", "add", "none").index(candidate.action))
         if not found and not discarded:
             return close_quietly(workspace, run, f"Nothing in memory speaks of {name}.")
         report = Report(
@@ -77,6 +80,17 @@ def conclude(workspace: Workspace, run: Run) -> Outcome:
         )
         has_hermes = any(room.used for room in memory.space.values())
         return publish(workspace, run, replace(report, space=memory.space if has_hermes else {}), memory)
+
+
+def _holding_secret(workspace: Workspace, name: str, memory: Memory) -> list[Candidate]:
+    """What the user chose to keep is not proposed again, since any proposal holds the purge up."""
+    secret = Secret(name, (text for _, text in memory.texts))
+    rejected = [c for c in workspace.candidates.having(Status.REJECTED) if c.kind is Kind.FORGET]
+    runs = [run for run in workspace.runs.find("forget", "reported") if run.forgetting == Forgetting(name, purge=True)]
+    proposed = {c.number for run in runs for c in workspace.runs.report_of(run.id).report.candidates}
+    kept = {entry.place for c in rejected if c.number in proposed for entry in c.retired}
+    found = Search(secret, [], memory.notes, spare_lessons=False).find(memory.stored)
+    return [candidate for candidate in found if not all(entry.place in kept for entry in candidate.retired)]
 
 
 def in_prompts(workspace: Workspace, entries: list[Entry]) -> list[Digest]:
