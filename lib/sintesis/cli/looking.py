@@ -48,8 +48,6 @@ def recall(call: Call, query: tuple[str, ...], forgotten: bool, limit: int) -> N
             heading = f"{entry.id}. {heading} left {name_of(entry.store)} on {day}" + f": {reason}" * bool(reason)
         results.append(fields)
         lines += [heading, *(f"   {line}" for line in found.text.splitlines()[:30])]
-    if any("id" in fields for fields in results):
-        lines.append("To bring one back: sintesis restore NUMBER")
     call.answer({"results": results}, *lines or ["Nothing in the archive or the diary matches."])
 
 
