@@ -142,6 +142,20 @@ def test_a_question_stays_one_argument_and_is_shown_as_text(home, arguments, pre
     assert shown.count(question) == 2
 
 
+def test_the_answer_that_hermes_stored_counts_and_not_the_reasoning_that_it_printed(home):
+    code = """
+import sqlite3
+with sqlite3.connect(home / "state.db") as db:
+    for session, text in [("ours", "Let me check."), ("ours", "Porto."), ("another", "Hello.")]:
+        db.execute("INSERT INTO messages (session_id, role, content, timestamp) VALUES (?, 'assistant', ?, 0)",
+                   (session, text))
+print("Reasoning: my notes say Porto.\\nPorto.")
+print("\\nsession_id: ours", file=sys.stderr)
+"""
+    use_agent(home, code)
+    assert answers(probe(home, "baseline", "--samples", "1")) == {"baseline": ["Porto."]}
+
+
 def test_secrets_are_neither_stored_nor_shown(home):
     use_agent(home, f'print("Your token is {SECRET} \\x1b[2J")')
     shown = home.cli("probe", "baseline", "--question", f"Is {SECRET} mine?").out
