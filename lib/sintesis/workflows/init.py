@@ -11,6 +11,7 @@ from typing import Any
 
 from pydantic.fields import FieldInfo
 
+from sintesis.hermes.agent import hermes_program
 from sintesis.places import Places
 from sintesis.settings.load import Key, every_setting
 from sintesis.textfile import write_atomically
@@ -71,9 +72,9 @@ def command(places: Places, name: str) -> str:
 
 
 def hermes_schedule(places: Places) -> str:
-    """Each profile has cron jobs of its own."""
-    profile = f" --profile {shlex.quote(places.hermes.name)}" * (places.hermes.parent.name == "profiles")
-    return f'hermes{profile} cron create "*/10 * * * *" --no-agent --script {SCRIPT} --name sintesis --deliver local'
+    """Each profile has cron jobs of its own, and the shell that runs this may be set to another."""
+    job = f'cron create "*/10 * * * *" --no-agent --script {SCRIPT} --name sintesis --deliver local'
+    return f"HERMES_HOME={shlex.quote(str(places.hermes))} {shlex.join(hermes_program(places.hermes))} {job}"
 
 
 def program() -> str:
