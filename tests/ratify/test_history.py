@@ -1,5 +1,6 @@
 """The git repository, what others changed, and `log`."""
 
+import re
 import shutil
 from pathlib import Path
 
@@ -43,7 +44,7 @@ def test_an_entry_that_others_added_gets_an_age_in_the_prompt_and_an_older_one_d
     week.remember("user", *USER, "Has a cat.")
     week.say("Thanks, that helps.", week=1)
     prompt = Path(week.run("--lane", "manual", week=1, expect=42)["prompts"][0]).read_text(encoding="utf-8")
-    assert "] (since 2026-11-09) Has a cat." in prompt and f"] {USER[0]}" in prompt
+    assert re.search(r"\(since 2026-11-09.*\) Has a cat", prompt) and f"] {USER[0]}" in prompt
     assert "Has a cat." in week.git("show", "HEAD:USER.md")
 
 

@@ -20,6 +20,7 @@ FENCED = re.compile(r"^```\w+\n.*?\n```$", re.MULTILINE | re.DOTALL)
 SAVED = {
     "bom and crlf": lambda text: "\ufeff" + text.replace("\n", "\r\n"),
     "capital X, star bullets, small ids": lambda text: text.replace("- [x] **A", "* [X] **a").replace("- [", "* ["),
+    "drawn boxes": lambda text: text.replace("[x]", "☒").replace("[ ]", "☐"),
     "tilde fences": lambda text: text.replace("```", "~~~"),
     "indented fences": lambda text: FENCED.sub(lambda block: textwrap.indent(block[0], "    "), text),
     "escaped brackets, other bold": lambda text: re.sub(r"\[(.)\] \*\*(\w+)\*\*", r"\\[\1\\] __\2__", text),

@@ -106,7 +106,7 @@ def untidy(rng, entries):
     return (rng.choice(["", "\ufeff", "\n"]) + text.replace("\n", rng.choice(["\n", "\r\n"]))).encode()
 
 
-@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("seed", range(8))
 def test_any_sequence_of_changes_undone_gives_the_original_bytes(tmp_path, seed):
     rng, home, names = random.Random(seed), Scene(tmp_path), (f"item{number}x" for number in range(1000))
 

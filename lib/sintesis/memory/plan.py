@@ -11,7 +11,7 @@ from sintesis.hermes import entry_file
 from sintesis.hermes.scanner import blocked_words
 from sintesis.language.words import count, one_line, printable
 from sintesis.memory.changes import Edit, Rewrite, Step
-from sintesis.memory.notes import Note, file_key
+from sintesis.memory.notes import Block, Note, file_key
 from sintesis.memory.stores import Stores
 from sintesis.records import FACTS, MEMORY, USER, Entry, fingerprint, in_folder, name_of
 
@@ -39,6 +39,7 @@ class Plan:
         self._before: dict[str, str | None] = {}
         self._lists: dict[str, list[str]] = {}
         self._notes: dict[str, Note | None] = {}
+        self._cuts: dict[str, dict[Block, str]] = {}
         self.steps: list[Step] = []
         for edit in edits:
             if check_words:
@@ -46,11 +47,15 @@ class Plan:
             for entry in filter(None, [None if edit.if_present else edit.old, edit.relies_on]):
                 if self._find(entry) is None:
                     raise _changed(edit, entry)
-        # A file goes last, since it is found by its content; before that, what leaves makes room for what comes.
+        # What leaves goes first, to make room for what comes. A whole file goes last, with the links to it.
         removed_files = {edit.store: edit for edit in edits if edit.old and edit.old.is_file}
-        for edit in sorted(edits, key=lambda edit: edit.old is None):
-            if edit.store not in removed_files:
-                self._apply(edit)
+        others = [edit for edit in edits if edit.store not in removed_files]
+        for edit in (edit for edit in others if edit.old):
+            self._apply(edit)
+        for store, texts in self._cuts.items():  # all at once, since a block is known by its place in the file as read
+            self._notes[store] = Note(store, self._before[store] or "").rewritten(texts)
+        for edit in (edit for edit in others if not edit.old):
+            self._apply(edit)
         self._remove_files(removed_files.values())
 
     @property
@@ -86,7 +91,7 @@ class Plan:
         if note and entry.is_file:
             return note.content if file_key(note.content) == entry.key else None
         block = note.find(entry.key) if note else None
-        return block.text if block else None
+        return block.text if block and block not in self._cuts.get(entry.store, ()) else None
 
     def _check_words(self, edit: Edit) -> None:
         if why := unwritable(edit.store, edit.text):
@@ -107,7 +112,7 @@ class Plan:
         if old == edit.text:
             return
         self._stores.require(edit.store)
-        new = self._edit_note(edit, old) if in_folder(edit.store) else self._edit_list(edit, old)
+        new = self._edit_note(edit) if in_folder(edit.store) else self._edit_list(edit, old)
         if old or new:
             self._record(edit, edit.store, old, new, edit.as_file)
 
@@ -121,7 +126,7 @@ class Plan:
             entries[position : position + 1] = new
         return edit.text if new else None
 
-    def _edit_note(self, edit: Edit, old: str | None) -> str | None:
+    def _edit_note(self, edit: Edit) -> str | None:
         note = self._note(edit.store)
         if edit.as_file:
             if note and note.content != edit.text:
@@ -129,8 +134,8 @@ class Plan:
             self._notes[edit.store] = Note(edit.store, edit.text)
             return None if note else edit.text
         note = note or Note(edit.store, "")
-        if old and (block := note.find(fingerprint(old))):
-            self._notes[edit.store] = note.replaced(block, edit.text)
+        if edit.old and (block := note.find(edit.old.key)):
+            self._cuts.setdefault(edit.store, {})[block] = edit.text
         elif note.find(fingerprint(edit.text)):
             return None
         else:
@@ -147,11 +152,15 @@ class Plan:
                 self._record(edit, edit.store, note.content, None, as_file=True)
         for folder, names in gone.items():
             cause = next(iter(names.values()))
-            for store in (listed.store for listed in self._stores.notes(folder)):
-                note = self._note(store)
-                for block, text in reversed(note.dead_links(names) if note else []):
-                    note = self._notes[store] = note.replaced(block, text) if note else None
-                    self.steps.append(Step(store, block.text, text or None, "", cause.fate, "its link led nowhere"))
+            staying = list(filter(None, (self._note(listed.store) for listed in self._stores.notes(folder))))
+            dead = names.keys() - {name for note in staying for name in note.names}
+            for note in staying:
+                if cleaned := dict(note.dead_links(dead)):
+                    self._notes[note.store] = note.rewritten(cleaned)
+                for block, text in cleaned.items():
+                    self.steps.append(
+                        Step(note.store, block.text, text or None, "", cause.fate, "its link led nowhere")
+                    )
 
     def _record(self, edit: Edit, store: str, old: str | None, new: str | None, as_file: bool) -> None:
         self.steps.append(Step(store, old, new, edit.label, edit.fate, edit.reason, edit.quote, as_file))

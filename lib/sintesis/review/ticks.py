@@ -15,8 +15,8 @@ from sintesis.review.candidates import Candidate
 from sintesis.review.report import FORMAT
 
 _MARKER = re.compile(r"sintesis-report\s++format=(?P<format>\d{1,6})\s++run=(?P<run>\w++)")
-_BOX = re.compile(r"\\?\[(?P<mark>[^\]\\]{0,5})\\?\][\s*_\\]*+(?P<id>[A-Za-z]\d{1,5})(?![^\W_])")
-_ACCEPT, _REJECT = ("x", "✓", "✔", "✔️", "✅"), ("-",)
+_BOX = re.compile(r"(?:\\?\[(?P<mark>[^\]\\]{0,5})\\?\]|(?P<drawn>[☐☑☒]))[\s*_\\]*+(?P<id>[A-Za-z]\d{1,5})(?![^\W_])")
+_ACCEPT, _REJECT = ("x", "✓", "✔", "✔️", "✅", "☑", "☒"), ("-",)
 _BLOCK_REMEDY = "Put the text between a line ```new and a line ```. Or delete the file and run `sintesis report`."
 _MARKDOWN = MarkdownIt("commonmark").disable("inline")
 
@@ -54,7 +54,8 @@ def read_boxes(text: str, path: Path) -> dict[str, Box]:
         if token.type == "heading_open":
             current = None
         elif token.type == "inline" and opens_item and (found := _BOX.match(token.content)):
-            current = Box(found["id"].upper(), found["mark"].strip().lower(), (token.map or [0])[0] + 1)
+            mark = (found["drawn"] or found["mark"]).strip("☐ \t\xa0").lower()
+            current = Box(found["id"].upper(), mark, (token.map or [0])[0] + 1)
             if current.id in boxes or not (current.accepted or current.rejected or not current.mark):
                 fault = "has two boxes" if current.id in boxes else f"has “{current.mark}” in its box"
                 raise SintesisError(

@@ -12,7 +12,7 @@ from sintesis.memory import trash
 from sintesis.memory.changes import Change, Decision, Edit, Rewrite, Step
 from sintesis.memory.plan import Plan, check_room, unwritable
 from sintesis.memory.revert import Conflict, reverted
-from sintesis.records import FACTS, in_folder
+from sintesis.records import ERASED, FACTS, in_folder, name_of
 from sintesis.review.candidates import APPLIED, Status
 from sintesis.workflows.workspace import Workspace
 
@@ -72,12 +72,16 @@ def restore_from_trash(workspace: Workspace, path: Path, dry_run: bool = False) 
     if not manifests:
         raise SintesisError(f"There is no trash in {path}.", f"Name a memory folder that has a {trash.TRASH}/.")
     with workspace.changing() as writer:
+        changes = workspace.journal.done()
+        written_by = {Path(file.store).resolve(): change for change in changes for file in change.trash}
         for manifest in manifests:
             rewrites, steps = trash.read_manifest(manifest)
-            trashed = Change("ratify", "", steps, rewrites)
-            if any(workspace.stores.read(rewrite.store) != rewrite.before for rewrite in rewrites):
-                change = _reversal(workspace, trashed, f"restore from the trash {manifest.parent.name}")
-                change = replace(change, kind="restore", undoes=None)
+            origin = written_by.get(manifest.resolve())
+            trashed = Change("ratify", "", steps, rewrites, origin.decisions if origin else [])
+            change = _reversal(workspace, trashed, f"restore from the trash {manifest.parent.name}")
+            if any(rewrite.before != rewrite.after for rewrite in change.rewrites):
+                is_all_of_it = origin and len(origin.stores) == len(rewrites)
+                change = replace(change, kind="restore", undoes=origin.id if origin and is_all_of_it else None)
                 return change if dry_run else writer.apply(change.stores, lambda: change)  # noqa: B023 - called at once
     return None
 
@@ -108,6 +112,8 @@ def _reversal(workspace: Workspace, target: Change, summary: str, redone: Change
     for theirs in target.rewrites:
         current = stores.read(theirs.store)
         ours = Rewrite(theirs.store, current, reverted(theirs, current), stores.mode(theirs.store, theirs.mode))
+        if (ours.after or "").count(ERASED) > (current or "").count(ERASED):
+            raise SintesisError(f"A purge erased part of what {name_of(ours.store)} held.", "Add what you need anew.")
         # What stood in a file before fitted well enough then, so only a mix with later edits is held to the limit.
         if ours.after not in (theirs.before, current):
             check_room(stores, [ours])
