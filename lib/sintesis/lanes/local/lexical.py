@@ -7,9 +7,9 @@ from pathlib import Path
 from sintesis.digest.telling import pieces, shipped_cues
 from sintesis.lanes.local.inputs import typed
 from sintesis.lanes.local.judge import RELATIONS, Bars, Reading
+from sintesis.lanes.local.key_words import key_words
 from sintesis.language.cues import Cues
 from sintesis.language.spans import Span
-from sintesis.language.words import stems
 
 WEIGHTS = Path(__file__).with_name("kinds.json")
 
@@ -19,7 +19,7 @@ def typed_text(text: str) -> str:
 
 
 class LexicalJudge:
-    bars = Bars(durable=0.55, overturns=0.4, related=0.15, same_topic=0.3, same_fact=0.6)
+    bars = Bars(durable=0.66, overturns=0.45, related=0.15, same_topic=0.3, same_fact=0.6)
 
     def __init__(self) -> None:
         self._kinds = {kind: Cues(weights) for kind, weights in json.loads(WEIGHTS.read_bytes()).items()}
@@ -28,10 +28,10 @@ class LexicalJudge:
         return [self._read(text) for text in texts]
 
     def closeness(self, texts: Sequence[str], others: Sequence[str]) -> list[list[float]]:
-        theirs = [_telling_stems(other) for other in others]
+        theirs = [key_words(other) for other in others]
         return [
             [len(ours & each) / max(len(ours) * len(each), 1) ** 0.5 for each in theirs]
-            for ours in map(_telling_stems, texts)
+            for ours in map(key_words, texts)
         ]
 
     def relate(self, pairs: Sequence[tuple[str, str]]) -> list[dict[str, float]]:
@@ -50,7 +50,3 @@ class LexicalJudge:
         reading = Reading({kind: chance / sum(chances.values()) for kind, chance in chances.items()}, stretches)
         # The whole message dilutes an aside, so its best clause has half the say on whether it is durable.
         return reading.with_durable((reading.durable + max((chance for _, chance in stretches), default=0.0)) / 2)
-
-
-def _telling_stems(text: str) -> set[str]:
-    return {stem for stem in stems(text) if len(stem) > 2 or not stem.isascii()}

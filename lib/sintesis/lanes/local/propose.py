@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from sintesis.digest import threads
 from sintesis.lanes.local.judge import Judge
+from sintesis.lanes.local.key_words import key_words
 from sintesis.lanes.local.statements import Statement, statements
 from sintesis.lanes.local.wording import parts_of, rewrite, target_for
 from sintesis.language.words import covers, stems
@@ -79,9 +80,9 @@ def _taken_back(likely: Sequence[Statement], every: Sequence[Statement], judge: 
             continue
         earlier = [statement for statement in likely if statement.place < later.place]
         [near] = judge.closeness([later.passage], [statement.text for statement in earlier])
-        said = stems(later.passage)
+        said = key_words(later.passage)
         scores = [
-            closeness + _SHARED_STEM * len(said & stems(statement.text))
+            closeness + _SHARED_STEM * len(said & key_words(statement.text))
             for statement, closeness in zip(earlier, near, strict=True)
         ]
         bar = judge.bars.same_topic if retracts else judge.bars.same_fact
@@ -97,10 +98,10 @@ def _taken_back(likely: Sequence[Statement], every: Sequence[Statement], judge: 
 def _matches(likely: Sequence[Statement], entries: Sequence[Entry], judge: Judge) -> dict[int, list[_Match]]:
     """For each statement's place, the nearest entries, nearest first."""
     table = judge.closeness([statement.text for statement in likely], [entry.text for entry in entries])
-    held = [stems(entry.text) for entry in entries]
+    held = [key_words(entry.text) for entry in entries]
     pairs = []
     for statement, row in zip(likely, table, strict=True):
-        said = stems(statement.text)
+        said = key_words(statement.text)
         scores = [closeness + _SHARED_STEM * min(len(said & own), 2) for closeness, own in zip(row, held, strict=True)]
         nearest = sorted(range(len(entries)), key=lambda index: -scores[index])[:_ENTRIES_COMPARED]
         pairs += [(statement, entries[i], scores[i]) for i in nearest if scores[i] >= judge.bars.related]

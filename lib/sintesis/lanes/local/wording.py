@@ -4,8 +4,9 @@ import re
 from itertools import pairwise
 
 from sintesis.lanes.local.judge import Judge
+from sintesis.lanes.local.key_words import key_words
 from sintesis.language.spans import clauses, sentences
-from sintesis.language.words import stems, words
+from sintesis.language.words import words
 from sintesis.records import MEMORY, USER
 
 _WORKINGS = re.compile(
@@ -27,8 +28,10 @@ def rewrite(entry: str, statement: str, judge: Judge) -> str:
     """The statement in place of the parts that it is about. Other parts stay, since they may still be true."""
     parts = parts_of(entry)
     [near] = judge.closeness([statement], parts)
-    said = stems(statement)
-    scores = [max(close, 0) + _SHARED_STEM * bool(said & stems(part)) for close, part in zip(near, parts, strict=True)]
+    said = key_words(statement)
+    scores = [
+        max(close, 0) + _SHARED_STEM * bool(said & key_words(part)) for close, part in zip(near, parts, strict=True)
+    ]
     bar = min(_AS_CLOSE * max(scores), judge.bars.same_topic)
     rest = " ".join(part for part, score in zip(parts, scores, strict=True) if score < bar).rstrip(",;，； ")
     if not rest:
