@@ -52,6 +52,10 @@ class Topic:
         if self._literal:
             return self._literal in fold(text)
         needed = self._proper if self._capitalised in self.name or self._capitalised in text else self._stems
+        if text.isascii():  # most texts lack the word altogether, and this is the quick way to see that
+            lowered = text.lower().replace("'", "")
+            if not all(word[: min(len(word) - 1, 3)] in lowered for word in needed):
+                return False
         if not needed or not needed <= {word for _, word in self._occurrences(text)}:
             return False
         return len(needed) == 1 or any(self._stand_together(needed, piece) for piece in statements(text))

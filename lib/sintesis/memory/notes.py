@@ -11,7 +11,8 @@ from urllib.parse import unquote
 
 import yaml
 
-from sintesis.records import WHOLE_FILE, fingerprint
+from sintesis.digest.redact import redact
+from sintesis.records import WHOLE_FILE, Entry, fingerprint
 
 INDEX = "MEMORY.md"
 INDEX_LINE = re.compile(
@@ -33,7 +34,10 @@ def split_lines(content: str) -> list[str]:
 
 
 def file_key(content: str) -> str:
-    return WHOLE_FILE + fingerprint(content)
+    """Blind to the cleaning of links, so that of two files that link to each other, one can be removed later."""
+    lines = content.splitlines()
+    lines = [_LINK.sub(_words_of, line) if "[" in line else line for line in lines if not is_link_list(line)]
+    return WHOLE_FILE + fingerprint("\n".join(lines))
 
 
 @dataclass(frozen=True)
@@ -84,6 +88,10 @@ class Note:
     @property
     def is_index(self) -> bool:
         return self.file_name == INDEX
+
+    @property
+    def searchable(self) -> str:
+        return f"{self.file_name}\n{self.content}"
 
     @cached_property
     def lines(self) -> list[str]:
@@ -157,6 +165,11 @@ class Note:
     def _by_key(self) -> dict[str, Block]:
         return {block.key: block for block in [*filter(None, [self.description]), *self.blocks]}
 
+    def entry(self, block: Block | None = None) -> Entry:
+        """One block, or the whole file, as a candidate shows it."""
+        text, key = (block.text, block.key) if block else (self.content, file_key(self.content))
+        return Entry(self.store, redact(text), key, seen=self.modified)
+
     def find(self, key: str) -> Block | None:
         return self._by_key.get(key)
 
@@ -198,7 +211,7 @@ def indexed_name(text: str) -> str | None:
 
 
 def is_link_list(text: str) -> bool:
-    return bool(_LINK.search(text) and _LINK_LIST.fullmatch(_LINK.sub("", text)))
+    return bool("[" in text and _LINK.search(text) and _LINK_LIST.fullmatch(_LINK.sub("", text)))
 
 
 def linked_names(text: str) -> set[str]:

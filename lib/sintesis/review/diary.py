@@ -1,5 +1,6 @@
 """The diary: one paragraph a week. Unlike memory, it may lose detail."""
 
+import calendar
 import re
 from collections.abc import Sequence
 from dataclasses import replace
@@ -36,7 +37,11 @@ def week_entry(
     span = f"{days[0]} to {days[1]}: "
     old = next((entry for entry in diary if entry.text.startswith(span)), None)
     candidate = Candidate("D", Kind.DIARY, DIARY, span + text, old, "The week, as the model summed it up.")
-    return [_flagged(candidate, text, [said, span])] if text and not (old and old.text == span + text) else []
+    return (
+        [_flagged(candidate, text, [said, span, *calendar.day_name])]
+        if text and not (old and old.text == span + text)
+        else []
+    )
 
 
 def merged_entry(narrative: object, older: Sequence[Entry], forgotten: Sequence[Topic]) -> list[Candidate]:

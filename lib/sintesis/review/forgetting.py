@@ -75,10 +75,10 @@ class Search:
             dead = note.dead_links(gone)
             for block, _ in dead:
                 for target in {gone[name] for name in linked_names(block.text) if name in gone}:
-                    links[target].append(_entry(note, block))
-            if dead or note.store in self._judged or self._topic.is_in(f"{note.file_name}\n{note.content}"):
+                    links[target].append(note.entry(block))
+            if dead or note.store in self._judged or self._topic.is_in(note.searchable):
                 found += self._in_note(file, note, gone)
-        files = [replace(self._file_removal(file, note), links=links[file]) for file, note in doomed.items()]
+        files = [replace(self._file_removal(note), links=links[file]) for file, note in doomed.items()]
         return files + found
 
     def _speaks(self, entry: Entry, text: str) -> bool:
@@ -127,7 +127,7 @@ class Search:
             return False
         return not any(self._is_lesson((note.store, block.key), block.text) for block in note.blocks)
 
-    def _file_removal(self, file: Entry, note: Note) -> Candidate:
+    def _file_removal(self, note: Note) -> Candidate:
         """The report shows only how a file begins, so it points to what could be about something else."""
         prose = [block for block in note.blocks if not block.heading_level]
         silent = [block for block in prose if not self._topic.is_in(block.text)]
@@ -136,8 +136,8 @@ class Search:
             f"The last is “{one_line(redact(block.text), 120)}”"
             for block in silent[-1:]
         ]
-        reason = "The whole file is about it." + _JUDGED * (not self._topic.is_in(f"{note.file_name}\n{note.content}"))
-        return Candidate("F", Kind.FORGET, file.store, old=file, reason=reason, warnings=warnings)
+        reason = "The whole file is about it." + _JUDGED * (not self._topic.is_in(note.searchable))
+        return Candidate("F", Kind.FORGET, note.store, old=note.entry(), reason=reason, warnings=warnings)
 
     def _in_entry(self, entry: Entry, text: str, is_about: bool = False) -> Candidate | None:
         verdict = self._verdicts.get(entry.place)
@@ -157,7 +157,7 @@ class Search:
         """What leaves one file altogether, and beyond doubt, is one candidate."""
         if self._is_lesson_file(file, note):
             self._gravestones |= note.names
-            return [_gravestone(file)]
+            return [_gravestone(note.entry())]
         is_its_file = self._is_its_file(file, note)  # then only a lesson inside has saved it
         found = list(self._in_blocks(note, gone, is_its_file))
         if is_its_file:
@@ -174,7 +174,7 @@ class Search:
         lessons: set[Block | None] = set()
         belonging: set[Block | None] = {None} if is_its_file else set()
         for block, parent in note.parents.items():
-            entry, is_about = _entry(note, block), parent in belonging
+            entry, is_about = note.entry(block), parent in belonging
             if parent in lessons or self._is_lesson(entry.place, block.text):
                 lessons.add(block)
                 is_named = is_about or entry.place in self._verdicts or self._speaks(entry, block.text)
@@ -213,7 +213,7 @@ class Search:
         return self._change(entry, text, link + (line["dash"] + hook) * bool(hook or not line["hook"]))
 
     def _in_description(self, note: Note, block: Block) -> Candidate | None:
-        entry, summary = _entry(note, block), note.fields.get("description", "").strip()
+        entry, summary = note.entry(block), note.fields.get("description", "").strip()
         if (rest := self._without_topic(entry, summary)) == summary:
             return None
         key, _, value = block.text.partition(":")
@@ -242,7 +242,3 @@ def _goes(candidate: Candidate | None) -> bool:
 
 def _gravestone(entry: Entry) -> Candidate:
     return Candidate("F", Kind.GRAVESTONE, entry.store, old=entry, warnings=[_STAYS])
-
-
-def _entry(note: Note, block: Block) -> Entry:
-    return Entry(note.store, redact(block.text), block.key)

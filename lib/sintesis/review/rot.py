@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import UTC, date, datetime
 from itertools import dropwhile
@@ -43,7 +43,7 @@ def find_rot(entries: Sequence[Entry], notes: Mapping[Entry, Note], today: date,
     prose = [entry for entry in entries if not is_structure(entry)]
     spoken = stems(said)
     return [
-        *_past_review(notes, today, spoken),
+        *_past_review(notes.values(), today, spoken),
         *(candidate for entry in prose for candidate in _expired(entry, today)),
         *_logs(prose, {note.store: note for note in notes.values()}, today),
         *_silent(prose, today, spoken),
@@ -69,16 +69,16 @@ def _expired(entry: Entry, today: date) -> Iterator[Candidate]:
         yield stale if rest == entry.text else replace(stale, text=rest)
 
 
-def _past_review(notes: Mapping[Entry, Note], today: date, spoken: set[str]) -> Iterator[Candidate]:
-    for file, note in notes.items():
+def _past_review(notes: Iterable[Note], today: date, spoken: set[str]) -> Iterator[Candidate]:
+    for note in notes:
         about = " ".join([note.file_name, note.fields.get("name", ""), note.fields.get("description", "")])
         due = [mention.last_day() for mention in find_dates(note.fields.get("review-after", ""))]
         if note.is_index or is_gravestone(about):
             continue
-        if due and due[0]:
-            found = [_stale(Kind.EXPIRED, file, f"It was to be reviewed after {due[0]}.")] * (due[0] < today)
-        elif note.fields.get("type") in ("project", "status") and _is_status_title(about.replace("_", " ")):
-            found = list(_if_silent(file, today, stems(note.file_name) - {"md", "project"} <= spoken))
+        if due and due[0] and due[0] < today:
+            found = [_stale(Kind.EXPIRED, note.entry(), f"It was to be reviewed after {due[0]}.")]
+        elif not due and note.fields.get("type") in ("project", "status") and _is_status_title(about):
+            found = list(_if_silent(note.entry(), today, stems(note.file_name) - {"md", "project"} <= spoken))
         else:
             continue
         lessons = (block.text for block in note.blocks if is_gravestone(block.text))
@@ -88,7 +88,7 @@ def _past_review(notes: Mapping[Entry, Note], today: date, spoken: set[str]) -> 
 
 
 def _is_status_title(title: str) -> bool:
-    return "status" in words(title) or bool(_STATUS.search(title))
+    return "status" in words(title) or bool(_STATUS.search(title.replace("_", " ")))
 
 
 def _silent(entries: Sequence[Entry], today: date, spoken: set[str]) -> Iterator[Candidate]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 
 from sintesis.digest.redact import redact
@@ -13,10 +14,12 @@ from sintesis.review.sift import Settled
 from sintesis.state.runs import Forgetting
 from sintesis.workflows.workspace import Workspace
 
+_redacted = cache(redact)  # most of the cost of reading a large folder, and a run reads it twice
+
 
 @dataclass(frozen=True)
 class Memory:
-    """`loaded` is what the agent always sees. `notes` maps each file of the folder, as an entry, to its content.
+    """`loaded` is what the agent always sees. `notes` maps each file, as an entry with no text, to its content.
 
     `stored` maps each entry outside the folder to its text before redaction.
     """
@@ -37,7 +40,7 @@ class Memory:
     @property
     def texts(self) -> list[tuple[str, str]]:
         """Each store with what it holds, secrets included."""
-        files = [(note.store, f"{note.file_name}\n{note.content}") for note in self.notes.values()]
+        files = [(note.store, note.searchable) for note in self.notes.values()]
         return [*((entry.store, text) for entry, text in self.stored.items()), *files]
 
 
@@ -48,7 +51,7 @@ def read_memory(workspace: Workspace, folder: Path | None) -> Memory:
     def entry(store: str, text: str, key: str, created: float | None = None, seen: float | None = None) -> Entry:
         life = lives.get((store, text))
         since = created or (life.since if life else None)
-        return Entry(store, redact(text), key, since, seen=since or (life.seen if life else seen))
+        return Entry(store, _redacted(text), key, since, seen=since or (life.seen if life else seen))
 
     def outside(store: str, text: str, created: float | None = None) -> Entry:
         stored[found := entry(store, text, fingerprint(text), created)] = text
@@ -59,9 +62,7 @@ def read_memory(workspace: Workspace, folder: Path | None) -> Memory:
         loaded=[outside(store, text) for store in (MEMORY, USER) for text in workspace.stores.entries(store)],
         facts=[outside(FACTS, fact.content, fact.created) for fact in workspace.stores.facts()],
         blocks=[entry(note.store, b.text, b.key, seen=note.modified) for note in notes for b in note.blocks],
-        notes={
-            Entry(note.store, redact(note.content), file_key(note.content), seen=note.modified): note for note in notes
-        },
+        notes={Entry(note.store, "", file_key(note.content), seen=note.modified): note for note in notes},
         diary=[outside(DIARY, text) for text in workspace.stores.entries(DIARY)],
         space=workspace.stores.space(),
         stored=stored,

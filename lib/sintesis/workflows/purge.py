@@ -31,7 +31,8 @@ def purge(workspace: Workspace, name: str) -> list[str]:
         writer.observe(time.time())
         changes = workspace.journal.done()
         folders = _folders(workspace, changes)
-        remaining = [text for folder in folders or [None] for text in read_memory(workspace, folder).texts]
+        notes = [note for folder in folders for note in workspace.stores.notes(folder)]
+        remaining = [*read_memory(workspace, None).texts, *((note.store, note.searchable) for note in notes)]
         forgotten = list(_forgotten_with(workspace, Topic(name), changes))
         archived = {step.old for change in changes for step in change.steps if step.old}
         secret = Secret(name, archived, [step.old or "" for step in forgotten if not step.new])

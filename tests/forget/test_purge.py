@@ -1,0 +1,118 @@
+"""`forget --purge`. The secrets here are invented."""
+
+import shutil
+import subprocess
+from types import SimpleNamespace
+
+import pytest
+
+from forget.folders import forget, ids, read, write
+from support.home import Home, new, snapshot
+
+CASES = {
+    "by the secret, which redaction hides": ("Zx9kq27Lm44", "Zx9kq27Lm44", "wifi password"),
+    "by its label, where redaction misses it": ("marmalade", "shed word", "shed word"),
+}
+
+
+def holding(secret, *folders):
+    """The files with the secret in their name or bytes, and git's objects, unpacked."""
+    wanted = secret.lower().encode()
+    files = [path for folder in folders for path in folder.rglob("*") if path.is_file()]
+    found = [str(path) for path in files if wanted in (bytes(path) + path.read_bytes()).lower()]
+    for git in (git for folder in folders for git in folder.rglob(".git")):
+        command = ["git", "--git-dir", git, "cat-file", "--batch-all-objects", "--batch"]
+        found += [str(git)] * (wanted in subprocess.run(command, capture_output=True, check=True).stdout.lower())
+    return found
+
+
+@pytest.fixture(scope="module", params=CASES)
+def purged(request, tmp_path_factory):
+    """The secret gets into a prompt, reports, the archive, the history and the trash, beside unrelated changes."""
+    secret, topic, label = CASES[request.param]
+    home = Home(tmp_path_factory.mktemp("purge"))
+    files = {
+        "house.md": f"The van is green.\r\n\r\nBins go out on Monday. The {label} is {secret}.\r\n",
+        f"{label.replace(' ', '_')}.md": f"Lesson: never text it.\n\nThe {label} is {secret}.\n",
+    }
+    notes, reports = write(home.folder / "notes", files), home.folder / "reports"
+    home.configure(f"memory_dir = '{notes}'\nreports_dir = '{reports}'")
+    home.remember("memory", f"The {label} is {secret}.", "Is vegan.", f"Guests get in with {secret}.")
+    home.say(f"remember {secret} for me. also I have a cello")
+    home.report(new("Has a cello.", "I have a cello", target="memory"))
+    cello = home.cli("ratify", "A1", "--json").json["change"]
+    home.cli("ratify", *ids(forget(home, topic="van")))
+    first = forget(home, "--purge", topic=topic)
+    removal = home.cli("ratify", *ids(first), "--json").json["change"]
+    places = (home.ours, notes, reports)
+    before = holding(secret, *places)
+    refusal = home.cli("forget", topic, "--purge", stdin="n\n", expect=1)
+    unconfirmed = holding(secret, *places)
+    said = home.cli("forget", topic, "--purge", stdin="y\n")
+    return SimpleNamespace(**locals(), after=holding(secret, *places))
+
+
+def test_the_secret_leaves_memory_even_where_it_stands_without_its_label(purged):
+    assert holding(purged.secret, purged.home.hermes / "memories") == []
+
+
+def test_no_byte_is_left_in_our_home_the_git_objects_the_reports_or_the_trash(purged):
+    assert all(any(place in path for path in purged.before) for place in ("sintesis.db", ".git", ".trash"))
+    assert purged.after == []
+
+
+def test_unconfirmed_it_erases_nothing(purged):
+    assert "can't be undone" in purged.refusal.err
+    assert purged.unconfirmed == purged.before
+
+
+def test_it_says_what_it_cannot_reach(purged):
+    assert "transcripts" in purged.said.out
+
+
+def test_the_change_that_held_the_secret_cannot_be_undone(purged):
+    assert "purge" in purged.home.cli("undo", purged.removal, expect=1).err
+
+
+def test_an_unrelated_change_to_the_same_file_can_still_be_undone(purged):
+    purged.home.cli("undo", purged.cello)
+    assert purged.home.entries("memory") == ["Is vegan."]
+
+
+def test_an_unrelated_cut_can_still_be_restored_from_the_trash(purged, home):
+    notes = shutil.copytree(purged.notes, home.folder / "copy")
+    home.cli("restore", "--trash", notes)
+    assert read(notes / "house.md") == "The van is green.\r\n\r\nBins go out on Monday.\r\n"
+
+
+def test_every_command_still_works_and_none_brings_the_secret_back(purged):
+    home = purged.home
+    for command in (["status"], ["log"], ["recall", "van", "--forgotten"], ["ratify"], ["compact"]):
+        home.cli(*command)
+    home.say("I have a banjo", week=1)
+    assert home.report(new("Has a banjo.", "have a banjo"), week=1)["candidates"]
+    assert holding(purged.secret, *purged.places) == []
+
+
+def test_nothing_is_erased_while_memory_holds_it_and_no_model_is_asked(home):
+    home.remember("memory", "The gate code is 4471-9902.")
+    before = snapshot(home.hermes)
+    said = home.cli("forget", "gate code", "--purge", "--yes", "--lane", "manual").out
+    assert "Nothing is erased yet" in said
+    assert snapshot(home.hermes) == before
+    assert not (home.ours / "jobs").exists()
+
+
+def test_an_entry_that_the_user_keeps_does_not_hold_the_purge_up_and_is_named(home):
+    home.remember("memory", "The gate code is 4471-9902.")
+    home.remember("user", "Wants the gate code changed yearly.")
+    forget(home, "--purge", topic="gate code")
+    home.cli("ratify", "F1", "--reject", "F2")
+    assert forget(home, "--purge", "--yes", topic="gate code") == {"status": "purged", "still_in": ["USER.md"]}
+    assert holding("4471-9902", home.ours) == []
+
+
+def test_a_topic_that_looks_like_a_secret_needs_purge(home):
+    key = "ghp_" + "a1B2c3" * 6
+    assert "--purge" in home.cli("forget", key, expect=1).err
+    assert holding(key, home.ours) == []
