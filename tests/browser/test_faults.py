@@ -191,7 +191,7 @@ def test_an_input_that_truncates_sends_nothing(week, site):
 @pytest.mark.parametrize(("key", "sends"), [("input", 0), ("send", 0), ("answer", 1)])
 def test_a_changed_selector_is_named(week, rig, site, key, sends):
     site.faults = {"renamed": key}
-    rig.browser |= {"step_seconds": 6, "quiet_seconds": 1}
+    rig.browser |= {"step_seconds": 3, "quiet_seconds": 1}
     assert f"`{key}` under [sites.mine]" in week.fails(sends=sends)
 
 

@@ -68,3 +68,9 @@ def test_qwen_gets_nothing_as_a_guest_or_behind_its_slider(rig, site, fault, wor
         rig.lane().submit(rig.job())
     assert caught.value.retry_after == 0
     assert not site.filled.is_set()
+
+
+def test_a_limit_announced_while_the_model_writes_does_not_cost_its_answer(rig, site):
+    site.faults = {"last_message": True}
+    site.script = lambda token, turn: [whole(token)[:40], 3, whole(token)[40:]]
+    assert read_answer(rig.answer(rig.job("abc123")))["token"] == "abc123"

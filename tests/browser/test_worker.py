@@ -77,7 +77,7 @@ def test_a_job_that_was_never_sent_may_be_submitted_again(rig, site):
 
 
 def test_a_click_that_shows_no_effect_is_never_repeated(rig, site):
-    site.faults, rig.browser["step_seconds"], job = {"no_sign": True}, 6, rig.job()
+    site.faults, rig.browser["step_seconds"], job = {"no_sign": True}, 3, rig.job()
     for _ in range(2):
         with pytest.raises(LaneError, match="no sign of the send") as caught:
             rig.lane().submit(job)

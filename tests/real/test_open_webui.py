@@ -5,7 +5,6 @@ import threading
 from contextlib import nullcontext
 from pathlib import Path
 
-import httpx
 import pytest
 
 from browser.camofox_server import CamofoxServer
@@ -36,7 +35,6 @@ def url(model, tmp_path_factory):
 @pytest.fixture
 def rig(request, tmp_path, url, model):
     model.requests.clear()
-    use_rich_text(url, True)
     with CamofoxServer() if getattr(request, "param", None) == "camofox" else nullcontext() as camofox:
         rig = Rig(tmp_path, url, camofox)
         rig.use_profile("open-webui")
@@ -45,14 +43,6 @@ def rig(request, tmp_path, url, model):
         left = rig.leftovers()
         rig.clean_up()
         assert left == []
-
-
-def use_rich_text(url, on):
-    """The rich editor, which is the default, writes a blank line as two spaces."""
-    with httpx.Client(base_url=f"{url}api/v1", trust_env=False, timeout=60) as client:
-        token = client.post("/auths/signin", json={"email": "", "password": ""}).json()["token"]
-        settings, headers = {"ui": {"richTextInput": on}}, {"Authorization": f"Bearer {token}"}
-        client.post("/users/user/settings/update", json=settings, headers=headers).raise_for_status()
 
 
 def run_week(rig, model, sessions):
@@ -87,13 +77,11 @@ def run_week(rig, model, sessions):
 
 def test_a_week_goes_through_playwright_to_a_report(rig, model):
     written, received = run_week(rig, model, [])
-    assert [line.strip() for line in received.splitlines()] == [line.strip() for line in written.splitlines()]
+    assert received == written.strip()
 
 
 @pytest.mark.parametrize("rig", ["camofox"], indirect=True)
-def test_a_long_chinese_week_arrives_exactly_through_camofox(rig, model, url):
-    use_rich_text(url, False)
-
+def test_a_long_chinese_week_arrives_exactly_through_camofox(rig, model):
     def message(n):
         return "".join(chr(0x4E00 + (n * 7919 + place * (31 + n)) % 20_000) for place in range(280))
 

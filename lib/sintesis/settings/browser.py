@@ -1,22 +1,14 @@
 """The [browser] and [sites.NAME] tables."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
-from pydantic import BeforeValidator, Field, SecretStr
+from pydantic import Field, SecretStr
 
-from sintesis.settings.table import AnyCase, Table, UserPath
+from sintesis.settings.table import AnyCase, Several, Table, UserPath
 
 _DAY = 86_400
 
 
-def _one_or_more(value: Any) -> Any:
-    """Not split at commas, which selectors and flags contain."""
-    if isinstance(value, str):
-        return [value] if value.strip() else []
-    return value
-
-
-Several = Annotated[list[str], BeforeValidator(_one_or_more)]
 Driver = Literal["playwright", "camofox"]
 
 

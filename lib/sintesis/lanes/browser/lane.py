@@ -119,7 +119,10 @@ class BrowserLane(Lane):
                 files.fail(progress, LaneError(problem, "Run `sintesis doctor`."))
             else:
                 progress.owner, progress.reopened, progress.swept = drivers.new_owner(), progress.reopened + 1, False
-                worker = _start_worker(job, files, progress, self._setup(progress))
+                try:
+                    worker = _start_worker(job, files, progress, self._setup(progress))
+                except LaneError as error:  # the site's settings have been spoiled since the send
+                    files.fail(progress, error)
         if worker:
             with suppress(subprocess.TimeoutExpired):
                 worker.wait(_REOPEN_SECONDS)

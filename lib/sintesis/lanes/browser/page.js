@@ -84,8 +84,10 @@ async (action, site, argument) => {
   const coverOf = (node) => {
     if (!node) return null;
     const { x, y, width, height } = node.getBoundingClientRect();
-    const top = document.elementFromPoint(x + width / 2, y + height / 2);
-    return top && !node.contains(top) && !top.contains(node) ? top : null;
+    let top = document.elementFromPoint(x + width / 2, y + height / 2);
+    if (!top || node.contains(top) || top.contains(node)) return null;
+    while (!top.parentElement.contains(node)) top = top.parentElement;
+    return top;
   };
   const press = (node) => {
     for (const type of ["pointerdown", "mousedown", "pointerup", "mouseup"]) {
@@ -153,7 +155,8 @@ async (action, site, argument) => {
         const paste = new ClipboardEvent("paste", { clipboardData: new DataTransfer(), bubbles: true, cancelable: true });
         paste.clipboardData.setData("text/plain", text);
         // From plain text ProseMirror drops blank lines. Its own attribute makes it keep white space as given.
-        const lines = text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").split("\n");
+        // Open WebUI sends a paragraph of one space as a blank line, and an empty one as two spaces.
+        const lines = text.trimEnd().replaceAll("&", "&amp;").replaceAll("<", "&lt;").split("\n").map((l) => l || " ");
         paste.clipboardData.setData("text/html", `<p data-pm-slice="1 1 []">${lines.join("</p><p>")}</p>`);
         if (!input.dispatchEvent(paste)) return;
         input.style.whiteSpace = "pre-wrap";

@@ -47,7 +47,7 @@ class PlaywrightTab(Tab):
 
     def goto(self, url: str) -> int | None:
         try:
-            response = self._page.goto(url, wait_until="domcontentloaded", timeout=self._browser.step_seconds * 1000)
+            response = self._page.goto(url, wait_until="domcontentloaded", timeout=_patience(self._browser) * 1000)
         except Error as error:
             self._raise_if_lost(error)
             raise site_unreachable(without_secrets(url), _reason(error).partition(" at http")[0]) from error
@@ -97,7 +97,7 @@ def sweep(browser: BrowserSettings, owner: str) -> None:
 @contextmanager
 def _ended_if_stuck(browser: BrowserSettings, owner: str) -> Iterator[None]:
     """Playwright puts no time limit on a script, and a frozen page never returns from one."""
-    timer = threading.Timer(max(_STUCK_SECONDS, browser.step_seconds), sweep, (browser, owner))
+    timer = threading.Timer(_patience(browser), sweep, (browser, owner))
     timer.daemon = True
     timer.start()
     try:
@@ -117,7 +117,7 @@ def _launch(playwright: Playwright, setup: Setup, owner: str) -> BrowserContext:
             env={name: value for name, value in os.environ.items() if not name.startswith(("SINTESIS_", "CAMOFOX_"))},
             no_viewport=not setup.browser.headless,
             accept_downloads=False,
-            timeout=max(60, setup.browser.step_seconds) * 1000,
+            timeout=2 * _patience(setup.browser) * 1000,
         )
     except Error as error:
         screen = "" if setup.browser.headless else " A window needs a screen: see browser.headless."
@@ -134,6 +134,10 @@ def _find_program(playwright: Playwright, chosen: Path | None) -> str:
     raise Unreachable(
         f"browser.chromium is {chosen}, which is no program." if chosen else "No Chromium found.", _INSTALL
     )
+
+
+def _patience(browser: BrowserSettings) -> float:
+    return max(_STUCK_SECONDS, browser.step_seconds)
 
 
 def _mark(owner: str) -> str:

@@ -73,7 +73,7 @@ def await_answer(page: Page, turn: Turn, limits: BrowserSettings, on_look: Calla
             # Another token on a page that never worked is an older answer, loaded late.
             if best and best.token is not None and (best.token == page.token or worked or look.was_busy):
                 return best
-        if not lookout.clear(look) or look.busy or not settled:
+        if not lookout.clear(look, writing=look.busy and turn.answered_in(look)) or look.busy or not settled:
             continue
         if quiet >= _patience(best if read_at == state else None, look, worked, turn, limits):
             return _last_word(page, turn, look)

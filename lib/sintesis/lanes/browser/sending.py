@@ -80,7 +80,7 @@ def click(page: Page, before: Look, seconds: float) -> Look:
         page.arm()
         reached = page.click_send()
         for look in page.watch(seconds if reached else _SWALLOWED_SECONDS):
-            if lookout.clear(look) and _shows_send(look, before, page):
+            if lookout.clear(look, writing=look.busy) and _shows_send(look, before, page):
                 return look
         if wall := wall_in(look, page.site):
             raise wall

@@ -24,12 +24,24 @@ _UNITS = {"d": 86_400, "天": 86_400, "h": 3600, "小": 3600, "m": 60, "分": 60
 _SPAN = re.compile(r"(\d{1,6}(?:\.\d{1,2})?) ?(days?\b|天|hours?|hrs?\b|h\b|小时|min|m\b|分钟|sec|s\b|秒)", re.I)
 _UNSTATED_SECONDS = 3600
 _LONGEST_SECONDS = 7 * 86_400
-# A page that is still loading may show its signed-out face for a moment.
-_STEADY_SECONDS = 1.5
+# A page that is still loading may show its signed-out face, or pass through its login address and sign itself in.
+_SIGNED_OUT_SECONDS, _LOGIN_PATH_SECONDS = 3, 25
 
 
 class Wall(LaneError):
-    """The site wants a person."""
+    """The site wants a person. We believe so once the wall has stood for `steady_seconds`."""
+
+    steady_seconds: float = 1
+
+
+class SignedOut(Wall):
+    def __init__(self, site: Site, steady_seconds: float) -> None:
+        super().__init__(
+            f"You are not signed in to {site.address}: the login has expired, or the chat is in guest mode.",
+            f"Run `sintesis login` and sign in. If you are signed in, correct {site.setting('login')}.",
+            retry_after=0,
+        )
+        self.steady_seconds = steady_seconds
 
 
 class UsageLimit(Wall):
@@ -50,16 +62,17 @@ class Lookout:
         self._site = site
         self._since: float | None = None
 
-    def clear(self, look: Look) -> bool:
-        """Whether no wall shows. Raises one that has stood for a moment."""
+    def clear(self, look: Look, writing: bool = False) -> bool:
+        """Whether no wall shows. Raises one that has stood. While the model writes, a limit is for the next message."""
         wall = wall_in(look, self._site)
-        if wall is None:
+        if wall is None or (writing and isinstance(wall, UsageLimit)):
             self._since = None
-        elif self._since is None:
+            return True
+        if self._since is None:
             self._since = time.monotonic()
-        elif time.monotonic() - self._since >= _STEADY_SECONDS:
+        elif time.monotonic() - self._since >= wall.steady_seconds:
             raise wall
-        return wall is None
+        return False
 
 
 def wall_in(look: Look, site: Site) -> Wall | None:
@@ -74,13 +87,11 @@ def wall_in(look: Look, site: Site) -> Wall | None:
         return UsageLimit(site, look.limit)
     if notice := next(filter(is_limit_notice, said), None):
         return UsageLimit(site, notice)
-    signed_out = look.login or path_has(look.url, site.login_paths) or any(map(_EXPIRED.search, said))
-    if signed_out or (look.loaded and len(look.bare_page) < 300 and _SIGN_IN.search(look.bare_page)):
-        return Wall(
-            f"You are not signed in to {site.address}: the login has expired, or the chat is in guest mode.",
-            "Run `sintesis login` and sign in.",
-            retry_after=0,
-        )
+    asks = look.loaded and len(look.bare_page) < 300 and _SIGN_IN.search(look.bare_page)
+    if look.login or asks or any(map(_EXPIRED.search, said)):
+        return SignedOut(site, _SIGNED_OUT_SECONDS)
+    if path_has(look.url, site.login_paths):
+        return SignedOut(site, _SIGNED_OUT_SECONDS if look.has_input else _LOGIN_PATH_SECONDS)
     return None
 
 

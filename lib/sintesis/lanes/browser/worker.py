@@ -17,7 +17,7 @@ from sintesis.lanes.browser.progress import JobFiles, Progress
 from sintesis.lanes.browser.reading import Answer, NoAnswer, Turn, await_answer, only_rendered
 from sintesis.lanes.browser.setup import Setup
 from sintesis.lanes.browser.tab import TabLost, Unreachable
-from sintesis.lanes.browser.walls import Lookout, UsageLimit
+from sintesis.lanes.browser.walls import Lookout, UsageLimit, wall_in
 from sintesis.lanes.lane import LaneError
 from sintesis.review.answer import repair_request
 from sintesis.textfile import write_atomically
@@ -35,6 +35,7 @@ class Worker:
         self.progress = progress
         self.token = token
         self.log = log
+        self.reopened = False
         self.start_url = ""  # never stored, since the user may have put a key in it
 
     def run(self) -> None:
@@ -139,16 +140,17 @@ class Worker:
 
     def _reopen(self, page: Page) -> None:
         """Find our chat again. A site whose URL never changes may restore it on its first page."""
-        url, lookout = self.progress.url, Lookout(page.site)
+        url, lookout, self.reopened = self.progress.url, Lookout(page.site), True
         self._allow(2 * self.limits.step_seconds)
         page.tab.goto(url or page.site.url)
         seconds = self.limits.step_seconds if url else min(self.limits.step_seconds, self.limits.quiet_seconds)
         for look in page.watch(seconds):
-            if lookout.clear(look) and (look.mentions or (look.url == url and (look.answers or look.busy))):
+            if look.mentions or (look.url == url and (look.answers or look.busy)):
                 self.start_url = self.start_url or look.url
                 return
+            lookout.clear(look)
         why = "the chat did not open again" if url else "the chat had no address yet that could be reopened"
-        raise NoAnswer(f"The browser lost the page after the click, and {why}.", "")
+        raise wall_in(look, page.site) or NoAnswer(f"The browser lost the page after the click, and {why}.", "")
 
     def _fail(self, error: LaneError, picture: str = "") -> None:
         progress = self.progress
@@ -159,7 +161,9 @@ class Worker:
             print(error, file=self.log)
             self._store(self.files.first_answer.read_bytes().decode())
             return
-        refused = isinstance(error, UsageLimit | sending.NotSent) and not self.files.first_answer.exists()
+        # A limit met on reopening, or on asking for a repair, says nothing of the first send.
+        first_try = not (self.reopened or self.files.first_answer.exists())
+        refused = first_try and isinstance(error, UsageLimit | sending.NotSent)
         self.files.fail(progress, LaneError(error.problem, error.remedy + picture, error.retry_after), refused)
 
     def _store(self, text: str) -> None:
