@@ -60,8 +60,9 @@ def test_a_long_silent_status_is_stale_as_a_file_or_as_an_entry(report):
         assert (found(report, words)["kind"], found(report, words)["action"]) == ("silent", "remove")
 
 
-def test_a_passed_date_takes_only_its_own_sentence(report):
-    assert found(report, "Lisbon")["text"] == "Is vegetarian."
+def test_an_entry_whose_date_has_passed_is_stale_with_a_warning_of_what_else_it_says(report):
+    assert found(report, "Lisbon")["action"] == "remove"
+    assert "“Is vegetarian.”" in found(report, "Lisbon")["warnings"][0]
 
 
 def test_a_dated_log_keeps_its_last_line(report):

@@ -56,7 +56,7 @@ class Block:
     def key(self) -> str:
         return fingerprint(self.text) + f"+{self.repeat}" * bool(self.repeat)
 
-    @property
+    @cached_property
     def heading_level(self) -> int:
         level = len(self.text) - len(self.text.lstrip("#"))
         return level if self.text[level : level + 1] == " " else 0
@@ -183,9 +183,6 @@ class Note:
             written = text and text.replace("\n", newline) + ending
             lines[block.start : block.end] = [written] + [""] * (block.end - block.start - 1)
         return Note(self.store, mark + "".join(lines))
-
-    def replaced(self, block: Block, text: str) -> "Note":
-        return self.rewritten({block: text})
 
     def appended(self, text: str) -> "Note":
         gap = self._newline * (bool(self.content) and not self.content.endswith("\n"))

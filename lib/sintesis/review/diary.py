@@ -37,11 +37,8 @@ def week_entry(
     span = f"{days[0]} to {days[1]}: "
     old = next((entry for entry in diary if entry.text.startswith(span)), None)
     candidate = Candidate("D", Kind.DIARY, DIARY, span + text, old, "The week, as the model summed it up.")
-    return (
-        [_flagged(candidate, text, [said, span, *calendar.day_name])]
-        if text and not (old and old.text == span + text)
-        else []
-    )
+    is_news = text and not (old and old.text == span + text)
+    return [_flagged(candidate, text, [said, span, *calendar.day_name])] if is_news else []
 
 
 def merged_entry(narrative: object, older: Sequence[Entry], forgotten: Sequence[Topic]) -> list[Candidate]:

@@ -17,6 +17,8 @@ from sintesis.memory.notes import INDEX_LINE, Block, Note
 from sintesis.records import CROWDED, FACTS, MEMORY, USER, Entry, Space, in_folder, name_of
 from sintesis.review.candidates import Candidate, Evidence, Kind
 
+_Worded = tuple[Entry, tuple[str, ...]]
+
 SILENT_DAYS = 90
 _MOST_DEMOTIONS = 3
 _LEAST_WORDS_IN_FOLDER = 6
@@ -28,6 +30,8 @@ _STATUS = re.compile(
     re.IGNORECASE,
 )
 _LOG = re.compile(r"\b(?:status|progress|progres|progresso|state|updates?|log|andamento)\b", re.IGNORECASE)
+_LOG_DATE_ENDS = re.compile(r"[\d日][*)\]]{0,3} ?(?:[:—–]|-(?!\d))")
+_YEAR = re.compile(r"(?:19|20)\d\d")
 _STANDING = re.compile(
     r"\b(?:always|never|must|don'?t|do not|allerg\w*|alerg\w*|name|prefers?|wants|(?:dis)?likes|hates"
     r"|selalu|jangan|nama|sempre|nunca|nome)\b",
@@ -41,14 +45,14 @@ _HISTORY = re.compile(
 def find_rot(entries: Sequence[Entry], notes: Mapping[Entry, Note], today: date, said: str) -> list[Candidate]:
     """`notes` maps each whole file to its content, and `said` is the week's messages."""
     prose = [entry for entry in entries if not is_structure(entry)]
-    spoken = stems(said)
+    spoken, worded = stems(said), _worded(prose)
     return [
         *_past_review(notes.values(), today, spoken),
         *(candidate for entry in prose for candidate in _expired(entry, today)),
         *_logs(prose, {note.store: note for note in notes.values()}, today),
         *_silent(prose, today, spoken),
-        *duplicates(prose),
-        *_opposites(prose),
+        *_duplicates(worded),
+        *_opposites(worded),
     ]
 
 
@@ -62,11 +66,14 @@ def _stale(kind: Kind, entry: Entry, reason: str, witness: Entry | None = None) 
 
 
 def _expired(entry: Entry, today: date) -> Iterator[Candidate]:
-    """Only the sentence that has ended goes, since a lasting fact may share its entry."""
+    """Its other sentences usually end with it ("use the side door until then"), but one may be a lasting fact."""
+    if not (entry.since or _YEAR.search(entry.text)):  # no year can be told, and looking for dates is slow
+        return
     if (day := ended_on(entry.text, today, entry.written)) and not is_gravestone(entry.text):
         rest = cut(entry.text, lambda sentence: bool(ended_on(sentence, today, entry.written)))
+        warning = f"This goes with it; if it is still true, keep it with --text: “{one_line(rest, 200)}”"
         stale = _stale(Kind.EXPIRED, entry, f"Its own date, {day}, has passed.")
-        yield stale if rest == entry.text else replace(stale, text=rest)
+        yield replace(stale, warnings=[warning] * (rest not in ("", entry.text)))
 
 
 def _past_review(notes: Iterable[Note], today: date, spoken: set[str]) -> Iterator[Candidate]:
@@ -115,11 +122,11 @@ def _if_silent(entry: Entry, today: date, was_spoken_of: bool) -> Iterator[Candi
 
 def _dated(line: str, today: date) -> tuple[date, tuple[str, ...]] | None:
     """The date near the start of a log line, and the words that label it."""
-    mention = next(iter(find_dates(line[:80])), None)
+    mention = next(iter(find_dates(line[:80])), None) if _LOG_DATE_ENDS.search(line, 0, 90) else None
     day = mention.last_day() if mention else None
     if not mention or not day or day > today or is_gravestone(line):
         return None
-    if not re.match(r"[*)\]]{0,3} ?[:—–-]", line[mention.end :]):
+    if not _LOG_DATE_ENDS.match(line, mention.end - 1):
         return None
     return day, tuple(words(line[: mention.start]))
 
@@ -152,18 +159,25 @@ def _is_log(title: str) -> bool:
     return bool(_LOG.search(spaced := title.replace("_", " "))) and not _HISTORY.search(spaced)
 
 
-def _is_comparable(entry: Entry) -> bool:
-    """In a folder, a short line takes its meaning from its file and heading."""
-    return not is_structure(entry) and len(wording(entry.text)) >= (
-        _LEAST_WORDS_IN_FOLDER if in_folder(entry.store) else 1
-    )
+def _worded(entries: Sequence[Entry]) -> list[_Worded]:
+    """Those that can be compared. In a folder, a short line takes its meaning from its file and heading."""
+    worded = ((entry, wording(entry.text)) for entry in entries if not is_structure(entry))
+    return [
+        (entry, said)
+        for entry, said in worded
+        if len(said) >= (_LEAST_WORDS_IN_FOLDER if in_folder(entry.store) else 1)
+    ]
 
 
 def duplicates(entries: Sequence[Entry]) -> Iterator[Candidate]:
+    return _duplicates(_worded(entries))
+
+
+def _duplicates(worded: Sequence[_Worded]) -> Iterator[Candidate]:
     """The fact store mirrors the files by design, so a copy there is none."""
     copies: dict[tuple[bool, tuple[str, ...]], list[Entry]] = defaultdict(list)
-    for entry in filter(_is_comparable, entries):
-        copies[entry.store == FACTS, wording(entry.text)].append(entry)
+    for entry, said in worded:
+        copies[entry.store == FACTS, said].append(entry)
     for first, *others in copies.values():
         if len({entry.store for entry in others}) < _MOST_COPIES:
             yield from (_stale(Kind.DUPLICATE, other, "Another entry says the same.", first) for other in others)
@@ -173,11 +187,11 @@ def duplicates(entries: Sequence[Entry]) -> Iterator[Candidate]:
             yield _stale(Kind.DUPLICATE, entry, "Another entry says this, and more.", fuller)
 
 
-def _opposites(entries: Sequence[Entry]) -> Iterator[Candidate]:
+def _opposites(worded: Sequence[_Worded]) -> Iterator[Candidate]:
     """Entries that differ only by a "not". Subtler contradictions need a model lane."""
     seen: dict[tuple[tuple[str, ...], bool], Entry] = {}
-    for entry in filter(_is_comparable, entries):
-        statement, denied = without_negation(wording(entry.text))
+    for entry, said in worded:
+        statement, denied = without_negation(said)
         if statement and (other := seen.get((statement, not denied))):
             older, newer = sorted((other, entry), key=lambda each: each.since or 0)
             yield _stale(Kind.CONFLICT, older, "Another entry says the opposite. Check which one is true.", newer)

@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from sintesis.digest.redact import redact
+from sintesis.errors import SintesisError
 from sintesis.language.topic import Topic
 from sintesis.memory import trash
 from sintesis.memory.changes import Change, Step
@@ -41,8 +42,8 @@ def purge(workspace: Workspace, name: str) -> list[str]:
         for run in workspace.runs.find(None, "queued", "failed"):
             if eraser.document(material := to_json(workspace.runs.material(run))) != material:
                 queue.cancel(workspace, run)
-        for manifest in (manifest for folder in folders for manifest in trash.manifests(folder)):
-            _erase_trash(manifest, eraser)
+        for bundle in (bundle for folder in folders for bundle in (folder / trash.TRASH).glob("*/")):
+            _erase_trash(bundle, eraser)
         for path in _files(workspace):
             _erase_file(path, eraser)
         workspace.history.erase()
@@ -77,11 +78,16 @@ def _erases_steps(steps: Sequence[Step], eraser: Eraser) -> bool:
     return any(eraser.text(text) != text for text in texts) or any(eraser.store(s.store) != s.store for s in steps)
 
 
-def _erase_trash(manifest: Path, eraser: Eraser) -> None:
-    if _erases_steps(trash.read_manifest(manifest)[1], eraser):
-        shutil.rmtree(manifest.parent)
+def _erase_trash(bundle: Path, eraser: Eraser) -> None:
+    try:
+        steps = trash.read_manifest(bundle / trash.MANIFEST)[1]
+    except SintesisError:  # a damaged manifest must not shelter the secret
+        steps = []
+    if _erases_steps(steps, eraser):
+        shutil.rmtree(bundle)
     else:
-        _erase_file(manifest, eraser)
+        for path in filter(Path.is_file, list(bundle.iterdir())):
+            _erase_file(path, eraser)
 
 
 def _erase_file(path: Path, eraser: Eraser) -> None:
