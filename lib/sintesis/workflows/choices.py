@@ -83,7 +83,7 @@ class Chooser:
             why = _IDLE.get(self._workspace.candidates.status(candidate))
             with suppress(SintesisError):  # a damaged report with nothing left to decide must not block the others
                 if why and (box := self._box(filed, candidate)) and box.accepted:
-                    why = why.format(command=f"{ratify_command(filed.path)} {candidate.id}")
+                    why = why.format(command=f"{ratify_command(filed.report, filed.path)} {candidate.id}")
                     told.setdefault(candidate.number, f"{candidate.id} of {filed.path.stem} is ticked, but {why}")
         return list(told.values())
 
