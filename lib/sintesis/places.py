@@ -3,12 +3,14 @@
 import os
 from pathlib import Path
 
-from sintesis.hermes.home import find_home
+from sintesis.errors import SintesisError
+from sintesis.hermes.home import default_home, find_home
 
 
 class Places:
-    def __init__(self, hermes: Path, home: Path) -> None:
+    def __init__(self, hermes: Path, home: Path, is_named: bool = False) -> None:
         self.hermes = hermes
+        self._is_named = is_named
         self.conversations = hermes / "state.db"
         self.home = home
         self.config = home / "config.toml"
@@ -25,7 +27,16 @@ class Places:
     def find(cls, hermes_home: str | Path | None = None) -> "Places":
         hermes = find_home(hermes_home)
         named = os.environ.get("SINTESIS_HOME", "").strip()
-        return cls(hermes, Path(named).expanduser().absolute() if named else hermes / "sintesis")
+        return cls(hermes, Path(named).expanduser().absolute() if named else hermes / "sintesis", bool(hermes_home))
+
+    @property
+    def flags(self) -> list[str]:
+        """What a later command needs in order to find the same places."""
+        try:
+            is_default = not self._is_named or self.hermes == default_home()
+        except SintesisError:
+            is_default = False
+        return [] if is_default else ["--hermes-home", str(self.hermes)]
 
     def make_home(self) -> None:
         self.home.mkdir(parents=True, exist_ok=True, mode=0o700)

@@ -5,7 +5,9 @@ from dataclasses import dataclass, field
 from datetime import UTC, date, datetime
 from enum import StrEnum
 from pathlib import PurePath
+from typing import Literal
 
+LaneName = Literal["local", "browser", "api", "manual"]
 MEMORY, USER, FACTS, DIARY = "memory", "user", "facts", "diary"
 DAY = 86_400.0
 CROWDED = 0.85

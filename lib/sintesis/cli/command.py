@@ -7,19 +7,20 @@ import sys
 from collections.abc import Callable
 from datetime import datetime, tzinfo
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, get_args
 
 import click
 
 from sintesis.cli.console import emit, say
 from sintesis.errors import SintesisError
 from sintesis.places import Places
+from sintesis.records import LaneName
 
 if TYPE_CHECKING:
     from sintesis.workflows.workspace import Workspace
 
 QUEUED = 42
-LANES = ("local", "browser", "api", "manual")
+LANES = get_args(LaneName)
 _SETTING_FLAGS = {"lane": "lane", "full": "digest.full", "reports_dir": "reports_dir", "memory_dir": "memory_dir"}
 _FOLDER = click.Path(file_okay=False, path_type=Path)
 

@@ -62,7 +62,7 @@ def _summary(filed: Filed) -> list[str]:
         f"{_NAME} {filed.path.stem}: {report.tally}{''.join(extras)}.",
         *(f"Warning: {warning}" for warning in report.warnings),
         f"Report: {filed.path}",
-        *[f"Tick what you accept, then: {ratify_command(filed.path)}"] * bool(report.decisions),
+        *[f"Tick what you accept, then: {ratify_command(report, filed.path)}"] * bool(report.decisions),
     ]
 
 

@@ -11,6 +11,10 @@ def find_home(named: str | Path | None = None) -> Path:
     """The folder that is named, else HERMES_HOME, else Hermes's default and its active profile."""
     if chosen := named or os.environ.get("HERMES_HOME", "").strip():
         return Path(chosen).expanduser().absolute()
+    return default_home()
+
+
+def default_home() -> Path:
     local = os.environ.get("LOCALAPPDATA", "")
     root = Path(local, "hermes") if sys.platform == "win32" and local else Path.home() / ".hermes"
     try:

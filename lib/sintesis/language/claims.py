@@ -12,13 +12,16 @@ _NEGATORS = frozenset(
     mustnt hasnt havent tidak tak bukan jangan belum tanpa gak nggak ngga ga gk tdk enggak nao nunca nem sem jamais
     nicht kein keine nie 不 没 别 勿""".split()  # noqa: SIM905
 )
-# These negate what follows as well: "allergic to walnuts" is a fair reading of "no walnuts".
-_AVOIDING = frozenset(
+# These deny what follows them as a "not" does.
+_REFUSING = frozenset(map(stem, ("avoid", "dislike", "hate", "stopped", "quit", "benci", "berhenti", "odeio", "parei")))
+# These may stand for a "not" ("allergic to walnuts" is a fair reading of "no walnuts"), but alone they deny nothing.
+_EXCUSING = _REFUSING | frozenset(
     stem(word)
-    for word in """avoid avoids dislikes hates allergic allergy intolerant stop stopped quit left dropped sold off
-    instead rather than formerly former previously replaced replacing cancelled alergi berhenti hindari benci alergia
-    alergica alergico evita evitar parou parei odeia odeio""".split()  # noqa: SIM905
+    for word in """allergic allergy intolerant left dropped sold off instead rather than formerly former previously
+    replaced cancelled alergi hindari alergia alergica alergico evita parou odeia""".split()  # noqa: SIM905
 )
+# In Portuguese "no" means "in the".
+_PORTUGUESE = re.compile(r"[ãõç]|\b(?:é|eu|uma|meu|minha|pra|que|às|aos|você)\b", re.IGNORECASE)
 _SKIPPED = FILLERS | {"longer", "any", "more", "ever", "lagi", "mais"}
 _REACH = 4
 _NUMBER_WORDS = {
@@ -66,12 +69,13 @@ def unsupported(text: str, sources: Sequence[str], said_on: Iterable[date] = ())
 
 
 def flipped(text: str, source: str) -> bool:
-    """Whether something that one text only denies, the other only affirms."""
-    denied, affirmed = _polarity(text, _AVOIDING)
-    source_denied, source_affirmed = _polarity(source, _AVOIDING)
-    return bool((denied - affirmed) & (source_affirmed - source_denied) and not denied & source_denied) or bool(
-        (source_denied - source_affirmed) & (affirmed - denied) and not denied & source_denied
-    )
+    """Whether something that one text denies, the other only affirms."""
+    for one, other in ((text, source), (source, text)):
+        denied, affirmed = _polarity(one, _REFUSING)
+        other_denied, other_affirmed = _polarity(other, _EXCUSING)
+        if (denied - affirmed) & other_affirmed and not denied & other_denied:
+            return True
+    return False
 
 
 def lost_in_rewrite(originals: Sequence[str], rewrite: str) -> list[str]:
@@ -106,11 +110,14 @@ def _polarity(text: str, also: frozenset[str] = frozenset()) -> tuple[set[str], 
     """The stems within reach of a negator, and the others."""
     denied: set[str] = set()
     affirmed: set[str] = set()
+    negators = _NEGATORS - {"no"} if _PORTUGUESE.search(text) else _NEGATORS
     for clause in _clauses(text):
         reach = 0
         for word in words(clause):
-            if word in _NEGATORS or stem(word) in also:
+            if word in negators or stem(word) in also:
                 reach = _REACH
+            elif word in ("and", "dan"):
+                reach = 0
             elif word not in _SKIPPED:
                 (denied if reach > 0 else affirmed).add(stem(word))
                 reach -= 1

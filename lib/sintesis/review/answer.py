@@ -13,8 +13,8 @@ _REPAIR = (
     'else. Keep the same content, and set "token" to the token on the last line of my previous message.'
 )
 _THINK_TAG = re.compile(r"<(/?)(?:think|thinking|reasoning)>", re.IGNORECASE)
-_OPENING = re.compile(r'\{\s*+"(?:token|candidates|diary|diary_merge)"\s*+:')
-_PIECE = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[{}\[\]]|,(?=\s*+[}\]])', re.DOTALL)
+_OPENING = re.compile(r'\{\s*+"\w{1,30}+"\s*+:')
+_PIECE = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[{}\[\]\xa0]|,(?=\s*+[}\]])', re.DOTALL)
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
 _DEEPEST = 40
 
@@ -60,9 +60,12 @@ def _objects(text: str) -> list[dict[str, Any]]:
             source, position = _balanced(text, opening.start())
             try:
                 found.append(_clean(json.loads(source, strict=False)))
-                fault = ""
+                fault = "" if "candidates" in found[-1] else fault
             except ValueError as error:
-                fault = f"its JSON is broken ({error})" if source else "it is cut off before its JSON ends"
+                if not source:
+                    fault = "it is cut off before its JSON ends"
+                elif '"candidates"' in source:  # anything else is a remark that only looks like JSON
+                    fault = f"its JSON is broken ({error})"
         if opening and opening.start() < position:
             opening = _OPENING.search(text, position)
         if tag and tag.start() < position:
@@ -77,11 +80,14 @@ def _end_of_thinking(text: str, start: int) -> int:
 
 
 def _balanced(text: str, start: int) -> tuple[str, int]:
-    """The object that opens at `start`, less trailing commas, and where it ends. Empty if it never closes."""
+    """The object that opens at `start`, and where it ends. Empty if it never closes.
+
+    It is rid of trailing commas, and of the no-break spaces that copying from a web page puts in its indentation.
+    """
     depth, kept, position = 0, [], start
     for piece in _PIECE.finditer(text, start):
         mark = piece[0]
-        if mark == ",":
+        if mark in (",", "\xa0"):
             kept.append(text[position : piece.start()])
             position = piece.end()
         elif mark in "{[":

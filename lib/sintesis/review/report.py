@@ -43,6 +43,7 @@ class Report:
     waiting: int = 0
     as_of: float = 0
     marker: str = ""
+    flags: list[str] = field(default_factory=list)
 
     def of(self, *categories: str) -> list[Candidate]:
         return [candidate for candidate in self.candidates if candidate.category in categories]
@@ -86,8 +87,8 @@ def space_after(space: Mapping[str, Space], candidates: Sequence[Candidate]) -> 
     return after
 
 
-def ratify_command(path: Path) -> str:
-    return f"sintesis ratify --report {shlex.quote(path.stem)}"
+def ratify_command(report: Report, path: Path) -> str:
+    return shlex.join(["sintesis", "ratify", "--report", path.stem, *report.flags])
 
 
 def as_text(text: str, most: int | None = None) -> str:
@@ -122,5 +123,8 @@ def render_report(report: Report, path: Path, zone: tzinfo) -> str:
     environment.filters |= {"text": as_text, "fenced": fenced, "day": day, "age": age, "cost": cost, "count": count}
     environment.filters["name"] = lambda store: as_text(name_of(store))
     return environment.get_template("report.md.j2").render(
-        report=report, format=FORMAT, command=ratify_command(path), after=space_after(report.space, report.decisions)
+        report=report,
+        format=FORMAT,
+        command=ratify_command(report, path),
+        after=space_after(report.space, report.decisions),
     )

@@ -5,11 +5,12 @@ from typing import Annotated, Literal
 
 from pydantic import Field, SecretStr
 
+from sintesis.records import LaneName
 from sintesis.settings.browser import BrowserSettings, SiteSettings
 from sintesis.settings.local import LocalSettings
-from sintesis.settings.table import AnyCase, Names, Table, UserPath
+from sintesis.settings.table import AnyCase, Command, Names, Several, Table, UserPath
 
-LaneName = Annotated[Literal["local", "browser", "api", "manual"], AnyCase]
+AnyLane = Annotated[LaneName, AnyCase]
 Weekday = Literal["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
 LONGEST_WINDOW_DAYS = 28
 
@@ -17,7 +18,7 @@ LONGEST_WINDOW_DAYS = 28
 class DigestSettings(Table):
     days: int = Field(7, ge=1, le=LONGEST_WINDOW_DAYS, description="Days that a first run reads.")
     sources: Names = Field([], description="Hermes sources to read. Empty: every source where a person types.")
-    owner: Names = Field([], description="Your user ids and display names in chats that other people use too.")
+    owner: Names = Field([], description="Your user id on every chat platform, and your name in shared chats.")
     message_chars: int = Field(300, ge=20, description="Characters kept of one message.")
     session_messages: int = Field(25, ge=1, description="Messages kept of one session.")
     total_chars: int = Field(55_000, ge=100, description="Characters of messages in one prompt.")
@@ -45,23 +46,23 @@ class DiarySettings(Table):
 
 
 class ProbeSettings(Table):
-    questions: list[str] = Field([], description="The fixed questions that `probe` puts to the agent.")
-    command: list[str] = Field(
+    questions: Several = Field([], description="The fixed questions that `probe` puts to the agent.")
+    command: Command = Field(
         [], description='The command that asks the agent; "{question}" stands for the question. Empty: Hermes.'
     )
-    samples: int = Field(3, ge=1, description="Answers taken for each question at each stage.")
+    samples: int = Field(3, ge=1, le=100, description="Answers taken for each question at each stage.")
     timeout_seconds: float = Field(300, gt=0, description="How long the agent may take over one answer.")
 
 
 class Settings(Table):
-    lane: LaneName = Field("local", description='Who judges the week: "local", "browser", "api" or "manual".')
-    fallback_lane: LaneName | None = Field(None, description="The lane to use when that one fails. Unset: none.")
+    lane: AnyLane = Field("local", description='Who judges the week: "local", "browser", "api" or "manual".')
+    fallback_lane: AnyLane | None = Field(None, description="The lane to use when that one fails. Unset: none.")
     reports_dir: UserPath | None = Field(None, description="Where reports go. Unset: reports/ in the Sintesis home.")
     memory_dir: UserPath | None = Field(None, description="A folder of Markdown memory to look after as well.")
     lock_seconds: float = Field(15, ge=0, description="How long to wait for a lock that another process holds.")
     digest: DigestSettings = DigestSettings()
     browser: BrowserSettings = BrowserSettings()
-    sites: dict[str, SiteSettings] = {}
+    sites: dict[str, SiteSettings] = Field({})
     api: ApiSettings = ApiSettings()
     local: LocalSettings = LocalSettings()
     schedule: ScheduleSettings = ScheduleSettings()

@@ -1,5 +1,6 @@
 """What every table of config.toml has in common."""
 
+import shlex
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -22,6 +23,19 @@ def _listed(value: Any) -> Any:
     return [value] if isinstance(value, int) else value
 
 
+def _one_or_more(value: Any) -> Any:
+    """Not split at commas, which selectors, flags and questions contain."""
+    if isinstance(value, str):
+        return [value] if value.strip() else []
+    return value
+
+
+def _shell_words(value: Any) -> Any:
+    return shlex.split(value) if isinstance(value, str) else value
+
+
 AnyCase = BeforeValidator(_lower)
 Names = Annotated[list[str], BeforeValidator(_listed)]
+Several = Annotated[list[str], BeforeValidator(_one_or_more)]
+Command = Annotated[list[str], BeforeValidator(_shell_words)]
 UserPath = Annotated[Path, AfterValidator(lambda path: path.expanduser().resolve())]

@@ -43,7 +43,10 @@ class Forgetting:
 
 @dataclass(frozen=True)
 class Run:
-    """`heard` counts the window's messages, doubtful ones too. `lane` is empty if no model was asked."""
+    """`lane` is empty if no model was asked.
+
+    `heard` counts the window's messages, doubtful ones too, and `last_times` dates those of its last hours.
+    """
 
     kind: RunKind
     marker: str
@@ -54,6 +57,7 @@ class Run:
     parts: list[Part] = field(default_factory=list)
     window: Window | None = None
     heard: int = 0
+    last_times: list[float] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     memory_dir: Path | None = None

@@ -27,7 +27,7 @@ def publish(
 ) -> Outcome:
     """The report, its candidates and the cursor are stored together or not at all."""
     shown = numbered([_prepared(candidate, run) for candidate in report.candidates])
-    report = replace(report, marker=run.marker, as_of=run.as_of, waiting=len(waiting))
+    report = replace(report, marker=run.marker, as_of=run.as_of, waiting=len(waiting), flags=workspace.places.flags)
     report = replace(report, warnings=[*run.warnings, *report.warnings, *_cautions(shown, memory)])
     report = replace(report, notes=[*report.notes, *run.notes])
     year, week, _ = report.today.isocalendar()

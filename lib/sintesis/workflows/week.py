@@ -14,6 +14,9 @@ from sintesis.settings.schema import LONGEST_WINDOW_DAYS
 from sintesis.workflows.current import Memory, read_memory, with_refs
 from sintesis.workflows.workspace import Workspace
 
+# A row can bear a time before a run that it missed: Hermes stores it when the turn ends, or the clock was set back.
+_LATE_SECONDS = 6 * 3600
+
 
 @dataclass(frozen=True)
 class Period:
@@ -33,6 +36,7 @@ class Week:
     shown: Digest
     memory: Memory
     heard: int
+    last_times: list[float]
     warnings: list[str]
     notes: list[str]
 
@@ -61,7 +65,7 @@ def next_period(workspace: Workspace, as_of: float | None, again: bool = False) 
 
 def gather(workspace: Workspace, period: Period) -> Week:
     caps = workspace.settings.digest
-    reading = read_messages(workspace.places.conversations, period.window, caps.sources, caps.owner)
+    reading = _read(workspace, period.window)
     selection = select([replace(message, text=redact(message.text)) for message in reading.messages], caps)
     messages = [message for part in selection.parts for message in part]
     memory = read_memory(workspace, workspace.settings.memory_dir)
@@ -77,30 +81,40 @@ def gather(workspace: Workspace, period: Period) -> Week:
         shown=shown,
         memory=memory,
         heard=len(reading.messages) + reading.doubtful,
+        last_times=[message.time for message in reading.messages if message.time > period.window.end - _LATE_SECONDS],
         warnings=period.warnings + _doubts(reading),
         notes=notes,
     )
+
+
+def _read(workspace: Workspace, window: Window) -> Reading:
+    """The window's messages, and those just before it that the previous run could not see yet."""
+    caps, runs = workspace.settings.digest, workspace.runs.find("weekly", "reported", "quiet")
+    earlier = [(run, run.window.end) for run in runs if run.window and run.window.end <= window.start]
+    follows_the_clock = any(end == window.start and abs(run.started - end) < _LATE_SECONDS for run, end in earlier)
+    start = window.start - _LATE_SECONDS * follows_the_clock
+    reading = read_messages(workspace.places.conversations, Window(start, window.end), caps.sources, caps.owner)
+    seen = {time for run, _ in earlier for time in run.last_times}
+    return replace(reading, messages=[m for m in reading.messages if m.time > window.start or m.time not in seen])
 
 
 def _doubts(reading: Reading) -> list[str]:
     if not reading.doubtful:
         return []
     return [
-        f"Left out {count(reading.doubtful, 'message')} that may be someone else's: several people appear "
-        f"({one_line(redact(', '.join(reading.people)), 120)}). Set owner under [digest] in config.toml to your id and "
-        "name, then: sintesis run --again"
+        f"Left out {count(reading.doubtful, 'message')} that may be someone else's. These people appear: "
+        f"{one_line(redact(', '.join(reading.people)), 120)}. List your ids and names as owner under [digest] in "
+        "config.toml, then: sintesis run --again"
     ]
 
 
 def _account(workspace: Workspace, window: Window, reading: Reading, selection: Selection) -> list[str]:
     span = f"{workspace.moment(window.start):%Y-%m-%d %H:%M} to {workspace.moment(window.end):%Y-%m-%d %H:%M}"
     notes = [f"Read {count(len(reading.messages), 'message')} of yours, from {span}."]
-    if selection.dropped or selection.shortened:
-        notes.append(
-            f"The digest left out {count(selection.dropped, 'message')} and shortened {selection.shortened:,}."
-        )
-    elif reading.messages:
-        notes.append("The digest left out nothing.")
+    cuts = {"left out": selection.dropped, "shortened": selection.shortened}
+    if reading.messages:
+        done = " and ".join(f"{verb} {count(number, 'message')}" for verb, number in cuts.items() if number)
+        notes.append(f"The digest {done or 'left out nothing'}.")
     if selection.promising:
         notes.append(
             f"The caps cut promising text from {count(selection.promising, 'message')}. "

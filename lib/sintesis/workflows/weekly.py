@@ -137,13 +137,20 @@ def _respect_limit(workspace: Workspace) -> None:
 
 def _enqueue(workspace: Workspace, week: Week) -> Run:
     lane = workspace.settings.lane if week.digests else ""
-    details = {"window": week.period.window, "heard": week.heard, "warnings": week.warnings, "notes": week.notes}
+    run = replace(
+        queue.new_run(workspace, "weekly", lane, week.period.as_of),
+        window=week.period.window,
+        heard=week.heard,
+        last_times=week.last_times,
+        warnings=week.warnings,
+        notes=week.notes,
+    )
     paragraphs = sorted(week.memory.diary, key=lambda entry: entry.text) if workspace.settings.diary.enabled else []
     older = diary.to_merge(paragraphs, workspace.settings.diary.chars)
     rejected = [candidate for candidate in workspace.candidates.having(Status.REJECTED) if candidate.category in "AB"]
     return queue.enqueue(
         workspace,
-        queue.new_run(workspace, "weekly", lane, week.period.as_of, **details),
+        run,
         Material(week.digests, older),
         space=week.memory.space,
         left_out=len(week.shown.entries) < len(week.memory.entries),
