@@ -2,6 +2,12 @@ import os
 
 import pytest
 
+from support.home import Home
+from support.real_hermes import PARTS
+
+# Each test has a HOME of its own, and would otherwise fetch the local lane's model again.
+os.environ.setdefault("HF_HOME", str(PARTS / "huggingface"))
+
 
 @pytest.fixture(autouse=True)
 def scratch_homes(tmp_path, monkeypatch):
@@ -14,3 +20,8 @@ def scratch_homes(tmp_path, monkeypatch):
     monkeypatch.setenv("HERMES_HOME", str(tmp_path / "hermes"))
     monkeypatch.setenv("SINTESIS_HOME", str(tmp_path / "sintesis"))
     monkeypatch.setenv("TZ", "UTC")
+
+
+@pytest.fixture
+def home(tmp_path):
+    return Home(tmp_path)

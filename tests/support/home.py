@@ -81,6 +81,9 @@ class Home:
         self.ours.mkdir(exist_ok=True)
         (self.ours / "config.toml").write_text(toml, encoding="utf-8")
 
+    def use_model(self, server, settings=""):
+        self.configure(f'lane = "api"\n{settings}\n[api]\nbase_url = "{server.base_url}"\nmodel = "{server.models[0]}"')
+
     def cli(self, *args, expect=0, stdin="", env=None):
         """`expect=None` accepts any exit status. A traceback is never accepted."""
         done = subprocess.run(
@@ -110,6 +113,11 @@ class Home:
         queued = self.run("--lane", "manual", *args, week=week, expect=42)
         prompt = Path(queued["prompts"][0]).read_text(encoding="utf-8")
         return self.answer(queued["token"], [with_refs(candidate, prompt) for candidate in candidates], **more)
+
+
+def empty_answer(request):
+    """A script for the model server."""
+    return json.dumps({"token": request.token, "candidates": []})
 
 
 def ref_in(prompt, kind, words):
