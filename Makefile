@@ -1,0 +1,52 @@
+PYTHON ?= python3
+BIN := .venv/bin
+PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+
+.PHONY: install demo test test-real lint wheel bench docs
+
+install: .venv/installed
+
+demo: .venv/installed
+	@$(BIN)/sintesis demo
+
+test: .venv/installed-dev
+	.ci/install-chromium
+	.ci/install-hermes
+	$(BIN)/pytest -n 2
+
+# Open WebUI, the Camofox server and the whole Hermes command: about 2.5 GB, under .parts/.
+test-real: .venv/installed-dev
+	.ci/install-chromium
+	.ci/install-hermes full
+	.ci/install-open-webui
+	.ci/install-camofox
+	$(BIN)/pytest -m real
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+wheel: .venv/installed-dev
+	.ci/check-wheel
+
+bench: .venv/installed
+	$(BIN)/python -m bench
+	$(BIN)/python -m bench.folder
+
+# The two files that are made by the code.
+docs: .venv/installed
+	$(BIN)/python docs/reference.py > docs/reference.md
+	$(BIN)/sintesis demo --json | $(BIN)/python -c 'import json, sys; print(json.load(sys.stdin)["text"], end="")' > reports/example.md
+
+$(BIN)/python:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml | $(BIN)/python
+	$(PIP) --editable .
+	@touch $@
+
+.venv/installed-dev: pyproject.toml | $(BIN)/python
+	$(PIP) --editable '.[dev]'
+	@touch $@ .venv/installed
