@@ -112,6 +112,18 @@ def test_an_entry_that_the_user_keeps_does_not_hold_the_purge_up_and_is_named(ho
     assert holding("4471-9902", home.ours) == []
 
 
+def test_a_secret_with_punctuation_is_found_in_front_matter_code_and_prose(home):
+    secret = 'b"l\\ue. Fox;é*9'
+    notes = write(home.folder / "notes", {"a.md": f"---\nname: Keys\nhint: {secret}\n---\n```\nP={secret}\nls\n```\n"})
+    home.configure(f"memory_dir = '{notes}'")
+    home.remember("memory", f"Is vegan.\nUse {secret} to get in.")
+    home.cli("ratify", *ids(forget(home, "--purge", topic=secret)))
+    forget(home, "--purge", "--yes", topic=secret)
+    assert read(notes / "a.md") == "---\nname: Keys\n---\n```\nls\n```\n"
+    assert home.entries("memory") == ["Is vegan."]
+    assert holding("Fox;", home.ours, notes) == []
+
+
 def test_a_topic_that_looks_like_a_secret_needs_purge(home):
     key = "ghp_" + "a1B2c3" * 6
     assert "--purge" in home.cli("forget", key, expect=1).err

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from pathlib import PurePath
 from typing import Any
 from urllib.parse import unquote
@@ -123,13 +124,10 @@ class Note:
         return {_link_name(self.file_name), _link_name(self.fields.get("name", ""))} - {""}
 
     @cached_property
-    def description(self) -> Block | None:
-        head = self.lines[: self._body_start]
-        start = next((number for number, line in enumerate(head) if line.startswith("description:")), None)
-        if start is None:
-            return None
-        end = next(number for number, line in enumerate(head) if number > start and line[:1].strip())
-        return Block(start, end, "\n".join(head[start:end]))
+    def head(self) -> list[Block]:
+        """Each field of the front matter, with its indented lines."""
+        starts = [number for number, line in enumerate(self.lines[: self._body_start]) if line[:1].strip()]
+        return [Block(start, end, "\n".join(self.lines[start:end])) for start, end in pairwise(starts[1:])]
 
     @cached_property
     def blocks(self) -> list[Block]:
@@ -163,7 +161,7 @@ class Note:
 
     @cached_property
     def _by_key(self) -> dict[str, Block]:
-        return {block.key: block for block in [*filter(None, [self.description]), *self.blocks]}
+        return {block.key: block for block in [*self.head, *self.blocks]}
 
     def entry(self, block: Block | None = None) -> Entry:
         """One block, or the whole file, as a candidate shows it."""

@@ -162,8 +162,8 @@ class Search:
         found = list(self._in_blocks(note, gone, is_its_file))
         if is_its_file:
             self._gravestones |= note.names
-        elif note.description:
-            found += filter(None, [self._in_description(note, note.description)])
+        else:
+            found += filter(None, (self._in_field(note, block) for block in note.head))
         removals = [candidate for candidate in found if _goes(candidate) and not candidate.warnings]
         also = [entry for candidate in removals[1:] for entry in candidate.retired]
         return [replace(first, also=also) for first in removals[:1]] + [c for c in found if not _goes(c) or c.warnings]
@@ -212,8 +212,11 @@ class Search:
         link = text[: line.start("title")] + (title or line["title"]) + text[line.end("title") : line.start("dash")]
         return self._change(entry, text, link + (line["dash"] + hook) * bool(hook or not line["hook"]))
 
-    def _in_description(self, note: Note, block: Block) -> Candidate | None:
+    def _in_field(self, note: Note, block: Block) -> Candidate | None:
+        """Links rely on `name`, so fields other than the description are touched only for a secret."""
         entry, summary = note.entry(block), note.fields.get("description", "").strip()
+        if not block.text.startswith("description:"):
+            return None if self._spare_lessons else self._change(entry, block.text, block.text)
         if (rest := self._without_topic(entry, summary)) == summary:
             return None
         key, _, value = block.text.partition(":")
@@ -229,6 +232,8 @@ class Search:
         return without_items(label, speaks) if ". " not in label else cut(label, speaks, lambda _: True)
 
     def _change(self, entry: Entry, text: str, rest: str) -> Candidate | None:
+        if not self._spare_lessons:  # a secret may hold a full stop, and so lie in no one sentence
+            rest = "\n".join(line for line in rest.split("\n") if not self._topic.is_in(line))
         if rest == text:
             return None
         reason = "It only mentions the topic, so the rest stays." if rest else "All of it speaks of the topic."

@@ -34,7 +34,8 @@ def start(workspace: Workspace) -> Outcome:
 
 def conclude(workspace: Workspace, run: Run) -> Outcome:
     shown = {entry.ref: entry for digest in workspace.runs.material(run).digests for entry in digest.entries}
-    merges, discarded = verify_merges([item for p in run.parts if p.answer for item in p.answer["candidates"]], shown)
+    checked = [verify_merges(part.answer["candidates"], shown) for part in run.parts if part.answer]
+    merges, discarded = [m for passed, _ in checked for m in passed], [d for _, failed in checked for d in failed]
     with workspace.changing():
         memory = read_memory(workspace, run.memory_dir)
         known = settled(workspace, memory)

@@ -61,8 +61,8 @@ def topic_of(name: str) -> Topic:
 def conclude(workspace: Workspace, run: Run) -> Outcome:
     request = run.forgetting or Forgetting("")
     shown = {entry.ref: entry for digest in workspace.runs.material(run).digests for entry in digest.entries}
-    items = [item for part in run.parts if part.answer for item in part.answer["candidates"]]
-    judgements, discarded = read_judgements(items, shown)
+    checked = [read_judgements(part.answer["candidates"], shown) for part in run.parts if part.answer]
+    judgements, discarded = [j for passed, _ in checked for j in passed], [d for _, failed in checked for d in failed]
     with workspace.changing():
         memory = read_memory(workspace, run.memory_dir)
         if request.purge:
