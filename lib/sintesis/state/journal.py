@@ -23,8 +23,10 @@ class Journal:
     def begin(self, change: Change, now: float) -> Change:
         number = self._db.execute("SELECT coalesce(max(id), 0) + 1 FROM changes").fetchone()[0]
         change = replace(change, id=number, at=now)
+        # Of the trash only the paths are ever needed again, and its text would be one more copy for a purge to find.
+        stored = replace(change, trash=[replace(file, after=None) for file in change.trash])
         self._table.insert(
-            {"id": number, "kind": change.kind, "status": "pending", "committed": 0, "data": to_json(change)}
+            {"id": number, "kind": change.kind, "status": "pending", "committed": 0, "data": to_json(stored)}
         )
         return change
 
