@@ -12,6 +12,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from sintesis.errors import SintesisError
+from sintesis.textfile import give_to_owner
 
 
 class LockHeld(SintesisError):
@@ -29,6 +30,7 @@ def hold(path: Path, seconds: float) -> Iterator[None]:
     path.parent.mkdir(parents=True, exist_ok=True)
     handle = os.open(path, os.O_RDWR | os.O_CREAT, 0o600)
     try:
+        give_to_owner(path, path.parent)
         deadline = time.monotonic() + seconds
         while not _take(handle):
             if time.monotonic() >= deadline:

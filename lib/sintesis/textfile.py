@@ -54,11 +54,18 @@ def write_atomically(path: Path, data: bytes | str, mode: int = 0o600) -> None:
             file.write(data.encode() if isinstance(data, str) else data)
             file.flush()
             os.fsync(file.fileno())
+        give_to_owner(staged, real if real.exists() else real.parent)
         staged.chmod(mode)
         staged.replace(real)
     finally:
         staged.unlink(missing_ok=True)
     _sync_folder(real.parent)
+
+
+def give_to_owner(path: Path, model: Path) -> None:
+    """Run as root on someone's home, we would otherwise leave private files that their Hermes can't open."""
+    if os.name == "posix" and os.geteuid() == 0 and (owner := model.stat()).st_uid != path.stat().st_uid:
+        os.chown(path, owner.st_uid, owner.st_gid, follow_symlinks=False)
 
 
 def _sync_folder(folder: Path) -> None:
