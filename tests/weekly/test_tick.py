@@ -208,7 +208,8 @@ def test_a_year_of_ticks_with_downtime_clock_changes_and_faults_covers_every_mes
     prompts = [(home.ours / "jobs" / part.token / "prompt.txt").read_text() for run in reported for part in run.parts]
     assert Counter(re.findall(r"note\d+x", "".join(prompts))) == Counter(said)
     assert len(said) > 200 and min(faults.values()) > 0
-    assert 40 < len(reported) == len(list((home.ours / "reports").iterdir())) <= 55
+    weeks = {datetime.fromtimestamp(run.as_of, ZONE).isocalendar()[:2] for run in reported}
+    assert len(weeks) == len(reported) == len(list((home.ours / "reports").iterdir()))
 
 
 def cron_commands():

@@ -1,10 +1,12 @@
 """Dropping what memory or an earlier decision has settled, and sharing out a report's twelve places."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from sintesis.language.topic import Topic
-from sintesis.language.words import covers, one_line, stems
+from sintesis.language.words import covers, one_line, stems, wording
 from sintesis.records import Entry, name_of
 from sintesis.review.candidates import Candidate, Discarded, Kind
 
@@ -23,6 +25,22 @@ class Settled:
     rejected: Sequence[Candidate]
     forgotten: Sequence[Topic]
 
+    @cached_property
+    def _places(self) -> set[tuple[str, str]]:
+        return {entry.place for entry in (*self.entries, *self.files)}
+
+    @cached_property
+    def _by_wording(self) -> dict[tuple[str, ...], list[Entry]]:
+        copies = defaultdict(list)
+        for entry in self.entries:
+            copies[wording(entry.text)].append(entry)
+        return copies
+
+    def with_twins(self, candidate: Candidate) -> Candidate:
+        if not candidate.old:
+            return candidate
+        return candidate.with_twins(self._by_wording.get(wording(candidate.old.text), []))
+
     def objection(self, candidate: Candidate) -> str | None:
         if candidate.kind is Kind.PASSED_OVER:
             return None
@@ -30,8 +48,7 @@ class Settled:
             for entry in self.entries:
                 if covers(entry.text, candidate.text):
                     return f"{name_of(entry.store)} already holds it"
-        places = {entry.place for entry in (*self.entries, *self.files)} if candidate.old else set()
-        if any(entry.place not in places for entry in (*candidate.retired, *candidate.witnesses)):
+        if any(entry.place not in self._places for entry in (*candidate.retired, *candidate.witnesses)):
             return "its entry has changed since the prompt was made"
         if any(topic.is_in(candidate.text) for topic in self.forgotten):
             return "it is about a topic that you chose to forget"
@@ -42,17 +59,25 @@ class Settled:
     def sift(self, candidates: Sequence[Candidate]) -> tuple[list[Candidate], list[Discarded]]:
         """B goes first, so that an A which repeats a replacement gives way to it."""
         kept: list[Candidate] = []
+        whole_file: dict[str, list[Candidate]] = defaultdict(list)
+        by_place: dict[tuple[str, str], list[Candidate]] = defaultdict(list)
         discarded = []
         for candidate in sorted(candidates, key=lambda candidate: candidate.old is None):
-            candidate = candidate.with_twins(self.entries)
+            candidate = self.with_twins(candidate)
             reason = self.objection(candidate)
-            if not reason and any(candidate.repeats(other) for other in kept):
+            touched = [entry.place for entry in (*candidate.retired, *candidate.twins)]
+            rivals = [*whole_file[candidate.store], *(other for place in touched for other in by_place[place])]
+            rivals += [other for witness in candidate.witnesses for other in by_place[witness.place]]
+            if not reason and any(map(candidate.repeats, rivals if candidate.old else kept)):
                 reason = "it repeats another candidate"
             if reason:
                 shown = candidate.text or (candidate.old.text if candidate.old else "")
                 discarded.append(Discarded(candidate.category, one_line(shown, 200), reason, unsupported=False))
             else:
                 kept.append(candidate)
+                whole_file[candidate.store] += [candidate] * any(entry.is_file for entry in candidate.retired)
+                for place in touched:
+                    by_place[place].append(candidate)
         return kept, discarded
 
 

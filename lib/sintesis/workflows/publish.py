@@ -72,7 +72,7 @@ def _prepared(candidate: Candidate, run: Run) -> Candidate:
 def _cautions(shown: Sequence[Candidate], memory: Memory) -> list[str]:
     cautions = []
     retired = {entry.place for candidate in shown if candidate.category != "M" for entry in candidate.retired}
-    files = {store for store, key in retired if key in (file.key for file in memory.notes)}
+    files = {file.store for file in memory.notes if file.place in retired}
     for entries in (memory.entries, memory.loaded):
         hit = sum(entry.place in retired or entry.store in files for entry in entries)
         if hit > _TOO_MUCH_RETIRED * len(entries):

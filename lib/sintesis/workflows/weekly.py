@@ -100,7 +100,7 @@ def undecided(workspace: Workspace, known: Settled) -> list[Candidate]:
         if known.objection(candidate) or (candidate.kind is Kind.DEMOTION and candidate.store not in crowded):
             workspace.candidates.set_status(candidate.number, Status.LAPSED, time.time())
         else:
-            applying.append(candidate.with_twins(known.entries))
+            applying.append(known.with_twins(candidate))
     return applying
 
 
