@@ -43,14 +43,14 @@ def ratify(
     """Apply what you accept: the ids that you name, else the ticked boxes, else one key at a time."""
     from sintesis.cli.outcomes import tell
     from sintesis.cli.review import review
-    from sintesis.workflows import ratify, weekly
+    from sintesis.workflows import ratify, weekly_report
     from sintesis.workflows.choices import Chooser
 
     workspace = call.workspace()
     if waiting:
         if ids or reject or dry_run:
             raise click.UsageError("--waiting only writes a report. Decide its candidates afterwards.")
-        return tell(call, weekly.report_waiting(workspace))
+        return tell(call, weekly_report.report_waiting(workspace))
     chooser = Chooser(workspace, report)
     choices = chooser.by_id(ids, reject) if ids or reject else chooser.ticked()
     if text is not None or target:

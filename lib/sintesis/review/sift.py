@@ -108,8 +108,11 @@ def _takes_over(candidate: Candidate, earlier: Candidate) -> bool:
     return (bool(candidate.old) or not earlier.old) and candidate.resembles(earlier, _LIKE_AN_OPEN_ONE)
 
 
-def share_places(ranked: Sequence[Candidate]) -> tuple[list[Candidate], list[Candidate]]:
+def share_places(
+    fresh: Sequence[Candidate], carried: Sequence[Candidate], housekeeping: Sequence[Candidate]
+) -> tuple[list[Candidate], list[Candidate]]:
     """Those that are shown, and those that wait. A C that gets no place is dropped."""
+    ranked = [*(c for c in fresh if c.said), *carried, *(c for c in fresh if not c.said), *housekeeping]
     passed_over = [candidate for candidate in ranked if candidate.action == "none"]
     decisions = [candidate for candidate in ranked if candidate.action != "none"]
     room = PLACES - min(len(passed_over), _KEPT_FOR_C)

@@ -5,12 +5,12 @@ from collections.abc import Callable
 from sintesis.errors import SintesisError
 from sintesis.locks import LockHeld
 from sintesis.state.runs import Run, RunKind
-from sintesis.workflows import compact, forget, queue, weekly
+from sintesis.workflows import compact, forget, queue, weekly_report
 from sintesis.workflows.outcome import Outcome
 from sintesis.workflows.workspace import Workspace
 
 _CONCLUDE: dict[RunKind, Callable[[Workspace, Run], Outcome]] = {
-    "weekly": weekly.conclude,
+    "weekly": weekly_report.conclude,
     "forget": forget.conclude,
     "compact": compact.conclude,
 }
