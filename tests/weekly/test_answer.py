@@ -11,10 +11,11 @@ ANSWER = {"token": "k7f3q9", "candidates": [{"text": 'braces } and ``` and "quot
 BODY = json.dumps(ANSWER, indent=1)
 DRAFT = '{"token": "k7f3q9", "candidates": []}'
 SEEDED = settings(database=None, deadline=None, max_examples=200)
+texts = st.text(st.characters(categories=["L", "N", "P", "S"], include_characters=" \n\t"))
 answers = st.fixed_dictionaries(
-    {"token": st.just("k7f3q9"), "candidates": st.lists(st.dictionaries(st.text(), st.text(), max_size=3), max_size=3)}
+    {"token": st.just("k7f3q9"), "candidates": st.lists(st.dictionaries(texts, texts, max_size=3), max_size=3)}
 )
-prose = st.text(st.characters(exclude_characters="<{"))
+prose = st.text(st.characters(exclude_characters="<{\x1b"))
 
 
 @pytest.mark.parametrize(
@@ -26,7 +27,8 @@ prose = st.text(st.characters(exclude_characters="<{"))
         f"{BODY}<think>{DRAFT}</think>",
         BODY.replace("\n ]", ",\n ],"),
         BODY.replace("k7f3q9", " K7F3Q9"),
-        BODY.replace("\n ", "\n\u00a0"),
+        BODY.replace(" ", "\u00a0"),
+        "\n".join(f"\x1b[32m{line}\x1b[0m" for line in BODY.split("\n")),
         json.dumps({"note": "first", **ANSWER}),
     ],
 )

@@ -6,6 +6,7 @@ from typing import Any
 
 from sintesis import limits
 from sintesis.errors import SintesisError
+from sintesis.language.words import printable
 
 _REMEDY = "Get a whole answer from the model, save it to a file, and run `sintesis poll --answer FILE`."
 _REPAIR = (
@@ -14,7 +15,7 @@ _REPAIR = (
 )
 _THINK_TAG = re.compile(r"<(/?)(?:think|thinking|reasoning)>", re.IGNORECASE)
 _OPENING = re.compile(r'\{\s*+"\w{1,30}+"\s*+:')
-_PIECE = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[{}\[\]\xa0]|,(?=\s*+[}\]])', re.DOTALL)
+_PIECE = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[{}\[\]]|,(?=\s*+[}\]])', re.DOTALL)
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
 _DEEPEST = 40
 
@@ -28,6 +29,7 @@ def read_answer(text: str) -> dict[str, Any]:
     """The last object that holds a list of candidates. Its token, in lower case, is not yet checked."""
     if len(text) > limits.ANSWER_BYTES:
         raise UnreadableAnswer(f"it is too large, past the limit of {limits.ANSWER_BYTES:,} bytes")
+    text = printable(text).replace("\xa0", " ")  # what copying from a terminal or a web page adds
     answers = [found for found in _objects(text) if isinstance(found.get("candidates"), list)]
     if not answers:
         raise UnreadableAnswer('it holds no JSON object with a list of "candidates"')
@@ -80,14 +82,11 @@ def _end_of_thinking(text: str, start: int) -> int:
 
 
 def _balanced(text: str, start: int) -> tuple[str, int]:
-    """The object that opens at `start`, and where it ends. Empty if it never closes.
-
-    It is rid of trailing commas, and of the no-break spaces that copying from a web page puts in its indentation.
-    """
+    """The object that opens at `start`, less trailing commas, and where it ends. Empty if it never closes."""
     depth, kept, position = 0, [], start
     for piece in _PIECE.finditer(text, start):
         mark = piece[0]
-        if mark in (",", "\xa0"):
+        if mark == ",":
             kept.append(text[position : piece.start()])
             position = piece.end()
         elif mark in "{[":
