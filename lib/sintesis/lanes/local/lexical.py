@@ -19,7 +19,7 @@ def typed_text(text: str) -> str:
 
 
 class LexicalJudge:
-    bars = Bars(durable=0.66, overturns=0.45, related=0.15, same_topic=0.3, same_fact=0.6)
+    bars = Bars(durable=0.66, overturns=0.3, related=0.15, same_topic=0.3, same_fact=0.6)
 
     def __init__(self) -> None:
         self._kinds = {kind: Cues(weights) for kind, weights in json.loads(WEIGHTS.read_bytes()).items()}
@@ -35,8 +35,8 @@ class LexicalJudge:
         ]
 
     def relate(self, pairs: Sequence[tuple[str, str]]) -> list[dict[str, float]]:
-        """All that wording shows is that a message announces some change."""
-        return [dict.fromkeys(RELATIONS, 0.0) | {"overturns": self._read(text).kinds["update"]} for _, text in pairs]
+        """Wording can't tell the relations apart, so any announced change to a near entry counts against it."""
+        return [dict.fromkeys(RELATIONS, 0.0) | {"overturns": 1.0} for _ in pairs]
 
     def _read(self, text: str) -> Reading:
         stretches = [

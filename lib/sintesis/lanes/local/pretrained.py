@@ -14,7 +14,7 @@ ADAPTER = Path(__file__).with_name("adapter.npz")
 
 
 class PretrainedJudge:
-    bars = Bars(durable=0.7, overturns=0.5, related=0.2, same_topic=0.45, same_fact=0.8)
+    bars = Bars(durable=0.75, overturns=0.18, related=0.2, same_topic=0.45, same_fact=0.8)
 
     def __init__(self, folder: Path, adapter: Path = ADAPTER) -> None:
         self._encoder = Encoder(folder)

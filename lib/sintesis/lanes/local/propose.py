@@ -14,9 +14,9 @@ from sintesis.records import DIARY, Digest, Entry
 Candidate = dict[str, Any]
 
 _REDACTED = "[REDACTED"
-_WORTH_A_LOOK, _RETRACTION, _NEAR_MISS = 0.3, 0.5, 0.5
+_WORTH_A_LOOK, _RETRACTION, _NEAR_MISS = 0.3, 0.2, 0.5
 _ENTRIES_COMPARED, _MOST_NEAR_MISSES, _MOST_STATEMENTS = 3, 3, 80
-_SHARED_STEM, _CLOSE_ENOUGH = 0.1, 1.2
+_SHARED_STEM, _NAMED = 0.1, 0.15
 _TAKEN_BACK = "You took it back later in the week."
 _COVERED = "Memory already says this."
 _UNSURE = "It may be durable, but the classifier was not sure enough."
@@ -44,9 +44,9 @@ def propose(digest: Digest, judge: Judge) -> list[Candidate]:
     likely = sorted((s for s in every if s.durable >= _WORTH_A_LOOK), key=lambda s: -s.durable)[:_MOST_STATEMENTS]
     gone = _taken_back(likely, every, judge)
     misses = [(1.0, s, _TAKEN_BACK) for s in likely if s.place in gone and s.durable >= judge.bars.durable]
-    likely = [s for s in likely if s.place not in gone and not _retracts(s)]
+    likely = [s for s in likely if s.place not in gone and (s.durable >= judge.bars.durable or not _retracts(s))]
     matches = _matches(likely, [entry for entry in digest.entries if entry.store != DIARY], judge)
-    stale = _overturned(likely, matches, judge)
+    stale = _overturned([s for s in likely if s.durable >= judge.bars.durable], matches, judge)
     used = [statement for statement, _ in stale]
     new: list[Statement] = []
     for statement in likely:
@@ -67,7 +67,7 @@ def propose(digest: Digest, judge: Judge) -> list[Candidate]:
 
 def _retracts(statement: Statement) -> bool:
     chance = statement.reading.kinds["retraction"]
-    return chance >= (_RETRACTION / 3 if threads.takes_back(statement.passage) else _RETRACTION)
+    return chance >= (_RETRACTION / 2 if threads.takes_back(statement.passage) else _RETRACTION)
 
 
 def _taken_back(likely: Sequence[Statement], every: Sequence[Statement], judge: Judge) -> set[int]:
@@ -85,10 +85,10 @@ def _taken_back(likely: Sequence[Statement], every: Sequence[Statement], judge: 
             closeness + _SHARED_STEM * len(said & key_words(statement.text))
             for statement, closeness in zip(earlier, near, strict=True)
         ]
-        bar = judge.bars.same_topic if retracts else judge.bars.same_fact
+        bar = judge.bars.same_topic if retracts else (judge.bars.same_topic + judge.bars.same_fact) / 2
         if scores and max(scores) >= bar:
             gone.add(earlier[scores.index(max(scores))].place)
-        elif retracts:
+        elif retracts and threads.takes_back(later.passage):
             gone.update(
                 s.place for s in earlier if s.place == later.place - 1 and s.message.session == later.message.session
             )
@@ -120,7 +120,7 @@ def _overturned(
         (strength, statement, match.entry)
         for statement in likely
         for match in matches[statement.place]
-        if (strength := _strength(statement, match, judge)) >= judge.bars.overturns
+        if (strength := _strength(statement, match)) >= judge.bars.overturns
         and not covers(match.entry.text, statement.text)
     ]
     found: list[tuple[Statement, Entry]] = []
@@ -130,10 +130,14 @@ def _overturned(
     return found
 
 
-def _strength(statement: Statement, match: _Match, judge: Judge) -> float:
-    """All must agree: the statement lasts, it announces a change, it is about this entry, and it contradicts it."""
-    change = (statement.durable + statement.reading.kinds["update"]) / 2
-    return change * min(match.closeness / judge.bars.same_topic, _CLOSE_ENOUGH) * match.relation["overturns"]
+def _strength(statement: Statement, match: _Match) -> float:
+    """It announces a change, it is about this entry, and it contradicts it.
+
+    A judge often takes a real contradiction for a change to something else, so that relation counts half.
+    """
+    named = bool(key_words(statement.passage) & key_words(match.entry.text))
+    contradicts = match.relation["overturns"] + match.relation["other"] / 2
+    return statement.reading.kinds["update"] * (match.closeness + _NAMED * named) * contradicts
 
 
 def _is_covered(statement: Statement, matches: Sequence[_Match], judge: Judge) -> bool:

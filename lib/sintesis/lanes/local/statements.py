@@ -11,7 +11,7 @@ from sintesis.language.words import words
 from sintesis.records import Message
 
 _LONGEST_PASSAGE, _LONGEST_STATEMENT, _FEWEST_WORDS = 500, 260, 4
-_JOINS = 0.5  # of the best clause's chance
+_JOINS = 0.7  # of the best clause's chance
 _SOMEONE_ELSES = ("pasted", "roleplay")
 _LEAD_IN = re.compile(
     r"""(?:(?:and|but|also|so|oh|ok|okay|btw|fyi|ps|anyway|because|bc|cos|since|by\ the\ way|remember\ that

@@ -16,6 +16,7 @@ _WORKINGS = re.compile(
     |clients?|clientes?|klien|suppliers?|fornecedor|vendor)\b""",
     re.VERBOSE | re.IGNORECASE,
 )
+_CONJUNCTIONS = frozenset(("and", "or", "dan", "atau", "e", "ou"))
 _SHARED_STEM, _AS_CLOSE = 0.15, 0.65
 
 
@@ -40,6 +41,12 @@ def rewrite(entry: str, statement: str, judge: Judge) -> str:
     return f"{rest[0].upper() if rest.split()[0].isalpha() else rest[0]}{rest[1:]}{stop} {statement}"
 
 
+def _stands_alone(clause: str) -> bool:
+    """After a comma, a region or the rest of a list only goes on with what came before."""
+    found = words(clause)
+    return len(found) >= 3 and _CONJUNCTIONS.isdisjoint(found[:2])
+
+
 def parts_of(entry: str) -> list[str]:
     """Clauses that can stand alone: no label before a colon, no item of a list, nothing inside brackets."""
     spans = [clause for sentence in sentences(entry) for clause in clauses(entry, sentence)]
@@ -48,7 +55,7 @@ def parts_of(entry: str) -> list[str]:
     for span, following in pairwise(spans):
         part = entry[start : span.end]
         whole = part.count("(") <= part.count(")") and not part.endswith((":", "：", "、", "-", "–", "—"))
-        if whole and (not part.endswith(",") or len(words(following.of(entry))) >= 2):
+        if whole and (not part.endswith(",") or _stands_alone(following.of(entry))):
             parts.append(part)
             start = following.start
     return [*parts, entry[start:]]
