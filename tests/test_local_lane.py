@@ -53,7 +53,7 @@ either = pytest.mark.parametrize("pretrained", [True, False])
         ("Find a dessert for Sunday. ", ALLERGY),
         ("cariin resep lain dong, ", "istri gue alergi telur"),
         ("procura outra receita, ", "minha filha tem alergia a ovo"),
-        ("look at this [… 14 lines of log] ", ALLERGY),
+        ("[… 14 lines of log] Now find a dessert […] ", ALLERGY),
     ],
 )
 def test_a_fact_is_proposed_in_the_users_words_without_the_request(ask, before, fact, pretrained):

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,12 +22,12 @@ _BATCH_TOKENS = 1024
 class Encoder:
     def __init__(self, folder: Path) -> None:
         self._pieces = SentencePieceProcessor(model_file=str(folder / VOCABULARY_FILE))
-        self._file: Any = safe_open(folder / WEIGHTS_FILE, framework="numpy")
+        file = cast(Any, safe_open(folder / WEIGHTS_FILE, framework="numpy"))  # its methods are untyped
         # The word table is four fifths of the file, and a week needs few of its rows.
-        table = self._file.get_slice(WORD_TABLE)
+        table = file.get_slice(WORD_TABLE)
         self.row = lru_cache(maxsize=50_000)(lambda token: table[token : token + 1][0])
-        names = self._file.keys()
-        self.weights: dict[str, Floats] = {name: self._file.get_tensor(name) for name in names if name != WORD_TABLE}
+        names = file.keys()
+        self.weights: dict[str, Floats] = {name: file.get_tensor(name) for name in names if name != WORD_TABLE}
 
     def tokens(self, text: str) -> list[int]:
         """The model's ids are SentencePiece's shifted by one, as in XLM-R."""
@@ -65,7 +65,7 @@ class Encoder:
             return x @ weights[f"{name}.weight"].T + weights[f"{name}.bias"]
 
         def normal(x: Floats, name: str) -> Floats:
-            x = x - x.mean(axis=1, keepdims=True)
+            x -= x.mean(axis=1, keepdims=True)
             x /= np.sqrt((x * x).mean(axis=1, keepdims=True) + 1e-12)
             x *= weights[f"{name}.LayerNorm.weight"]
             x += weights[f"{name}.LayerNorm.bias"]

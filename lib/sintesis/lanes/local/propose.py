@@ -81,13 +81,15 @@ def _taken_back(likely: Sequence[Statement], every: Sequence[Statement], judge: 
         earlier = [statement for statement in likely if statement.place < later.place]
         [near] = judge.closeness([later.passage], [statement.text for statement in earlier])
         said = key_words(later.passage)
-        scores = [
-            closeness + _SHARED_STEM * len(said & key_words(statement.text))
-            for statement, closeness in zip(earlier, near, strict=True)
-        ]
-        bar = judge.bars.same_topic if retracts else (judge.bars.same_topic + judge.bars.same_fact) / 2
-        if scores and max(scores) >= bar:
-            gone.add(earlier[scores.index(max(scores))].place)
+        about = {}
+        for statement, closeness in zip(earlier, near, strict=True):
+            shared = len(said & key_words(statement.text))
+            # Any two hurried messages in one language lie fairly close, so a loose match needs a word in common.
+            bar = judge.bars.same_topic if retracts and shared else judge.bars.same_fact
+            if (score := closeness + _SHARED_STEM * shared) >= bar:
+                about[statement.place] = score
+        if about:
+            gone.add(max(about, key=about.__getitem__))
         elif retracts and threads.takes_back(later.passage):
             gone.update(
                 s.place for s in earlier if s.place == later.place - 1 and s.message.session == later.message.session
