@@ -49,6 +49,8 @@ def test_a_date_with_no_year_counts_from_when_the_entry_was_written():
         ("Does not eat fish.", "Eats fish.", False),
         ("Lived in Leeds.", "Lives in Leeds.", False),
         ("Works at a bakery.", "Works at a bakery and does their books.", False),
+        ("She is allergic to peanuts.", "User is allergic to peanuts.", False),
+        ("Uses Neovim as editor.", "Uses Neovim.", True),
         ("Flies to Oslo.", "Flies from Oslo.", False),
     ],
 )

@@ -1,3 +1,6 @@
+import sqlite3
+from contextlib import closing
+
 import pytest
 
 from support.home import Home
@@ -61,6 +64,24 @@ def test_a_bad_variable_is_named(home):
 )
 def test_wrong_usage_exits_2(home, args):
     assert "Usage:" in home.cli(*args, expect=2).err
+
+
+@pytest.mark.parametrize(
+    "args", [("poll", "--answer"), ("ratify", "--report"), ("digest", "--memory-dir"), ("run", "--hermes-home")]
+)
+def test_a_tilde_that_is_nobodys_home_is_just_a_name(home, args):
+    assert "~nobody-here" in home.cli(*args, "~nobody-here", expect=1).err
+
+
+def test_an_argument_in_another_encoding_is_wrong_usage(home):
+    assert "UTF-8" in home.cli("forget", "caf\udce9", expect=2).err
+
+
+def test_a_damaged_record_in_our_database_is_named(home):
+    home.run()
+    with closing(sqlite3.connect(home.ours / "sintesis.db")) as db, db:
+        db.execute("UPDATE runs SET data = '{'")
+    assert "sintesis.db is damaged" in home.cli("run", expect=1).err
 
 
 def test_any_folder_name_will_do(tmp_path):

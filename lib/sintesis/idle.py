@@ -14,6 +14,7 @@ from sintesis import __version__
 from sintesis.places import Places
 
 _QUIET_SECONDS = 86_400 - 300  # a little under a day, so that the daily notice doesn't slip by a tick each day
+_TELLING_LETTERS = 120
 
 
 def is_idle(places: Places, arguments: Sequence[str]) -> bool:
@@ -37,13 +38,18 @@ def note_success(places: Places, idle: tuple[float, float] | None, inputs: str, 
     _write(places, {"idle": idle, "inputs": inputs, "told": None if has_finished else _read(places).get("told")})
 
 
-def should_tell(places: Places) -> bool:
-    """True for a new failure, and then once a day."""
-    told = _read(places).get("told")
-    if isinstance(told, float) and abs(time.time() - told) < _QUIET_SECONDS:
-        return False
-    _write(places, {"told": time.time()})
-    return True
+def should_tell(places: Places, problem: str) -> bool:
+    """True for a new failure, and then once a day. A failure is known by its first words, less any numbers."""
+    now, kind = time.time(), "".join(filter(str.isalpha, problem.partition("\n")[0]))[:_TELLING_LETTERS]
+    stored = _read(places).get("told")
+    told = {
+        known: at
+        for known, at in (stored.items() if isinstance(stored, dict) else ())
+        if isinstance(at, float) and abs(now - at) < _QUIET_SECONDS
+    }
+    if kind not in told:
+        _write(places, {"told": told | {kind: now}})
+    return kind not in told
 
 
 def _read(places: Places) -> dict[str, object]:
@@ -56,7 +62,8 @@ def _read(places: Places) -> dict[str, object]:
 
 def _write(places: Places, hint: dict[str, object]) -> None:
     try:
-        places.make_home()
+        if places.home.parent.is_dir():
+            places.make_home()
         places.tick.write_text(json.dumps(hint), encoding="utf-8")
     except OSError:
         return  # a full disk must not hide the failure that is about to be told

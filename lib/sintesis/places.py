@@ -5,6 +5,7 @@ from pathlib import Path
 
 from sintesis.errors import SintesisError
 from sintesis.hermes.home import default_home, find_home
+from sintesis.userpath import user_path
 
 
 class Places:
@@ -27,7 +28,7 @@ class Places:
     def find(cls, hermes_home: str | Path | None = None) -> "Places":
         hermes = find_home(hermes_home)
         named = os.environ.get("SINTESIS_HOME", "").strip()
-        return cls(hermes, Path(named).expanduser().absolute() if named else hermes / "sintesis", bool(hermes_home))
+        return cls(hermes, user_path(named).absolute() if named else hermes / "sintesis", bool(hermes_home))
 
     @property
     def flags(self) -> list[str]:
@@ -37,6 +38,19 @@ class Places:
         except SintesisError:
             is_default = False
         return [] if is_default else ["--hermes-home", str(self.hermes)]
+
+    def command(self, *words: object) -> str:
+        """One for the user to run next."""
+        import shlex
+
+        return shlex.join(["sintesis", *map(str, words), *self.flags])
+
+    def require_hermes(self) -> None:
+        if not self.hermes.is_dir():
+            raise SintesisError(
+                f"Hermes's home is not at {self.hermes}, so there is no {self.conversations.name} or memory to read.",
+                "Name it with --hermes-home or HERMES_HOME.",
+            )
 
     def make_home(self) -> None:
         self.home.mkdir(parents=True, exist_ok=True, mode=0o700)

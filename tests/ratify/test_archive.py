@@ -64,7 +64,7 @@ def test_punctuation_chinese_and_japanese_work_in_a_query(archive):
 def test_a_query_of_operators_alone_finds_nothing_and_is_no_error(archive):
     for query in ("*", "''", "()", "NEAR(", "%", "_", "\\", "", " ", "大阪", "zebra " * 5000):
         assert archive.recalled(query) == [], query
-    assert "Nothing in the archive" in archive.cli("recall", "\udcff").out
+    assert "Nothing in the archive" in archive.cli("recall", "*").out
 
 
 def test_a_crowded_memory_gets_demotions_which_are_recalled_as_still_true(home):

@@ -2,6 +2,7 @@
 
 import re
 import shutil
+from datetime import date
 from pathlib import Path
 
 from ratify.rig import A1, MEMORY, PEANUTS, SURABAYA, USER
@@ -44,7 +45,8 @@ def test_an_entry_that_others_added_gets_an_age_in_the_prompt_and_an_older_one_d
     week.remember("user", *USER, "Has a cat.")
     week.say("Thanks, that helps.", week=1)
     prompt = Path(week.run("--lane", "manual", week=1, expect=42)["prompts"][0]).read_text(encoding="utf-8")
-    assert re.search(r"\(since 2026-11-09.*\) Has a cat", prompt) and f"] {USER[0]}" in prompt
+    noticed = date.fromisoformat(re.search(r"\(since (\S+).*\) Has a cat", prompt)[1])
+    assert abs(noticed - date.today()).days <= 1 and f"] {USER[0]}" in prompt
     assert "Has a cat." in week.git("show", "HEAD:USER.md")
 
 

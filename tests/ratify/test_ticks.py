@@ -11,8 +11,9 @@ import pytest
 from ratify.rig import MEMORY, PEANUTS, SURABAYA, USER, edit
 from sintesis.language.words import printable
 from sintesis.records import Entry
-from sintesis.review.candidates import Candidate, Discarded, Evidence, Kind
-from sintesis.review.report import Lost, Report, numbered, render_report
+from sintesis.records.candidates import Candidate, Discarded, Evidence, Kind
+from sintesis.records.report import Lost, Report
+from sintesis.review.report import numbered, render_report
 from sintesis.review.ticks import read_boxes, read_marker, wording_in
 from support.home import tick
 

@@ -70,7 +70,7 @@ def test_an_undo_can_be_undone_and_the_archive_keeps_the_first_reason(week):
     assert [(found["status"], found["reason"]) for found in week.recalled("nginx")] == [("stale", "It has changed.")]
 
 
-@pytest.mark.parametrize(("number", "told"), [(2, "undone already, by change 3"), (1, "no change 1"), (9, "no change")])
+@pytest.mark.parametrize(("number", "told"), [(2, "undone already, by change 3"), (1, "first seen"), (9, "no change")])
 def test_a_change_that_cannot_be_undone_is_named(week, number, told):
     ratified(week, "A1")
     week.quick.cli("undo")

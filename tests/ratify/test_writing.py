@@ -86,9 +86,11 @@ def test_words_that_would_not_work_as_an_entry_are_refused_and_others_asked_for(
     assert week.memory() == before
 
 
-@pytest.mark.parametrize("text", ["One.\r§\rTwo.", "caf\udce9 owner"])
-def test_a_bare_carriage_return_or_a_stray_byte_is_never_written(week, text):
-    assert "control character" in week.cli("ratify", "A1", "--text", text, expect=1).err
+@pytest.mark.parametrize(
+    ("text", "status", "told"), [("One.\r§\rTwo.", 1, "control character"), ("caf\udce9", 2, "UTF-8")]
+)
+def test_a_bare_carriage_return_or_a_stray_byte_is_never_written(week, text, status, told):
+    assert told in week.cli("ratify", "A1", "--text", text, expect=status).err
 
 
 def test_a_section_sign_inside_a_line_is_only_text(week):

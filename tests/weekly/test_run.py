@@ -151,8 +151,9 @@ def test_a_missing_or_damaged_database_fails_unlike_a_quiet_week(home, content):
     assert "FAIL database" in home.cli("doctor", expect=1).out
 
 
-def test_a_mistyped_hermes_home_is_not_created(home):
-    home.cli("run", "--hermes-home", home.folder / "typo", expect=1, env={"SINTESIS_HOME": ""})
+@pytest.mark.parametrize("command", ["run", "tick", "poll", "status", "undo"])
+def test_a_mistyped_hermes_home_is_an_error_and_is_not_created(home, command):
+    assert "typo" in home.cli(command, "--hermes-home", home.folder / "typo", expect=1, env={"SINTESIS_HOME": ""}).err
     assert not (home.folder / "typo").exists()
 
 
@@ -183,8 +184,35 @@ def test_the_printed_command_names_a_home_that_is_not_the_default(home):
     home.remember("memory", "Code freeze until 2026-10-05.")
     elsewhere = {"HERMES_HOME": "", "SINTESIS_HOME": ""}
     out = home.cli("run", "--hermes-home", home.hermes, env=elsewhere).out
-    home.cli(*out.partition("then: sintesis ")[2].split(), "B1", env=elsewhere)
+    out = home.cli(*out.partition("then: sintesis ")[2].split(), "B1", env=elsewhere).out
     assert home.entries("memory") == []
+    home.cli(*out.partition("take it back: sintesis ")[2].splitlines()[0].split(), env=elsewhere)
+    assert len(home.entries("memory")) == 1
+
+
+def test_no_two_reports_share_a_name_even_in_different_folders(home):
+    home.say("I keep bees.")
+    home.report(args=["--reports-dir", home.folder / "out"])
+    assert Path(home.report(args=["--again"])["report"]).name == "2026-W45-2.md"
+
+
+def test_a_window_wholly_in_the_future_consumes_nothing(home):
+    home.say("two days ago", at=time.time() - 2 * 86_400)
+    home.cli("run", "--as-of", (datetime.now(UTC) + timedelta(days=10)).isoformat())
+    assert texts(home.cli("digest", "--json").json) == ["two days ago"]
+
+
+def test_a_secret_that_is_recognised_once_is_hidden_everywhere(home):
+    home.remember("memory", "Home wifi password is Tulip-Rain-8841.")
+    home.say("guests keep mistyping Tulip-Rain-8841, is it too hard?")
+    assert texts(home.digest()) == ["guests keep mistyping [REDACTED], is it too hard?"]
+
+
+def test_a_secret_in_a_folder_is_hidden_though_its_label_is_in_another_entry(home):
+    (home.folder / "notes").mkdir()
+    (home.folder / "notes" / "house.md").write_text("Wifi password:\n- Tr0ub4dor&3x\n\nBins go out on Monday.\n")
+    shown = [entry["text"] for entry in home.digest("--memory-dir", home.folder / "notes")["entries"]]
+    assert shown == ["Wifi password:", "- [REDACTED]", "Bins go out on Monday."]
 
 
 def test_poll_writes_to_the_folder_that_run_was_given(home):

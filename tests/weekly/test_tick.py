@@ -15,6 +15,7 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from sintesis.cli import main
+from sintesis.settings.schema import Settings
 from support.home import empty_answer, new, with_refs
 from support.model_server import ModelServer, refusal
 
@@ -89,6 +90,15 @@ def test_a_lasting_failure_is_told_once_a_day(home, server, tick_at, broken):
     told = [(hour, *result) for hour in range(0, 60, 4) if (result := tick_at(start + hour * HOUR)) != (0, "")]
     assert [(hour, status) for hour, status, _ in told] == [(0, 1), (24, 1), (48, 1)]
     assert Path(broken).name in told[0][2]
+
+
+def test_a_different_failure_is_told_at_once(home, server, tick_at):
+    start, config = at("2026-03-02T08:00"), (home.ours / "config.toml").read_text()
+    home.configure("lnae = 1")
+    assert "lnae" in tick_at(start)[1]
+    home.configure(config)
+    (home.hermes / "state.db").unlink()
+    assert "state.db" in tick_at(start + 600)[1]
 
 
 def test_it_exits_0_while_queued_tells_of_a_stuck_job_daily_and_respects_cancel(home, tick_at):
@@ -203,7 +213,7 @@ def test_a_year_of_ticks_with_downtime_clock_changes_and_faults_covers_every_mes
     from sintesis.places import Places
     from sintesis.workflows.workspace import Workspace
 
-    with Workspace.open(Places.find(), {}) as workspace:
+    with Workspace(Places.find(), Settings()) as workspace:
         reported = workspace.runs.find("weekly", "reported")
     prompts = [(home.ours / "jobs" / part.token / "prompt.txt").read_text() for run in reported for part in run.parts]
     assert Counter(re.findall(r"note\d+x", "".join(prompts))) == Counter(said)

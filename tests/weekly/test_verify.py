@@ -87,6 +87,7 @@ def test_a_b_may_rest_on_a_passed_date_or_on_another_entry():
         ("i quit yesterday", "quit yesterday", "Quit on 2026-11-01.", "2026-11-01"),
         ("i do not like coffee", "like coffee", "Likes coffee.", "negation"),
         ("i drink coffee daily", "drink coffee", "Never drinks coffee.", "negation"),
+        ("we got a dog last week", "got a dog", "Got a dog last week.", "last week"),
         ("i hate coriander", "hate coriander", "Likes coriander.", "negation"),
         ("eu não como carne", "como carne", "Come carne.", "negation"),
         ("we moved to lisbon", "moved to lisbon", "Lives in Lisbon.", None),

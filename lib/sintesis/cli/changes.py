@@ -8,8 +8,8 @@ from sintesis.cli.console import emit, say
 from sintesis.digest.redact import redact
 from sintesis.hermes import entry_file
 from sintesis.language.words import count
-from sintesis.memory.changes import Change, Step
 from sintesis.records import name_of, target_of
+from sintesis.records.changes import Change, Step
 from sintesis.workflows.workspace import Workspace
 
 
@@ -47,6 +47,7 @@ def tell_change(call: Call, workspace: Workspace, change: Change, *closing: str,
             used = len(entry_file.join(entry_file.parse(rewrite.after)))
             say(f"{name_of(rewrite.store)}: {used:,} of {limit:,} characters.")
     if change.id:
-        say(f"Change {change.id}: {redact(change.summary)}", f"To take it back: sintesis undo {change.id}", *closing)
+        undo = workspace.places.command("undo", change.id)
+        say(f"Change {change.id}: {redact(change.summary)}", f"To take it back: {undo}", *closing)
     else:
         say(f"Dry run of: {redact(change.summary)}", "Nothing was changed.")

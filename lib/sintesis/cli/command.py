@@ -49,10 +49,15 @@ class Call:
     def places(self) -> Places:
         return Places.find(self._hermes_home)
 
-    def workspace(self, create: bool = False) -> "Workspace":
+    def workspace(self, create: bool = False, needs_hermes: bool = True) -> "Workspace":
+        """A mistyped home is an error, and is never created. Whoever keeps only a memory folder needs none."""
+        from sintesis.settings.load import load_settings
         from sintesis.workflows.workspace import Workspace
 
-        return click.get_current_context().with_resource(Workspace.open(self.places, self.flags, create))
+        settings = load_settings(self.places.config, self.flags)
+        if needs_hermes and not (settings.memory_dir or self.places.state.exists()):
+            self.places.require_hermes()
+        return click.get_current_context().with_resource(Workspace(self.places, settings, create))
 
     def answer(self, fields: dict[str, Any], *lines: str) -> None:
         """The result, for a script or for a person."""
@@ -71,6 +76,8 @@ def command(example: str, any_words: bool = False) -> Callable[[Callable[..., in
     def decorate(function: Callable[..., int | None]) -> click.Command:
         @functools.wraps(function)
         def invoke(hermes_home: str | None, as_json: bool, **options: Any) -> None:
+            if any("\udc80" <= character <= "\udcff" for argument in sys.argv[1:] for character in argument):
+                raise click.UsageError("An argument is not UTF-8. Set the terminal's encoding to UTF-8.")
             flags = {key: options.pop(flag, None) or None for flag, key in _SETTING_FLAGS.items()}
             call = Call(hermes_home, as_json, flags)
             logging.basicConfig(format="%(message)s", level=logging.WARNING)

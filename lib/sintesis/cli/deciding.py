@@ -9,11 +9,16 @@ import click
 from sintesis.cli import command as shared
 from sintesis.cli.command import Call, command
 from sintesis.cli.console import say
+from sintesis.userpath import user_path
 
 if TYPE_CHECKING:
     from sintesis.workflows.choices import Choice
     from sintesis.workflows.ratify import Ratified
     from sintesis.workflows.workspace import Workspace
+
+
+class _Number(click.IntRange):
+    name = "number from `sintesis recall` or `sintesis log`"
 
 
 @command("sintesis ratify A1 B2 --reject A3")
@@ -25,7 +30,11 @@ if TYPE_CHECKING:
     "--report", metavar="R", help="The report's name or path. Default: the newest; for ticks, every open one."
 )
 @click.option("--text", help="Write these words for the one id that you name. This is how to overrule a C.")
-@click.option("--target", type=click.Choice(["user", "memory", "facts"], False), help="Add that one id's text here.")
+@click.option(
+    "--target",
+    type=click.Choice(["user", "memory", "facts"], False),
+    help="Add that one id's text here. A B's old entry then stays.",
+)
 @click.option("--waiting", is_flag=True, help="Write a report of the candidates that no report had room for.")
 @shared.dry_run_option
 @shared.reports_option
@@ -71,7 +80,7 @@ def ratify(
 
 
 @command("sintesis undo 3")
-@click.argument("change", required=False, type=click.IntRange(1, 2**62))
+@click.argument("change", required=False, type=_Number(1, 2**62))
 @shared.dry_run_option
 def undo(call: Call, change: int | None, dry_run: bool) -> None:
     """Take back the last change that still stands, or a named one. Later edits stay."""
@@ -79,11 +88,13 @@ def undo(call: Call, change: int | None, dry_run: bool) -> None:
     from sintesis.workflows import undo
 
     workspace = call.workspace()
-    tell_change(call, workspace, undo.undo(workspace, change, dry_run))
+    done = undo.undo(workspace, change, dry_run)
+    closing = ["Its candidates are not open again. To accept one after all, name its id to `ratify`."]
+    tell_change(call, workspace, done, *(closing if any(d.after == "undone" for d in done.decisions) else []))
 
 
 @command("sintesis restore 12")
-@click.argument("numbers", nargs=-1, type=click.IntRange(1, 2**62), metavar="[NUMBER]...")
+@click.argument("numbers", nargs=-1, type=_Number(1, 2**62), metavar="[NUMBER]...")
 @click.option("--text", help="Bring the one entry back in these words.")
 @click.option(
     "--trash",
@@ -96,15 +107,15 @@ def undo(call: Call, change: int | None, dry_run: bool) -> None:
 def restore(call: Call, numbers: tuple[int, ...], text: str | None, trash: Path | None, dry_run: bool) -> None:
     """Bring back archived entries, by the numbers that `recall` shows."""
     from sintesis.cli.changes import tell_change
-    from sintesis.workflows import undo
+    from sintesis.workflows import restore
 
     if bool(numbers) == bool(trash) or (text and len(numbers) != 1):
         raise click.UsageError("Give numbers from `sintesis recall`, or --trash. --text goes with one number.")
-    workspace = call.workspace(create=bool(trash))
+    workspace = call.workspace(create=bool(trash), needs_hermes=not trash)
     if trash:
-        change = undo.restore_from_trash(workspace, trash.expanduser(), dry_run)
+        change = restore.restore_from_trash(workspace, user_path(trash), dry_run)
     else:
-        change = undo.restore(workspace, numbers, text and text.strip(), dry_run)
+        change = restore.restore(workspace, numbers, text and text.strip(), dry_run)
     if change:
         tell_change(call, workspace, change)
     else:
@@ -113,10 +124,10 @@ def restore(call: Call, numbers: tuple[int, ...], text: str | None, trash: Path 
 
 def _reworded(choices: list["Choice"], text: str | None, target: str | None) -> list["Choice"]:
     accepted = [choice for choice in choices if choice.accept]
-    if len(accepted) != 1 or (target and accepted[0].candidate.old):
-        raise click.UsageError("--text and --target go with exactly one id, and --target only with an A or a C.")
+    if len(accepted) != 1 or (target and accepted[0].candidate.category not in ("A", "B", "C")):
+        raise click.UsageError("--text and --target go with exactly one id, and --target only with an A, B or C.")
     choice = accepted[0]
-    candidate = replace(choice.candidate, store=target or choice.candidate.store)
+    candidate = choice.candidate.added_to(target) if target else choice.candidate
     reworded = replace(choice, candidate=candidate, text=choice.text if text is None else text.strip())
     return [reworded if other is choice else other for other in choices]
 
@@ -127,12 +138,16 @@ def _tell_ratified(call: Call, workspace: "Workspace", done: "Ratified", left: l
 
     repeated = " ".join(choice.candidate.id for choice in done.repeated)
     if not done.change:
-        call.answer({"status": "unchanged"}, f"{repeated}: decided already, or nothing to decide. Nothing changed.")
+        which = f"{repeated} of {done.repeated[0].report}"
+        call.answer({"status": "unchanged"}, f"{which}: decided already, or nothing to decide. Nothing changed.")
         return
     applied = {step.label for step in done.change.steps}
     held = " ".join(choice.candidate.id for choice in done.accepted if choice.candidate.id not in applied)
-    closing = [f"{repeated}: decided already, or nothing to decide."] * bool(repeated)
-    closing += [f"{held}: memory was like that already."] * bool(held)
-    closing += [f"Still open: {', '.join(left)}."] * bool(left)
+    remarks = (
+        (repeated, f"{repeated}: decided already, or nothing to decide."),
+        (held, f"{held}: memory was like that already."),
+        (left, f"Still open: {', '.join(left)}."),
+    )
+    closing = [remark for named, remark in remarks if named]
     ids = {name: [choice.candidate.id for choice in getattr(done, name)] for name in ("accepted", "rejected")}
     tell_change(call, workspace, done.change, *closing, *closing_words(workspace, done.change), **ids)

@@ -43,7 +43,7 @@ def forget(call: Call, topic: tuple[str, ...], gravestone: bool, purge: bool, ye
     if not purge:
         return tell(call, outcome)
     if outcome.filed:
-        fields, lines = describe(outcome)
+        fields, lines = describe(outcome, call.places)
         call.answer(fields, *lines, "Nothing is erased yet. Ratify that report, then run this command again.")
         return 0
     from sintesis.workflows.purge import purge as erase
@@ -52,13 +52,10 @@ def forget(call: Call, topic: tuple[str, ...], gravestone: bool, purge: bool, ye
         raise SintesisError("The purge was not confirmed, so nothing was erased.", "Answer y, or add --yes.")
     with working("Erasing"):
         holding = erase(workspace, name)
-    still = f"Memory itself still holds it, or its label, in {', '.join(holding)}; so does our copy of those lines."
-    call.answer(
-        {"status": "purged", "still_in": holding},
-        "Erased from our archive, trash, history, reports and prompts.",
-        *[still] * bool(holding),
-        _BEYOND_A_PURGE,
-    )
+    lines = ["Erased from our archive, trash, history, reports and prompts."]
+    if holding:
+        lines.append(f"Memory still holds it, or its label, in {', '.join(holding)}; so does our copy of those lines.")
+    call.answer({"status": "purged", "still_in": holding}, *lines, _BEYOND_A_PURGE)
     return 0
 
 

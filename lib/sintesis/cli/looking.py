@@ -1,6 +1,5 @@
-"""The commands that only look."""
+"""The commands that change nothing in memory."""
 
-import time
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
@@ -14,8 +13,8 @@ from sintesis.language.words import count, one_line
 from sintesis.records import name_of, target_of
 
 if TYPE_CHECKING:
-    from sintesis.memory.changes import Change
-    from sintesis.workflows.recall import Story
+    from sintesis.records.changes import Change
+    from sintesis.workflows.log import Story
     from sintesis.workflows.workspace import Workspace
 
 _limit_option = click.option("--limit", type=click.IntRange(1), default=20, show_default=True, help="The most to show.")
@@ -45,7 +44,8 @@ def recall(call: Call, query: tuple[str, ...], forgotten: bool, limit: int) -> N
                 "date": day,
                 "reason": reason,
             }
-            heading = f"{entry.id}. {heading} left {name_of(entry.store)} on {day}" + f": {reason}" * bool(reason)
+            heading = f"{entry.id}. {heading} left {name_of(entry.store)} on {day}"
+            heading += f": {reason}" if reason else ""
         results.append(fields)
         lines += [heading, *(f"   {line}" for line in found.text.splitlines()[:30])]
     call.answer({"results": results}, *lines or ["Nothing in the archive or the diary matches."])
@@ -58,14 +58,11 @@ def log(call: Call, query: tuple[str, ...], limit: int) -> None:
     """Show the changes to memory. With words: also when each such entry came, from which words, and who removed it."""
     from sintesis.cli.changes import change_fields, show_steps
     from sintesis.digest.redact import redact
-    from sintesis.workflows import recall, undo
+    from sintesis.workflows import log, undo
 
     workspace, words = call.workspace(), " ".join(query)
-    if not workspace.journal.is_empty():
-        with workspace.changing() as writer:
-            writer.observe(time.time())
-    changes = recall.changes_about(workspace, words)[:limit]
-    stories = [_story(workspace, story) for story in recall.stories(workspace, words)[-limit:]] if words else []
+    changes = log.changes_about(workspace, words)[:limit]
+    stories = [_story(workspace, story) for story in log.stories(workspace, words)[-limit:]] if words else []
     if call.as_json:
         listed = [change_fields(change) | {"kind": change.kind, "time": change.at} for change in changes]
         emit({"changes": listed, "entries": [{"text": story[0], "story": story[1:]} for story in stories]})
@@ -92,6 +89,7 @@ def log(call: Call, query: tuple[str, ...], limit: int) -> None:
 @command("sintesis status")
 def status(call: Call) -> None:
     """Show what is queued or undecided, how full memory is, and how each week's candidates fared."""
+    from sintesis.workflows import queue
     from sintesis.workflows.status import standing
 
     workspace = call.workspace()
@@ -99,12 +97,18 @@ def status(call: Call) -> None:
     lines = []
     for run in now.unfinished:
         since = f"the {run.kind} run of {workspace.moment(run.started):%Y-%m-%d %H:%M}, on the {run.lane} lane"
-        lines += (
-            [f"Failed: {since}.", run.failure.problem, run.failure.remedy] if run.failure else [f"Queued: {since}."]
-        )
+        if run.failure:
+            lines += [f"Failed: {since}.", run.failure.problem, run.failure.remedy]
+        else:
+            lines += [f"Queued: {since}.", *(f"  {path}" for path in queue.queued(workspace, run).prompts)]
     lines = lines or ["Nothing is queued."]
-    lines += [f"Awaiting your decision: {' '.join(ids)} in {path}" for path, ids in now.open_reports.items()]
-    lines += [f"Waiting for a place in a report: {now.waiting} (sintesis ratify --waiting)"] * bool(now.waiting)
+    due = "at its next call" if now.due is None else f"on {workspace.moment(now.due):%A %Y-%m-%d at %H:%M}"
+    lines.append(f"`tick`, if you have scheduled it, starts the next run {due}.")
+    for filed, ids in now.open_reports:
+        about = "" if filed.report.kind == "weekly" else f" ({filed.report.title})"
+        lines.append(f"Awaiting your decision: {' '.join(ids)} in {filed.path}{about}")
+    if now.waiting:
+        lines.append(f"Waiting for a place in a report: {now.waiting} ({call.places.command('ratify', '--waiting')})")
     lines += [
         f"{name_of(s)}: {room.used:,} of {room.limit:,} characters ({room.share:.0%})" for s, room in now.space.items()
     ]
@@ -116,7 +120,7 @@ def status(call: Call) -> None:
     ]
     fields = {
         "runs": unfinished,
-        "open": [{"report": path, "ids": ids} for path, ids in now.open_reports.items()],
+        "open": [{"report": filed.path, "ids": ids} for filed, ids in now.open_reports],
         "waiting": now.waiting,
         "memory": {store: asdict(room) for store, room in now.space.items()},
         "weeks": records,
@@ -167,7 +171,8 @@ def _story(workspace: "Workspace", story: "Story") -> list[str]:
         if story.came.kind == "first"
         else f"{'Brought back' if story.came.kind in ('undo', 'restore') else 'Added'} {by(story.came)}."
     )
-    lines += [f"From your words: “{one_line(life.quote, 400)}”"] * bool(life.quote)
+    if life.quote:
+        lines.append(f"From your words: “{one_line(life.quote, 400)}”")
     lines.append(f"Removed {by(story.went)}." if story.went else "Still in memory.")
     lines += [f"Followed by: {one_line(story.successor.text, 400)}"] if story.successor else []
     return [redact(line) for line in lines]

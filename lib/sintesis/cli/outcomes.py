@@ -3,9 +3,9 @@
 from typing import Any
 
 from sintesis.cli.command import QUEUED, Call
-from sintesis.language.words import count
+from sintesis.places import Places
 from sintesis.records import Entry
-from sintesis.review.candidates import Candidate, Evidence
+from sintesis.records.candidates import Candidate, Evidence
 from sintesis.review.report import ratify_command
 from sintesis.state.runs import Filed, Run
 from sintesis.workflows.outcome import Outcome
@@ -14,15 +14,15 @@ _NAME = "Sintesis Mingguan:"
 
 
 def tell(call: Call, outcome: Outcome) -> int:
-    fields, lines = describe(outcome)
+    fields, lines = describe(outcome, call.places)
     call.answer(fields, *lines)
     return QUEUED if outcome.status == "queued" else 0
 
 
-def describe(outcome: Outcome) -> tuple[dict[str, Any], list[str]]:
+def describe(outcome: Outcome, places: Places) -> tuple[dict[str, Any], list[str]]:
     fields: dict[str, Any] = {"status": outcome.status}
     if outcome.filed:
-        return fields | _report_fields(outcome.filed), _summary(outcome.filed)
+        return fields | report_fields(outcome.filed), _summary(outcome.filed)
     if outcome.status == "queued" and outcome.run:
         tokens = [part.token for part in outcome.run.unanswered or outcome.run.parts]
         fields |= {
@@ -31,42 +31,40 @@ def describe(outcome: Outcome) -> tuple[dict[str, Any], list[str]]:
             "prompts": outcome.prompts,
             "lane": outcome.run.lane,
         }
-        return fields, [*_queued(outcome.run, outcome), *outcome.notes]
+        return fields, [*_queued(outcome.run, outcome, places), *outcome.notes]
     if outcome.run and outcome.run.kind == "weekly":
-        skipped = [note for note in outcome.run.notes if note.startswith("Skipped")]
-        notes = [*outcome.notes, *skipped]
-        opening = f"{_NAME} a quiet week. No new message of yours was found, so no model was asked."
-        return fields | ({"notes": notes} if outcome.run.warnings or skipped else {}), [opening, *notes]
+        opening = f"{_NAME} a quiet week. No unread message of yours was found (--again rereads the last window)."
+        return fields | ({"notes": outcome.notes} if outcome.run.warnings else {}), [opening, *outcome.notes]
     return fields, outcome.notes
 
 
-def _queued(run: Run, outcome: Outcome) -> list[str]:
+def _queued(run: Run, outcome: Outcome, places: Places) -> list[str]:
     if run.lane != "manual":
-        return [f"{_NAME} queued on the {run.lane} lane. `sintesis poll` fetches the answer."]
+        return [f"{_NAME} queued on the {run.lane} lane. `{places.command('poll')}` fetches the answer."]
     each = "this prompt" if len(outcome.prompts) == 1 else "each of these prompts"
     return [
         f"{_NAME} queued. Paste {each} into a new chat:",
         *(f"  {path}" for path in outcome.prompts),
-        "Save the answer to a file, and run: sintesis poll --answer FILE",
+        f"Save the answer to a file, and run: {places.command('poll', '--answer', 'FILE')}",
     ]
 
 
 def _summary(filed: Filed) -> list[str]:
     report = filed.report
-    extras = [
-        f", {len(report.discarded)} discarded" * bool(report.discarded),
-        f", {report.waiting} waiting" * bool(report.waiting),
-        f"; {count(len(report.lost), 'entry', 'entries')} left memory outside Sintesis" * bool(report.lost),
-    ]
-    return [
-        f"{_NAME} {filed.path.stem}: {report.tally}{''.join(extras)}.",
-        *(f"Warning: {warning}" for warning in report.warnings),
-        f"Report: {filed.path}",
-        *[f"Tick what you accept, then: {ratify_command(report, filed.path)}"] * bool(report.decisions),
-    ]
+    others = {
+        "discarded": len(report.discarded),
+        "waiting": report.waiting,
+        "left memory outside Sintesis": len(report.lost),
+    }
+    tally = ", ".join([report.tally, *(f"{number} {what}" for what, number in others.items() if number)])
+    lines = [f"{_NAME} {filed.path.stem}: {tally}.", *(f"Warning: {warning}" for warning in report.warnings)]
+    lines.append(f"Report: {filed.path}")
+    if report.decisions:
+        lines.append(f"Tick what you accept, then: {ratify_command(report, filed.path)}")
+    return lines
 
 
-def _report_fields(filed: Filed) -> dict[str, Any]:
+def report_fields(filed: Filed) -> dict[str, Any]:
     report = filed.report
     return {
         "report": filed.path,

@@ -11,13 +11,13 @@ from sintesis.cli.console import say
 from sintesis.errors import SintesisError
 from sintesis.language.words import count, one_line
 from sintesis.records import name_of
-from sintesis.review.candidates import Kind
+from sintesis.records.candidates import Kind
 from sintesis.review.report import space_after
 from sintesis.workflows.choices import Choice
 from sintesis.workflows.ratify import obstacle
 from sintesis.workflows.workspace import Workspace
 
-_VERDICTS = {"a": (True, "accepted", "green"), "r": (False, "rejected", "red"), "l": (None, "skipped", None)}
+_VERDICTS = {"a": (True, "accepted", "green"), "r": (False, "rejected", "red"), "l": (None, "later", None)}
 
 
 def review(workspace: Workspace, undecided: Sequence[Choice], passed_over: Sequence[Choice]) -> list[Choice]:
@@ -104,7 +104,7 @@ class _Review:
 
 def _ask(keys: Sequence[str]) -> str:
     while True:
-        say("  ".join(f"[{key[0]}]{key[1:]}" for key in keys))
+        say("Press one key: " + "  ".join(f"[{key[0]}]{key[1:]}" for key in keys))
         if (pressed := click.getchar().lower()) in [key[0] for key in keys]:
             return pressed
 
@@ -114,7 +114,7 @@ def _show(workspace: Workspace, choice: Choice, others: Sequence[Choice], place:
     action = "add to" if not candidate.old else "replace in" if choice.text else "remove from"
     so_far = "" if choice.accept is None else f", {'accepted' if choice.accept else 'rejected'} so far"
     heading = f"{candidate.id} ({place}, {choice.report or 'waiting'}{so_far}): {action} {name_of(candidate.store)}"
-    say("", heading + " after all?" * (candidate.kind is Kind.PASSED_OVER), bold=True)
+    say("", f"{heading} after all?" if candidate.kind is Kind.PASSED_OVER else heading, bold=True)
     gone = [f"the whole file: {one_line(e.text, 200)}" if e.is_file else e.text for e in candidate.retired]
     show_diff(gone, [choice.text])
     for evidence in candidate.evidence:

@@ -2,7 +2,6 @@
 
 import sqlite3
 import sys
-from pathlib import Path
 
 import click
 
@@ -11,6 +10,7 @@ from sintesis.cli import command as shared
 from sintesis.cli.command import Call, command
 from sintesis.cli.console import say, working
 from sintesis.errors import SintesisError
+from sintesis.userpath import user_path
 
 
 @command("sintesis run --lane browser")
@@ -24,11 +24,9 @@ from sintesis.errors import SintesisError
 def run(call: Call, as_of: str | None, again: bool, wait: bool) -> int:
     """Digest the week and put it to the lane. Reports at once if the lane answers at once."""
     from sintesis.cli.outcomes import tell
-    from sintesis.hermes.conversations import check_database
     from sintesis.workflows import poll, weekly
 
-    if not call.places.hermes.is_dir():  # a mistyped home must not be created
-        check_database(call.places.conversations)
+    call.places.require_hermes()
     workspace = call.workspace(create=True)
     with working("Reviewing the week"):
         outcome = weekly.run(workspace, shared.moment(as_of, workspace.hermes.zone), again)
@@ -51,7 +49,7 @@ def poll(call: Call, wait: bool, answer: str | None) -> int:
         name = "Standard input"
         pasted = decode(within(sys.stdin.buffer.read(limits.ANSWER_BYTES + 1), limits.ANSWER_BYTES, name), name)
     elif answer is not None:
-        pasted = read_text(Path(answer).expanduser(), limits.ANSWER_BYTES)
+        pasted = read_text(user_path(answer), limits.ANSWER_BYTES)
     workspace = call.workspace()
     with working("Waiting for the answer"):
         outcome = poll.poll(workspace, pasted)
@@ -61,7 +59,7 @@ def poll(call: Call, wait: bool, answer: str | None) -> int:
 
 @command("sintesis cancel")
 def cancel(call: Call) -> None:
-    """Drop the queued run. Its week stays unconsumed."""
+    """Drop every run that is queued or has failed. Its week stays unconsumed."""
     from sintesis.workflows import poll
 
     runs = poll.cancel(call.workspace())
@@ -83,13 +81,13 @@ def tick(call: Call) -> int:
     try:
         ticked = tick.tick(call.workspace(create=True))
     except (SintesisError, OSError, sqlite3.Error) as error:
-        if idle.should_tell(call.places):
+        if idle.should_tell(call.places, str(error)):
             raise
         call.answer({"status": "failed", "error": str(error)})
         return 0
     has_finished = ticked.outcome.status in ("reported", "quiet")
     idle.note_success(call.places, ticked.idle, inputs, has_finished)
-    fields, lines = describe(ticked.outcome)
+    fields, lines = describe(ticked.outcome, call.places)
     has_news = ticked.outcome.filed or (ticked.outcome.status == "quiet" and "notes" in fields)
     call.answer(fields, *(lines if has_news else []))
     return 0

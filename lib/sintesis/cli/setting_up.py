@@ -8,7 +8,6 @@ import click
 from sintesis.cli import command as shared
 from sintesis.cli.command import Call, command
 from sintesis.cli.console import emit, say, working
-from sintesis.errors import SintesisError
 from sintesis.records import Check
 
 if TYPE_CHECKING:
@@ -20,6 +19,10 @@ That week is invented, and nothing of yours was read or changed. To review your 
   {0} init      find Hermes and write config.toml
   {0} run       write this week's report; nothing leaves the machine on the default lane
   {0} ratify    apply what you accept"""
+_FIRST_STEPS = {
+    "browser": "sintesis login, then sintesis doctor --live",
+    "api": "set the model under [api], then sintesis doctor",
+}
 _LANE_HELP = """\
 Who should judge your week?
   local    a small classifier on this machine. Sends nothing; finds less.
@@ -32,7 +35,7 @@ Who should judge your week?
 @shared.reports_option
 def demo(call: Call) -> None:
     """Run the real pipeline on an invented week, and print its report. Touches no real home."""
-    from sintesis.cli.outcomes import describe
+    from sintesis.cli.outcomes import report_fields
     from sintesis.settings.load import load_settings
     from sintesis.settings.schema import Settings
     from sintesis.workflows.demo import demo
@@ -41,7 +44,8 @@ def demo(call: Call) -> None:
     settings = Settings(reports_dir=call.flags["reports_dir"], local=load_settings(None, {}).local)
     with working("Reviewing an invented week"), demo(settings) as outcome:
         text = outcome.filed.path.read_text(encoding="utf-8") if outcome.filed else ""
-    call.answer(describe(outcome)[0] | {"text": text}, text, _AFTER_THE_DEMO.format(program()))
+    fields = report_fields(outcome.filed) if outcome.filed else {}
+    call.answer({"status": outcome.status, **fields, "text": text}, text, _AFTER_THE_DEMO.format(program()))
 
 
 @command("sintesis init --lane browser --skill --cron")
@@ -53,8 +57,7 @@ def init(call: Call, skill: bool | None, cron: bool | None) -> None:
     from sintesis.workflows import init
 
     places, lane, asks = call.places, call.flags["lane"], shared.is_terminal() and not call.as_json
-    if not places.hermes.is_dir():
-        raise SintesisError(f"Hermes's home is not at {places.hermes}.", "Name it with --hermes-home or HERMES_HOME.")
+    places.require_hermes()
     if asks and not lane and not places.config.exists():
         say(_LANE_HELP)
         lane = click.prompt("Lane", "local", type=click.Choice(shared.LANES, case_sensitive=False))
@@ -64,7 +67,7 @@ def init(call: Call, skill: bool | None, cron: bool | None) -> None:
     if init.write_config(places, lane or "local"):
         lines.append(f"Wrote {places.config}, with the {lane or 'local'} lane.")
     else:
-        lines.append(f"Kept {places.config} as it is." + f' Set lane = "{lane}" there yourself.' * bool(lane))
+        lines.append(f"Kept {places.config} as it is." + (f' Set lane = "{lane}" there yourself.' if lane else ""))
     lines += [f"Installed {init.install_skill(places)}"] if skill else []
     if cron:
         schedule = init.hermes_schedule(places)
@@ -75,8 +78,7 @@ def init(call: Call, skill: bool | None, cron: bool | None) -> None:
     else:
         schedule = f"*/10 * * * * {init.command(places, 'tick')}".replace("%", r"\%")
         lines.append("To schedule it, add this line with `crontab -e` (or use Hermes's cron: init --cron):")
-    steps = {"browser": "login, doctor --live, run", "api": "doctor (after setting the model under [api]), run"}
-    lines += [f"  {schedule}", f"Next: sintesis {steps.get(lane, 'doctor, run').replace(', ', ', then sintesis ')}"]
+    lines += [f"  {schedule}", f"Next: {_FIRST_STEPS.get(lane, 'sintesis doctor')}, then sintesis run"]
     call.answer({"hermes_home": places.hermes, "config": places.config, "schedule": schedule}, *lines)
 
 
@@ -89,7 +91,7 @@ def doctor(call: Call, live: bool) -> int:
     """Check the database, memory, settings, folders and the lane. Each failure names its remedy."""
     from sintesis.workflows.doctor import check_lane, check_setup
 
-    workspace = call.workspace()
+    workspace = call.workspace(needs_hermes=False)
     if live and workspace.settings.lane != "browser":
         raise click.UsageError("--live tests the browser lane. Add --lane browser.")
     with working("Checking"):
@@ -112,7 +114,7 @@ def login(call: Call) -> None:
         say(instructions, to_errors=True)
         click.prompt("Press Enter when you have signed in", "", show_default=False, err=True)
 
-    closing = _browser(call.workspace(create=True)).login(wait)
+    closing = _browser(call.workspace(create=True, needs_hermes=False)).login(wait)
     call.answer({"message": closing}, closing)
 
 
@@ -135,4 +137,6 @@ def _browser(workspace: "Workspace") -> "BrowserLane":
 
 def _show(check: Check) -> None:
     mark, colour = ("FAIL", "red") if not check.ok else ("warn", "yellow") if check.remedy else ("ok", None)
-    say(f"{mark:<5}{check.name}: {check.detail}", *[f"     {check.remedy}"] * bool(check.remedy), colour=colour)
+    say(f"{mark:<5}{check.name}: {check.detail}", colour=colour)
+    if check.remedy:
+        say(f"     {check.remedy}", colour=colour)

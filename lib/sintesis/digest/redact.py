@@ -5,7 +5,7 @@ Every pattern starts at a literal or a word's edge and never rescans what it too
 """
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ from sintesis.digest.passwords import MARK, Span, is_reference, looks_secret, to
 __all__ = ["MARK", "redact"]
 
 _PASSES = 4
+_AROUND = ".,;:()[]\"'`“”"
 
 
 class _Rule(NamedTuple):
@@ -165,6 +166,30 @@ def redact(text: str) -> str:
             return text
         text = redacted
     return text if _marked(text, _secrets(text)) == text else MARK
+
+
+def redact_lines(text: str) -> list[str]:
+    """For showing a text in pieces: a secret is hidden even where what gives it away stands on another line."""
+    letters: list[str] = list(text)
+    for start, end in _secrets(text):
+        letters[start:end] = ["\n" if letter == "\n" else "\0" for letter in text[start:end]]
+    return re.sub("\0++", MARK, "".join(letters)).split("\n")
+
+
+def known_secrets(texts: Iterable[str]) -> set[str]:
+    """The secrets in the texts that could not be mistaken for a word, and so can be hidden wherever they stand."""
+    found = (text[start:end] for text in texts for start, end in _secrets(text))
+    return {secret for secret in found if len(secret) >= 6 and not (secret.isalpha() or secret.isdigit())}
+
+
+def hide(text: str, secrets: Collection[str]) -> str:
+    """Redact the text, and also those secrets where nothing around them gives them away."""
+
+    def hidden(token: re.Match[str]) -> str:
+        forms = (token[0], token[0].strip(_AROUND), token[0].strip(_AROUND + "!?"))
+        return next((token[0].replace(form, MARK) for form in forms if form in secrets), token[0])
+
+    return redact(re.sub(r"\S++", hidden, text) if secrets else text)
 
 
 def _secrets(text: str) -> Iterator[Span]:

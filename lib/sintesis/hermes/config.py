@@ -18,6 +18,7 @@ from dotenv.parser import parse_stream
 from sintesis import limits
 from sintesis.errors import SintesisError
 from sintesis.textfile import read_text
+from sintesis.userpath import user_path
 
 _VARIABLE = re.compile(r"\$\{(\w++)\}")
 _FACTS = "plugins.hermes-memory-store"
@@ -156,7 +157,7 @@ def _fact_store(home: Path, configured: str) -> Path | None:
     path = home / "memory_store.db"
     try:
         if configured:
-            path = home / Path(configured.replace("$HERMES_HOME", str(home.absolute()))).expanduser()
+            path = home / user_path(configured.replace("$HERMES_HOME", str(home.absolute())))
         return path if path.is_file() else None
     except (OSError, RuntimeError) as error:
         raise SintesisError(

@@ -5,12 +5,13 @@ import sys
 from pathlib import Path
 
 from sintesis.errors import SintesisError
+from sintesis.userpath import user_path
 
 
 def find_home(named: str | Path | None = None) -> Path:
     """The folder that is named, else HERMES_HOME, else Hermes's default and its active profile."""
     if chosen := named or os.environ.get("HERMES_HOME", "").strip():
-        return Path(chosen).expanduser().absolute()
+        return user_path(chosen).absolute()
     return default_home()
 
 

@@ -9,6 +9,8 @@ from sintesis.errors import SintesisError
 from sintesis.records import Check, Digest
 from sintesis.settings.schema import Settings
 
+PROMPT_FILE = "prompt.txt"
+
 
 @dataclass(frozen=True)
 class Job:
@@ -20,7 +22,7 @@ class Job:
 
     @property
     def prompt_file(self) -> Path:
-        return self.folder / "prompt.txt"
+        return self.folder / PROMPT_FILE
 
     @property
     def prompt(self) -> str:

@@ -84,7 +84,8 @@ def _cut_line(line: str, belongs: Test, is_item: Test, cutting: bool) -> tuple[s
     rest = "".join(kept)
     if cutting:  # the last sentence went, and what led up to it now ends the line
         rest = rest.rstrip()
-        rest = rest[:-1] + "." * line.rstrip().endswith(".") if rest.endswith(";") else rest
+        if rest.endswith(";"):
+            rest = rest[:-1] + ("." if line.rstrip().endswith(".") else "")
     return rest, cutting
 
 

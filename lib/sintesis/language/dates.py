@@ -56,6 +56,12 @@ _HISTORY = re.compile(
     r"|since|disproven|dulu|pernah|sejak|lahir|foi|era|morou|trabalhou|estudou|nasceu|desde)\b",
     re.IGNORECASE,
 )
+_RELATIVE = re.compile(
+    r"\b(?:yesterday|today|tonight|tomorrow|(?:last|next|this) (?:night|week|weekend|month|year)|\w{1,9} \w{3,6} ago"
+    r"|kemarin|kemaren|besok|hari ini|(?:minggu|bulan|tahun) (?:lalu|depan|ini)"
+    r"|ontem|hoje|amanh[ãa]|(?:semana|m[êe]s|ano) (?:passad[oa]|que vem))\b|昨天|今天|明天|昨日|今日|明日",
+    re.IGNORECASE,
+)
 _RANGE_JOIN = re.compile(r" ?(?:-|–|to|a) ?", re.IGNORECASE)
 
 
@@ -104,6 +110,11 @@ def _read(match: re.Match[str]) -> Mention | None:
         return None
     year = int(parts["year"]) if parts["year"] else None
     return Mention(*match.span(), year, month, day, bool(parts.get("first")))
+
+
+def relative_date(text: str) -> str | None:
+    """Words that will mean another day by the time that they are read."""
+    return found[0] if (found := _RELATIVE.search(text)) else None
 
 
 def latest_passed(text: str, today: date) -> date | None:

@@ -43,6 +43,23 @@ FILLERS = frozenset(
     yang dan di ke dari untuk dengan itu ini adalah saya aku gue gw pengguna juga
     o os um uma e de da dos das em na nos nas para com por que eu meu minha usuario usuaria ele ela""".split()  # noqa: SIM905
 )
+# These tell little of a text's subject, but they do say whose fact it is, or which way it runs.
+_IDLE = FILLERS - {
+    "he",
+    "she",
+    "his",
+    "her",
+    "they",
+    "their",
+    "them",
+    "ele",
+    "ela",
+    "for",
+    "with",
+    "ke",
+    "dari",
+    "para",
+}
 
 
 def printable(text: str) -> str:
@@ -151,7 +168,7 @@ def sentences(text: str) -> list[str]:
 def wording(text: str) -> tuple[str, ...]:
     """What a statement says, less its fillers. Order, tense and numbers are kept, since each can change the fact."""
     signs = re.findall(r"(?<=\w)[+#]++", text)  # C, C++ and C# are three languages
-    return (*(word.removesuffix("s") if len(word) > 3 else word for word in words(text) if word not in FILLERS), *signs)
+    return (*(word.removesuffix("s") if len(word) > 3 else word for word in words(text) if word not in _IDLE), *signs)
 
 
 def covers(entry: str, text: str) -> bool:
@@ -160,6 +177,10 @@ def covers(entry: str, text: str) -> bool:
         return bool(wording(text)) or fold(entry) == fold(text)
     if not set(wording(text)) <= set(wording(entry)):
         return False
-    held = {wording(piece) for sentence in sentences(entry) for piece in (sentence, *sentence.split(", "))}
+    held = {
+        wording(piece)
+        for sentence in sentences(entry)
+        for piece in (sentence, *sentence.split(", "), sentence.partition(" as ")[0])
+    }
     said = {wording(sentence) for sentence in sentences(text)} - {()}
     return bool(said) and said <= held

@@ -9,8 +9,8 @@ from pathlib import Path
 from sintesis.digest.redact import redact
 from sintesis.errors import SintesisError
 from sintesis.language.words import one_line
-from sintesis.memory.changes import Change
 from sintesis.records import DIARY, MEMORY, USER, fingerprint, name_of
+from sintesis.records.changes import Change
 
 _FILES = {MEMORY: "MEMORY.md", USER: "USER.md", DIARY: "diary.md"}
 _OPTIONS = (

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import pairwise
 from pathlib import PurePath
 from typing import Any
@@ -12,7 +12,7 @@ from urllib.parse import unquote
 
 import yaml
 
-from sintesis.digest.redact import redact
+from sintesis.digest.redact import redact, redact_lines
 from sintesis.records import WHOLE_FILE, Entry, fingerprint
 
 INDEX = "MEMORY.md"
@@ -27,6 +27,7 @@ _LINK = re.compile(r"\[\[(?P<name>[^\[\]|#\n]++)(?:#[^\[\]|\n]*+)?(?:\|(?P<alias
 _LINK_LIST = re.compile(r"[\W_]*+(?:(?:see also|see|related|links?|lihat|terkait|ver|veja)[\W_]*+)?", re.IGNORECASE)
 _GOES_ON = re.compile(r"\W*+(?:why|how to apply)\W{0,2}:", re.IGNORECASE)
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+_redacted_lines = cache(redact_lines)  # most of the cost of reading a large folder, and a run reads it twice
 
 
 def split_lines(content: str) -> list[str]:
@@ -55,7 +56,7 @@ class Block:
 
     @cached_property
     def key(self) -> str:
-        return fingerprint(self.text) + f"+{self.repeat}" * bool(self.repeat)
+        return f"{fingerprint(self.text)}+{self.repeat}" if self.repeat else fingerprint(self.text)
 
     @cached_property
     def heading_level(self) -> int:
@@ -165,15 +166,20 @@ class Note:
 
     def entry(self, block: Block | None = None) -> Entry:
         """One block, or the whole file, as a candidate shows it."""
-        text, key = (block.text, block.key) if block else (self.content, file_key(self.content))
-        return Entry(self.store, redact(text), key, seen=self.modified)
+        if block is None:
+            return Entry(self.store, redact(self.content), file_key(self.content), seen=self.modified)
+        return Entry(self.store, "\n".join(self._shown[block.start : block.end]), block.key, seen=self.modified)
+
+    @cached_property
+    def _shown(self) -> list[str]:
+        return _redacted_lines("\n".join(self.lines))
 
     def find(self, key: str) -> Block | None:
         return self._by_key.get(key)
 
     def rewritten(self, texts: Mapping[Block, str]) -> "Note":
         """With other text in each block's place, or none. Every byte outside those blocks stays."""
-        mark, newline = "\ufeff" * self.content.startswith("\ufeff"), self._newline
+        mark, newline = "\ufeff" if self.content.startswith("\ufeff") else "", self._newline
         lines = split_lines(self.content.removeprefix(mark))
         for block, text in texts.items():
             last = lines[block.end - 1]
@@ -183,8 +189,9 @@ class Note:
         return Note(self.store, mark + "".join(lines))
 
     def appended(self, text: str) -> "Note":
-        gap = self._newline * (bool(self.content) and not self.content.endswith("\n"))
-        gap += self._newline * (bool(self.lines and self.lines[-1]) and not _OPENS_ENTRY.match(text))
+        gap = self._newline if self.content and not self.content.endswith("\n") else ""
+        if self.lines and self.lines[-1] and not _OPENS_ENTRY.match(text):
+            gap += self._newline  # a paragraph needs a blank line before it
         return Note(self.store, self.content + gap + f"{text}\n".replace("\n", self._newline))
 
     def dead_links(self, names: Collection[str]) -> list[tuple[Block, str]]:

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from rapidfuzz import fuzz, process, utils
 
 from sintesis.hermes import entry_file
-from sintesis.memory.changes import Change, Rewrite, Step
 from sintesis.memory.stores import Stores
 from sintesis.records import DIARY, FACTS, MEMORY, USER, Fate
+from sintesis.records.changes import Change, Rewrite, Step
 from sintesis.state.journal import Journal
 
 _REWORDING = 70  # out of 100; below it, one entry went and an unrelated one came

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from sintesis import limits
@@ -9,11 +10,11 @@ from sintesis.digest.redact import MARK, redact
 from sintesis.errors import SintesisError
 from sintesis.hermes import entry_file
 from sintesis.hermes.scanner import blocked_words
-from sintesis.language.words import count, one_line, printable
-from sintesis.memory.changes import Edit, Rewrite, Step
+from sintesis.language.words import count, one_line, printable, sentences
 from sintesis.memory.notes import Block, Note, file_key
 from sintesis.memory.stores import Stores
-from sintesis.records import FACTS, MEMORY, USER, Entry, fingerprint, in_folder, name_of
+from sintesis.records import FACTS, MEMORY, USER, Entry, Fate, fingerprint, in_folder, name_of
+from sintesis.records.changes import Edit, Rewrite, Step
 
 
 def unwritable(store: str, text: str) -> str | None:
@@ -41,9 +42,8 @@ class Plan:
         self._notes: dict[str, Note | None] = {}
         self._cuts: dict[str, dict[Block, str]] = {}
         self.steps: list[Step] = []
+        edits = [self._with_checked_words(edit) for edit in edits] if check_words else edits
         for edit in edits:
-            if check_words:
-                self._check_words(edit)
             for entry in filter(None, [None if edit.if_present else edit.old, edit.relies_on]):
                 if self._find(entry) is None:
                     raise _changed(edit, entry)
@@ -93,12 +93,19 @@ class Plan:
         block = note.find(entry.key) if note else None
         return block.text if block and block not in self._cuts.get(entry.store, ()) else None
 
-    def _check_words(self, edit: Edit) -> None:
-        if why := unwritable(edit.store, edit.text):
+    def _with_checked_words(self, edit: Edit) -> Edit:
+        """A report shows a cut entry redacted. Its sentences that stay are written as they were, secrets and all."""
+        text = new_words = edit.text
+        if edit.fate is Fate.FORGOTTEN and edit.old and MARK in text:
+            for stored in map(str.strip, sentences(self._find(edit.old) or "")):
+                if MARK in (shown := redact(stored)):
+                    text, new_words = text.replace(shown, stored, 1), new_words.replace(shown, "", 1)
+        if why := unwritable(edit.store, new_words):
             raise SintesisError(
                 f"{edit.label} can't be written as it stands: {why}. Nothing was changed.",
                 f'Give it other words: edit the report, or run `sintesis ratify {edit.label} --text "…"`.',
             )
+        return replace(edit, text=text)
 
     def _apply(self, edit: Edit) -> None:
         old = self._find(edit.old) if edit.old else None

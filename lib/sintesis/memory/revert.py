@@ -7,9 +7,9 @@ from sintesis.digest.redact import redact
 from sintesis.errors import SintesisError
 from sintesis.hermes import entry_file
 from sintesis.language.words import one_line
-from sintesis.memory.changes import Rewrite
 from sintesis.memory.notes import split_lines
 from sintesis.records import in_folder, name_of
+from sintesis.records.changes import Rewrite
 
 
 class Conflict(SintesisError):
@@ -19,6 +19,7 @@ class Conflict(SintesisError):
             "Nothing was changed.",
             "Undo the later change first (`sintesis log` lists them), or bring back one entry with `sintesis restore`.",
         )
+        self.text = text
 
 
 def reverted(rewrite: Rewrite, current: str | None, strict: bool = True) -> str | None:

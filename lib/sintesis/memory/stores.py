@@ -6,6 +6,7 @@ from sintesis import limits
 from sintesis.errors import SintesisError
 from sintesis.hermes import entry_file
 from sintesis.hermes.config import HermesConfig
+from sintesis.language.words import printable
 from sintesis.memory.facts import Fact, FactStore
 from sintesis.memory.notes import Note
 from sintesis.places import Places
@@ -15,6 +16,7 @@ from sintesis.textfile import decode, read_bytes
 
 class Stores:
     def __init__(self, places: Places, hermes: HermesConfig) -> None:
+        self._places = places
         memories = places.hermes / "memories"
         self._paths = {MEMORY: memories / "MEMORY.md", USER: memories / "USER.md", DIARY: places.diary}
         self.limits = {MEMORY: hermes.memory_limit, USER: hermes.user_limit}
@@ -49,6 +51,8 @@ class Stores:
         return [fact.content for fact in self.facts()] if store == FACTS else self.entries(store)
 
     def require(self, store: str) -> None:
+        if store in (MEMORY, USER):
+            self._places.require_hermes()
         if store == FACTS and not self.fact_store:
             raise SintesisError(
                 "This needs Hermes's fact store, and there is none. Nothing was changed.",
@@ -70,6 +74,8 @@ class Stores:
                 "Leave out --memory-dir, or name a folder of Markdown notes.",
             )
         paths = [path for path in sorted(folder.iterdir()) if path.suffix == ".md" and not path.name.startswith(".")]
+        if odd := [path for path in paths if printable(path.name) != path.name]:
+            raise SintesisError(f"The name of the file {odd[0]!a} is not plain UTF-8.", "Rename that file.")
         return [
             Note(str(path), self.read(str(path)) or "", path.stat().st_mtime)
             for path in paths

@@ -10,8 +10,8 @@ from pydantic import BaseModel, ValidationError
 
 from sintesis import limits
 from sintesis.errors import SintesisError
-from sintesis.memory.changes import Rewrite, Step
 from sintesis.records import in_folder
+from sintesis.records.changes import Rewrite, Step
 from sintesis.textfile import read_text
 
 TRASH = ".trash"

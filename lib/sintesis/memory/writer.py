@@ -14,13 +14,13 @@ from pathlib import Path
 
 from sintesis.errors import SintesisError
 from sintesis.locks import hold
-from sintesis.memory.changes import Change, Rewrite, Step
 from sintesis.memory.facts import FactWriter
 from sintesis.memory.history import History
 from sintesis.memory.outside import outside_change
 from sintesis.memory.revert import reverted
 from sintesis.memory.stores import Stores
 from sintesis.records import FACTS, MEMORY, USER
+from sintesis.records.changes import Change, Rewrite, Step
 from sintesis.state.journal import Journal
 from sintesis.textfile import write_atomically
 
@@ -39,11 +39,13 @@ class Writer:
     def apply(self, touches: Collection[str], plan: Callable[[], Change]) -> Change:
         """Call `plan` once Hermes's locks are held, so that it reads what Hermes last wrote, and carry it out."""
         pending = None
+        for store in {MEMORY, USER}.intersection(touches):  # before a lock file could create a mistyped home
+            self._stores.require(store)
         with self._file_locks(touches):
             try:
                 with self._facts(touches) as facts:
                     change = _with_rows(plan(), facts)
-                    self._observe(time.time())
+                    self._observe()
                     pending = self._journal.begin(change, time.time())
                     for rewrite in pending.trash + pending.rewrites:
                         self._write(rewrite, rewrite.after)
@@ -57,9 +59,9 @@ class Writer:
         self.update_history()
         return pending
 
-    def observe(self, now: float) -> None:
+    def observe(self) -> None:
         """Record what others have changed since we last looked."""
-        self._observe(now)
+        self._observe()
         self.update_history()
 
     def recover(self) -> None:
@@ -72,15 +74,17 @@ class Writer:
     def update_history(self) -> None:
         """The change itself is safe by now, so a failure here only delays its commit."""
         try:
-            for change in self._journal.uncommitted(everything=not self._history.exists):
+            if not self._history.exists:
+                self._journal.mark_all_uncommitted()
+            for change in self._journal.uncommitted():
                 self._history.record(change)
                 self._journal.mark_committed(change)
         except (SintesisError, OSError, sqlite3.Error) as error:
             log.warning("The git history is not up to date; the next command tries again. %s", error)
 
-    def _observe(self, now: float) -> None:
+    def _observe(self) -> None:
         if change := outside_change(self._stores, self._journal):
-            self._journal.record(change, now)
+            self._journal.record(change, time.time())
 
     def _abandon(self, change: Change, error: BaseException) -> None:
         outcome = "Nothing was changed."

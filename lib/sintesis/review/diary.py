@@ -12,7 +12,7 @@ from sintesis.language.cutting import cut
 from sintesis.language.topic import Topic
 from sintesis.language.words import one_line
 from sintesis.records import DIARY, Entry
-from sintesis.review.candidates import Candidate, Kind
+from sintesis.records.candidates import Candidate, Kind
 
 _SPAN = re.compile(r"(\d{4}-\d\d-\d\d) to (\d{4}-\d\d-\d\d): ")
 _LONGEST = 3_000

@@ -8,7 +8,7 @@ from typing import Any
 from sintesis.language.cutting import statements
 from sintesis.language.words import words
 from sintesis.records import ERASED, in_folder
-from sintesis.review.candidates import Status
+from sintesis.records.candidates import Status
 from sintesis.review.secret import Phrases, Secret
 
 _FEWEST_WORDS = 3  # a shorter sentence says too little to be told from an unrelated one

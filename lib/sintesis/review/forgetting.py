@@ -13,7 +13,7 @@ from sintesis.language.topic import Topic, is_gravestone
 from sintesis.language.words import count, fold, one_line
 from sintesis.memory.notes import INDEX_LINE, Block, Note, indexed_name, is_link_list, linked_names, without_links
 from sintesis.records import Entry
-from sintesis.review.candidates import Candidate, Discarded, Kind, Refused
+from sintesis.records.candidates import Candidate, Discarded, Kind, Refused
 from sintesis.review.proposals import Item, check_each, checked_quote, entry_named, text_of
 
 ABOUT, MENTIONS, LESSON = "about", "mentions", "lesson"
@@ -136,7 +136,7 @@ class Search:
             f"The last is “{one_line(redact(block.text), 120)}”"
             for block in silent[-1:]
         ]
-        reason = "The whole file is about it." + _JUDGED * (not self._topic.is_in(note.searchable))
+        reason = "The whole file is about it." + ("" if self._topic.is_in(note.searchable) else _JUDGED)
         return Candidate("F", Kind.FORGET, note.store, old=note.entry(), reason=reason, warnings=warnings)
 
     def _in_entry(self, entry: Entry, text: str, is_about: bool = False) -> Candidate | None:
@@ -210,7 +210,8 @@ class Search:
             return self._change(entry, text, "")
         title, hook = self._without_topic(entry, line["title"]), self._without_topic(entry, line["hook"])
         link = text[: line.start("title")] + (title or line["title"]) + text[line.end("title") : line.start("dash")]
-        return self._change(entry, text, link + (line["dash"] + hook) * bool(hook or not line["hook"]))
+        has_lost_its_hook = line["hook"] and not hook
+        return self._change(entry, text, link if has_lost_its_hook else link + line["dash"] + hook)
 
     def _in_field(self, note: Note, block: Block) -> Candidate | None:
         """Links rely on `name`, so fields other than the description are touched only for a secret."""
@@ -236,8 +237,11 @@ class Search:
             rest = "\n".join(line for line in rest.split("\n") if not self._topic.is_in(line))
         if rest == text:
             return None
-        reason = "It only mentions the topic, so the rest stays." if rest else "All of it speaks of the topic."
-        reason += _JUDGED * (entry.store in self._judged and not self._topic.is_in(text))
+        reason = (
+            "It only mentions the topic, so the rest stays." if rest else "Each of its sentences speaks of the topic."
+        )
+        if entry.store in self._judged and not self._topic.is_in(text):
+            reason += _JUDGED
         return Candidate("F", Kind.FORGET, entry.store, redact(rest), entry, reason)
 
 

@@ -9,7 +9,7 @@ from sintesis.language.claims import adds_negation, lost_in_rewrite, unsupported
 from sintesis.language.cutting import items, lead_of, statements
 from sintesis.language.words import one_line, stems
 from sintesis.records import Entry, in_folder
-from sintesis.review.candidates import Candidate, Discarded, Kind, Refused
+from sintesis.records.candidates import Candidate, Discarded, Kind, Refused
 from sintesis.review.proposals import Item, check_each, entry_named, text_of
 from sintesis.review.rot import is_structure
 

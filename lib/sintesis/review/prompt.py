@@ -33,7 +33,9 @@ def render_prompt(name: str, overrides: Path, digest: Digest, token: str, zone: 
         text = environment.get_template(f"{name}.j2").render(
             today=digest.today, messages=digest.messages, entries=digest.entries, token=token, fence=fence, **context
         )
-    except (jinja2.TemplateError, TypeError) as error:
+    except SintesisError:
+        raise
+    except Exception as error:  # the user's template can raise anything
         raise SintesisError(
             f"The template {overrides / name}.j2 can't be used: {error}.",
             f"Mend it, or delete it to use the one in {SHIPPED}.",

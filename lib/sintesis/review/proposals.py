@@ -7,7 +7,7 @@ from typing import Any
 from sintesis.digest.redact import redact
 from sintesis.language.words import count, find_quote, is_unspaced, one_line, printable, words
 from sintesis.records import Entry
-from sintesis.review.candidates import Discarded, Refused
+from sintesis.records.candidates import Discarded, Refused
 
 _MOST_ITEMS = 200
 _LONGEST_TEXT = 10_000

@@ -1,63 +1,20 @@
 """The report: what it holds, and its Markdown."""
 
 import re
-import shlex
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from datetime import date, datetime, tzinfo
+from dataclasses import replace
+from datetime import datetime, tzinfo
 from pathlib import Path
 
 from sintesis.hermes.entry_file import DELIMITER
 from sintesis.language.words import count, one_line, printable
 from sintesis.records import Entry, Space, name_of
-from sintesis.review.candidates import Candidate, Discarded
+from sintesis.records.candidates import Candidate
+from sintesis.records.report import Report
 
 FORMAT = 1
 _MARKUP = re.compile(r"[\\`*\[\]]|(?<![^\W_])_|_(?![^\W_])|~(?=~)|(?<=~)~|&(?=#?\w{1,32};)")
-
-
-@dataclass(frozen=True)
-class Lost:
-    """An entry that someone else took out of memory. `number` is its place in the archive."""
-
-    number: int
-    change: int
-    store: str
-    text: str
-    reworded: bool
-
-
-@dataclass(frozen=True)
-class Report:
-    kind: str
-    title: str
-    today: date
-    lane: str
-    candidates: list[Candidate]
-    discarded: list[Discarded] = field(default_factory=list)
-    warnings: list[str] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
-    lost: list[Lost] = field(default_factory=list)
-    space: dict[str, Space] = field(default_factory=dict)
-    waiting: int = 0
-    as_of: float = 0
-    marker: str = ""
-    flags: list[str] = field(default_factory=list)
-
-    def of(self, *categories: str) -> list[Candidate]:
-        return [candidate for candidate in self.candidates if candidate.category in categories]
-
-    @property
-    def decisions(self) -> list[Candidate]:
-        return [candidate for candidate in self.candidates if candidate.action != "none"]
-
-    @property
-    def tally(self) -> str:
-        if self.kind == "weekly":
-            return f"{len(self.of('A'))} new, {len(self.of('B'))} stale, {len(self.of('C'))} not worth recording"
-        kept = len(self.candidates) - len(self.decisions)
-        return f"{count(len(self.decisions), 'change')} proposed" + f", {count(kept, 'gravestone')} kept" * bool(kept)
 
 
 def numbered(candidates: Sequence[Candidate]) -> list[Candidate]:
@@ -88,7 +45,7 @@ def space_after(space: Mapping[str, Space], candidates: Sequence[Candidate]) -> 
 
 
 def ratify_command(report: Report, path: Path) -> str:
-    return shlex.join(["sintesis", "ratify", "--report", path.stem, *report.flags])
+    return report.command("ratify", "--report", path.stem)
 
 
 def as_text(text: str, most: int | None = None) -> str:

@@ -15,7 +15,7 @@ from sintesis.language.topic import is_gravestone
 from sintesis.language.words import covers, one_line, stems, wording, words
 from sintesis.memory.notes import INDEX_LINE, Block, Note
 from sintesis.records import CROWDED, FACTS, MEMORY, USER, Entry, Space, in_folder, name_of
-from sintesis.review.candidates import Candidate, Evidence, Kind
+from sintesis.records.candidates import Candidate, Evidence, Kind
 
 _Worded = tuple[Entry, tuple[str, ...]]
 
@@ -73,7 +73,7 @@ def _expired(entry: Entry, today: date) -> Iterator[Candidate]:
         rest = cut(entry.text, lambda sentence: bool(ended_on(sentence, today, entry.written)))
         warning = f"This goes with it; if it is still true, keep it with --text: “{one_line(rest, 200)}”"
         stale = _stale(Kind.EXPIRED, entry, f"Its own date, {day}, has passed.")
-        yield replace(stale, warnings=[warning] * (rest not in ("", entry.text)))
+        yield replace(stale, warnings=[warning]) if rest not in ("", entry.text) else stale
 
 
 def _past_review(notes: Iterable[Note], today: date, spoken: set[str]) -> Iterator[Candidate]:

@@ -6,14 +6,15 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from sintesis.language.topic import Topic
-from sintesis.language.words import covers, one_line, stems, wording
+from sintesis.language.words import covers, fold, one_line, overlap, stems, wording
 from sintesis.records import Entry, name_of
-from sintesis.review.candidates import Candidate, Discarded, Kind
+from sintesis.records.candidates import Candidate, Discarded, Kind
 
 PLACES = 12
 _KEPT_FOR_C = 2
 _LIKE_A_REJECTED_ONE = 0.5
 _LIKE_AN_OPEN_ONE = 0.8  # stricter: a wrong match here would lose a candidate that nobody has decided
+_LIKE_IT_ON_THE_SAME_QUOTE = 0.5
 
 
 @dataclass(frozen=True)
@@ -41,9 +42,8 @@ class Settled:
             return candidate
         return candidate.with_twins(self._by_wording.get(wording(candidate.old.text), []))
 
-    def objection(self, candidate: Candidate) -> str | None:
-        if candidate.kind is Kind.PASSED_OVER:
-            return None
+    def obsolete(self, candidate: Candidate) -> str | None:
+        """Why it no longer applies to memory as it is, if it doesn't."""
         if candidate.kind is Kind.NEW:
             for entry in self.entries:
                 if covers(entry.text, candidate.text):
@@ -52,60 +52,92 @@ class Settled:
             return "its entry has changed since the prompt was made"
         if any(topic.is_in(candidate.text) for topic in self.forgotten):
             return "it is about a topic that you chose to forget"
-        if any(_was_refused(candidate, rejected) for rejected in self.rejected):
-            return "you rejected it before, and haven't said it anew"
         return None
 
-    def sift(self, candidates: Sequence[Candidate]) -> tuple[list[Candidate], list[Discarded]]:
-        """B goes first, so that an A which repeats a replacement gives way to it."""
-        kept: list[Candidate] = []
-        whole_file: dict[str, list[Candidate]] = defaultdict(list)
-        by_place: dict[tuple[str, str], list[Candidate]] = defaultdict(list)
-        discarded = []
-        for candidate in sorted(candidates, key=lambda candidate: candidate.old is None):
-            candidate = self.with_twins(candidate)
-            reason = self.objection(candidate)
-            touched = [entry.place for entry in (*candidate.retired, *candidate.twins)]
-            rivals = [*whole_file[candidate.store], *(other for place in touched for other in by_place[place])]
-            rivals += [other for witness in candidate.witnesses for other in by_place[witness.place]]
-            if not reason and any(map(candidate.repeats, rivals if candidate.old else kept)):
-                reason = "it repeats another candidate"
-            if reason:
+    def sift(
+        self, candidates: Sequence[Candidate], earlier: Sequence[Candidate] = ()
+    ) -> tuple[list[Candidate], list[Discarded]]:
+        """B goes first, so that an A which repeats a replacement gives way to it. All give way to `earlier` ones."""
+        kept, discarded, taken = [], [], _Taken(earlier)
+        for candidate in map(self.with_twins, sorted(candidates, key=lambda candidate: candidate.old is None)):
+            if reason := self.obsolete(candidate) or self._refusal(candidate) or taken.clash(candidate):
                 shown = candidate.text or (candidate.old.text if candidate.old else "")
                 discarded.append(Discarded(candidate.category, one_line(shown, 200), reason, unsupported=False))
             else:
                 kept.append(candidate)
-                whole_file[candidate.store] += [candidate] * any(entry.is_file for entry in candidate.retired)
-                for place in touched:
-                    by_place[place].append(candidate)
+                taken.add(candidate)
         return kept, discarded
+
+    def _refusal(self, candidate: Candidate) -> str | None:
+        is_refused = any(_was_refused(candidate, rejected) for rejected in self.rejected)
+        return "you rejected it before, and haven't said it anew" if is_refused else None
+
+
+class _Taken:
+    """Candidates by what they change, so that thousands can be checked against each other."""
+
+    def __init__(self, candidates: Sequence[Candidate]) -> None:
+        self._all: list[Candidate] = []
+        self._by_place: dict[tuple[str, str], list[Candidate]] = defaultdict(list)
+        self._by_file: dict[str, list[Candidate]] = defaultdict(list)
+        for candidate in candidates:
+            self.add(candidate)
+
+    def add(self, candidate: Candidate) -> None:
+        self._all.append(candidate)
+        for entry in (*candidate.retired, *candidate.twins):
+            self._by_place[entry.place].append(candidate)
+            if entry.is_file:
+                self._by_file[entry.store].append(candidate)
+
+    def clash(self, candidate: Candidate) -> str | None:
+        rivals = self._all
+        if candidate.old:
+            touched = (*candidate.retired, *candidate.twins)
+            rivals = self._by_file[candidate.store] + [c for entry in touched for c in self._by_place[entry.place]]
+        if any(map(candidate.repeats, rivals)):
+            return "it repeats another candidate"
+        # Otherwise entries that each speak against the next could all go.
+        if not candidate.said and any(self._by_place[witness.place] for witness in candidate.witnesses):
+            return "the entry that it rests on would go too"
+        return None
 
 
 def _was_refused(candidate: Candidate, rejected: Candidate) -> bool:
     if (rejected.kind in (Kind.DEMOTION, Kind.MERGE)) and candidate.kind is not rejected.kind:
         return False  # wanting to keep an entry's place says nothing of whether it stays true
-    if not candidate.resembles(rejected, _LIKE_A_REJECTED_ONE):
-        return False
     anew = [evidence.quote for evidence in candidate.said if (evidence.time or 0) > rejected.as_of]
-    if candidate.old:
-        return not anew
-    return not stems(" ".join(anew)) & stems(" ".join([candidate.text, *(said.quote for said in rejected.said)]))
+    if candidate.old and rejected.old:
+        return candidate.repeats(rejected) and not anew
+    if not (candidate.text and rejected.text):
+        return False
+    is_alike = candidate.shares_quote(rejected) or overlap(candidate.text, rejected.text) >= _LIKE_A_REJECTED_ONE
+    subject = stems(" ".join([candidate.text, *(said.quote for said in rejected.said)]))
+    return (is_alike or candidate.repeats(rejected)) and not stems(" ".join(anew)) & subject
 
 
-def carry_over(fresh: Sequence[Candidate], undecided: Sequence[Candidate]) -> tuple[list[Candidate], list[Candidate]]:
-    """A fresh candidate takes over an undecided one that it resembles, so that one decision settles both."""
-    left, renewed = list(undecided), []
+def carry_over(
+    fresh: Sequence[Candidate], undecided: Sequence[Candidate]
+) -> tuple[list[Candidate], list[Candidate], list[Candidate]]:
+    """The fresh ones, the undecided ones that come back, and those that a fresh one has superseded.
+
+    The same proposal made again keeps its stored row, so that a tick or an edit in either report counts.
+    """
+    left = {(c.store, c.old and c.old.key, fold(c.text)): c for c in undecided}
+    renewed = []
     for candidate in fresh:
-        earlier = next((other for other in left if candidate.repeats(other) and other.repeats(candidate)), None)
-        earlier = earlier or next((other for other in left if _takes_over(candidate, other)), None)
-        if earlier:
-            left.remove(earlier)
+        earlier = left.pop((candidate.store, candidate.old and candidate.old.key, fold(candidate.text)), None)
         renewed.append(replace(candidate, number=earlier.number) if earlier else candidate)
-    return renewed, left
+    news = [candidate for candidate in renewed if candidate.number is None]
+    superseded = [earlier for earlier in left.values() if any(_supersedes(candidate, earlier) for candidate in news)]
+    return renewed, [earlier for earlier in left.values() if earlier not in superseded], superseded
 
 
-def _takes_over(candidate: Candidate, earlier: Candidate) -> bool:
-    return (bool(candidate.old) or not earlier.old) and candidate.resembles(earlier, _LIKE_AN_OPEN_ONE)
+def _supersedes(candidate: Candidate, earlier: Candidate) -> bool:
+    if earlier.old:
+        return bool(candidate.old) and candidate.repeats(earlier)
+    least = _LIKE_IT_ON_THE_SAME_QUOTE if candidate.shares_quote(earlier) else _LIKE_AN_OPEN_ONE
+    return earlier.repeats(candidate) or overlap(candidate.text, earlier.text) >= least
 
 
 def share_places(

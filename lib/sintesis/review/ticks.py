@@ -11,7 +11,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
 from sintesis.errors import SintesisError
-from sintesis.review.candidates import Candidate
+from sintesis.records.candidates import Candidate
 from sintesis.review.report import FORMAT
 
 _MARKER = re.compile(r"sintesis-report\s++format=(?P<format>\d{1,6})\s++run=(?P<run>\w++)")

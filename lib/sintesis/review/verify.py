@@ -7,10 +7,10 @@ from typing import Any
 
 from sintesis.digest.redact import redact
 from sintesis.language.claims import flipped, unsupported
-from sintesis.language.dates import ended_on, latest_passed
+from sintesis.language.dates import ended_on, latest_passed, relative_date
 from sintesis.language.words import covers, fold, one_line, sentences
 from sintesis.records import FACTS, MEMORY, USER, Digest, Entry, in_folder
-from sintesis.review.candidates import Candidate, Discarded, Evidence, Kind, Refused
+from sintesis.records.candidates import Candidate, Discarded, Evidence, Kind, Refused
 from sintesis.review.proposals import Item, check_each, checked_quote, entry_named, ref_of, text_of
 
 
@@ -101,6 +101,8 @@ class Verifier:
         if extra := unsupported(candidate.text, [m.text for m in messages] + [entry.text for entry in entries], days):
             where = "your words or the old entry" if candidate.old else "your words"
             warnings.append(f"Not in {where}: {one_line(', '.join(extra), 200)}.")
+        if (relative := relative_date(candidate.text)) and not any(relative in entry.text for entry in entries):
+            warnings.append(f"“{relative}” won't mean the same later. Put a date in its place, or drop it.")
         around = [
             _around(evidence.quote, message.text) for evidence, message in zip(candidate.said, messages, strict=True)
         ]

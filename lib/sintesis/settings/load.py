@@ -16,6 +16,7 @@ from sintesis.settings.browser import SiteSettings
 from sintesis.settings.schema import Settings
 from sintesis.settings.table import Table
 from sintesis.textfile import read_text
+from sintesis.userpath import user_path
 
 Key = tuple[str, ...]
 _FOLDERS = ("reports_dir", "memory_dir")
@@ -39,7 +40,7 @@ def load_settings(path: Path | None, flags: Mapping[str, Any]) -> Settings:
     values = _read(path) if path and path.exists() else {}
     for name in _FOLDERS:  # cron's working directory is nothing to rely on
         if path and isinstance(values.get(name), str) and values[name]:
-            values[name] = path.parent / Path(values[name]).expanduser()
+            values[name] = path.parent / user_path(values[name])
     origins: dict[Key, str] = {}
     for key, field in every_setting():
         value, origin = flags.get(".".join(key)), f"--{key[-1].replace('_', '-')}"
@@ -75,6 +76,10 @@ def _explain(error: ValidationError, path: Path | None, origins: Mapping[Key, st
         return SintesisError(f"{where}: the value{value} won't do for {name}.", f"{fault['msg']}. Correct it there.")
     known = [".".join(key) for key, _ in every_setting()] + list(Settings.model_fields)
     known += [f"sites.{key[1]}.{field}" for field in SiteSettings.model_fields if len(key) > 2]
-    close = [other for other in known if other.split(".")[-1] == key[-1]] or difflib.get_close_matches(name, known, 1)
+    misplaced = [other for other in known if other.split(".")[-1] == key[-1]]
+    close = misplaced or difflib.get_close_matches(name, known, 1)
     remedy = f"Did you mean {close[0]}?" if close else "Remove it. docs/reference.md lists the settings."
+    if misplaced:
+        table = misplaced[0].rpartition(".")[0]
+        remedy += f" Move the line under [{table}]." if table else " Move the line above the first [section]."
     return SintesisError(f"{where}: there is no setting {name}.", remedy)

@@ -6,6 +6,8 @@ from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict
 
+from sintesis.userpath import user_path
+
 
 class Table(BaseModel):
     """A mistyped key is an error. Each field's description is its documentation."""
@@ -38,4 +40,4 @@ AnyCase = BeforeValidator(_lower)
 Names = Annotated[list[str], BeforeValidator(_listed)]
 Several = Annotated[list[str], BeforeValidator(_one_or_more)]
 Command = Annotated[list[str], BeforeValidator(_shell_words)]
-UserPath = Annotated[Path, AfterValidator(lambda path: path.expanduser().resolve())]
+UserPath = Annotated[Path, AfterValidator(lambda path: user_path(path).resolve())]

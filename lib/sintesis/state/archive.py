@@ -8,8 +8,8 @@ from typing import Any
 from sqlite_utils import Database
 
 from sintesis.language.words import FILLERS, is_unspaced, stem, words
-from sintesis.memory.changes import Change
 from sintesis.records import Fate
+from sintesis.records.changes import Change
 
 _MOST_TERMS = 200
 
@@ -37,6 +37,18 @@ def query_terms(query: str) -> list[str]:
     pairs = _pairs(spelled)
     telling = [stem(word) for word in spelled if word not in FILLERS and not (pairs and is_unspaced(word))]
     return list(dict.fromkeys(telling + pairs or spelled))[:_MOST_TERMS]
+
+
+def matching_terms(query: str, text: str) -> int:
+    """For a few texts that are not in the index."""
+    return len(set(query_terms(query)) & set(index_terms(text).split()))
+
+
+def _as_fts(term: str) -> str:
+    """A longer word finds its relatives too: "allergy" finds "allergic"."""
+    if len(term) <= 3:
+        return f'"{term}"'
+    return f'"{term.removesuffix("y").removesuffix("ic") if len(term) > 6 else term}"*'
 
 
 def _pairs(spelled: list[str]) -> list[str]:
@@ -67,7 +79,7 @@ class Archive:
 
     def search(self, query: str) -> list[Archived]:
         """Best match first. Only words reach FTS5, each in quotes, so no punctuation can act as an operator."""
-        match = " OR ".join(f'"{term}"' + "*" * (len(term) > 3) for term in query_terms(query))
+        match = " OR ".join(map(_as_fts, query_terms(query)))
         if not match:
             return _records(self._table.rows_where("instr(text, nullif(?, ''))", [query.strip()], order_by="id desc"))
         return _records(self._table.search(match))

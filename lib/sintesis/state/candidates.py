@@ -1,12 +1,12 @@
 """Candidates and their decisions. One that is carried over is one row, listed in several reports."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from sqlite_utils import Database
 
-from sintesis.review.candidates import Candidate, Status
+from sintesis.records.candidates import Candidate, Status
 from sintesis.state.database import from_json, to_json
 
 
@@ -28,6 +28,10 @@ class Candidates:
 
     def set_status(self, number: int, status: str, now: float) -> None:
         self._table.update(number, {"status": str(status), "decided": now})
+
+    def lapse(self, candidates: Iterable[Candidate]) -> None:
+        for candidate in candidates:
+            self._table.update(candidate.number or 0, {"status": Status.LAPSED.value})
 
     def status(self, candidate: Candidate) -> Status:
         return self.status_of(candidate.number)

@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
-from pydantic import TypeAdapter
+from pydantic import TypeAdapter, ValidationError
 from sqlite_utils import Database, Migrations
 
 from sintesis.errors import SintesisError
@@ -72,5 +72,8 @@ def to_json(record: object) -> str:
 
 
 def from_json(kind: type[T], text: str) -> T:
-    record: T = _adapter(kind).validate_json(text)  # type: ignore[arg-type]  # a class is hashable
+    try:
+        record: T = _adapter(kind).validate_json(text)  # type: ignore[arg-type]  # a class is hashable
+    except ValidationError as error:
+        raise sqlite3.DatabaseError(f"a stored {kind.__name__.lower()} can't be read") from error
     return record

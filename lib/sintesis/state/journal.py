@@ -1,12 +1,11 @@
 """Every change to memory, ours or another's, and all that follows from one in our own records."""
 
 from dataclasses import replace
-from typing import Any
 
 from sqlite_utils import Database
 
-from sintesis.memory.changes import Change
 from sintesis.records import in_folder
+from sintesis.records.changes import Change
 from sintesis.state.archive import Archive
 from sintesis.state.candidates import Candidates
 from sintesis.state.database import from_json, to_json
@@ -61,9 +60,10 @@ class Journal:
     def pending(self) -> list[Change]:
         return self._where("status = 'pending'")
 
-    def uncommitted(self, everything: bool) -> list[Change]:
-        if everything:
-            self._db.execute("UPDATE changes SET committed = 0")
+    def mark_all_uncommitted(self) -> None:
+        self._db.execute("UPDATE changes SET committed = 0")
+
+    def uncommitted(self) -> list[Change]:
         return self._where("status = 'done' AND NOT committed")
 
     def done(self) -> list[Change]:
@@ -73,5 +73,5 @@ class Journal:
     def last_seen(self) -> dict[str, str | None]:
         return {row["store"]: row["content"] for row in self._db.table("last_seen").rows}
 
-    def _where(self, condition: str, *values: Any) -> list[Change]:
-        return [from_json(Change, row["data"]) for row in self._table.rows_where(condition, values, order_by="id")]
+    def _where(self, condition: str) -> list[Change]:
+        return [from_json(Change, row["data"]) for row in self._table.rows_where(condition, order_by="id")]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from sqlite_utils import Database
 
 from sintesis.hermes import entry_file
-from sintesis.memory.changes import Change, Step
+from sintesis.records.changes import Change, Step
 
 
 @dataclass(frozen=True)
@@ -36,9 +36,11 @@ class Ledger:
         return [text for (text,) in rows]
 
     def follow(self, change: Change) -> None:
+        # Of two identical copies, one may remain.
+        remaining = {(r.store, text) for r in change.rewrites for text in entry_file.parse(r.after)}
         for step in change.steps:
             successor = self._add(change, step) if step.new else None
-            if step.old and not self._is_still_there(change, step):
+            if step.old and (step.store, step.old) not in remaining:
                 self._db.execute(
                     "UPDATE entries SET went = ?, successor = ? WHERE store = ? AND text = ? AND went IS NULL",
                     [change.id, successor, step.store, step.old],
@@ -53,9 +55,3 @@ class Ledger:
             "INSERT INTO entries (store, text, since, seen, quote, came) VALUES (?, ?, ?, ?, ?, ?)",
             [step.store, step.new, since, seen, quote, change.id],
         ).lastrowid
-
-    @staticmethod
-    def _is_still_there(change: Change, step: Step) -> bool:
-        """True when one of two identical copies was removed."""
-        after = next((rewrite.after for rewrite in change.rewrites if rewrite.store == step.store), None)
-        return change.kind != "outside" and step.old in entry_file.parse(after)

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from sqlite_utils import Database
 
 from sintesis.records import DAY, Digest, Entry, Window
-from sintesis.review.report import Report
+from sintesis.records.report import Report
 from sintesis.state.database import from_json, to_json
 
 RunKind = Literal["weekly", "forget", "compact"]
@@ -117,7 +117,8 @@ class Runs:
 
     def find(self, kind: RunKind | None = None, *statuses: RunStatus, most: int | None = None) -> list[Run]:
         """Newest first."""
-        where = "kind = coalesce(?, kind)" + f" AND status IN ({', '.join('?' * len(statuses))})" * bool(statuses)
+        statuses = statuses or get_args(RunStatus)
+        where = f"kind = coalesce(?, kind) AND status IN ({', '.join('?' * len(statuses))})"
         rows = self._table.rows_where(where, [kind, *statuses], order_by="id desc", select="id, data", limit=most)
         return [replace(from_json(Run, row["data"]), id=row["id"]) for row in rows]
 
@@ -130,7 +131,7 @@ class Runs:
         return next((cursor for (cursor,) in self._db.execute(query, [now + DAY])), None)
 
     def consume(self, run: Run, now: float) -> None:
-        if run.window:
+        if run.window and run.window.start <= run.started:  # a window wholly in the future has read nothing yet
             reached = min(run.window.end, run.started)
             self._table.update(run.id, {"cursor": max(reached, self.cursor(now) or reached)})
 
@@ -140,18 +141,21 @@ class Runs:
         self._table.update(run.id, {"report": to_json(report), "report_file": str(stored)})
         return Filed(run.id, report, path)
 
-    def filed(self, where: str = "1", *values: object, most: int | None = None) -> list[Filed]:
+    def filed(self, kind: RunKind | None = None, most: int | None = None) -> list[Filed]:
         """Newest first."""
+        return self._filed("kind = coalesce(?, kind)", kind, most=most)
+
+    def _filed(self, where: str, *values: object, most: int | None = None) -> list[Filed]:
         rows = self._table.rows_where(
             f"report IS NOT NULL AND {where}", values, order_by="id desc", select="id, report, report_file", limit=most
         )
         return [Filed(row["id"], from_json(Report, row["report"]), self._home / row["report_file"]) for row in rows]
 
     def report_of(self, run: int) -> Filed:
-        return self.filed("id = ?", run)[0]
+        return self._filed("id = ?", run)[0]
 
     def report_marked(self, marker: str) -> Filed | None:
-        return next(iter(self.filed("marker = ?", marker)), None)
+        return next(iter(self._filed("marker = ?", marker)), None)
 
     def newest_report(self, kind: RunKind | None = None) -> Filed | None:
-        return next(iter(self.filed("kind = coalesce(?, kind)", kind, most=1)), None)
+        return next(iter(self.filed(kind, most=1)), None)

@@ -9,17 +9,18 @@ from pathlib import Path
 from sintesis import limits
 from sintesis.errors import SintesisError
 from sintesis.language.words import one_line
-from sintesis.review.candidates import APPLIED, Candidate, Kind, Status
+from sintesis.records.candidates import APPLIED, Candidate, Kind, Status
 from sintesis.review.report import ratify_command
 from sintesis.review.ticks import Box, read_boxes, read_marker, wording_in
 from sintesis.state.runs import Filed, RunKind
 from sintesis.textfile import read_text
+from sintesis.userpath import user_path
 from sintesis.workflows.workspace import Workspace
 
 _KINDS: dict[str, RunKind] = {"F": "forget", "M": "compact"}
 _RECENT = 2
 _IDLE = {
-    Status.LAPSED: "no longer applies: memory has changed since.",
+    Status.LAPSED: "no longer applies: memory has changed since, or a newer candidate took its place.",
     Status.UNDONE: "you undid it. To apply it again: {command}",
     Status.REJECTED: "you rejected it. To accept it after all: {command}",
     Status.NOTED: "it asks for no decision. To keep it: {command}",
@@ -38,7 +39,7 @@ class Choice:
 
 def find_report(workspace: Workspace, name: str) -> Filed:
     """By path, wherever the file has been moved, or by name."""
-    path = Path(name).expanduser()
+    path = user_path(name)
     marker = read_marker(read_text(path, limits.REPORT_BYTES), path) if path.is_file() else None
     if marker and (filed := workspace.runs.report_marked(marker)):
         return replace(filed, path=path.absolute())

@@ -6,13 +6,14 @@ from dataclasses import replace
 
 from sintesis.digest.nearest import size_in_prompt
 from sintesis.records import Entry
+from sintesis.records.report import Report
 from sintesis.review.merging import verify_merges
-from sintesis.review.report import Report, space_after
+from sintesis.review.report import space_after
 from sintesis.review.rot import demotions, duplicates, is_structure
 from sintesis.state.runs import Material, Run
 from sintesis.workflows import queue
+from sintesis.workflows.asking import checked_answers, in_prompts
 from sintesis.workflows.current import Memory, read_memory, settled
-from sintesis.workflows.forget import in_prompts
 from sintesis.workflows.outcome import Outcome
 from sintesis.workflows.publish import close_quietly, publish
 from sintesis.workflows.workspace import Workspace
@@ -22,8 +23,7 @@ _DEMOTE_ABOVE = 0.5  # lower than the weekly report's mark: whoever runs `compac
 
 def start(workspace: Workspace) -> Outcome:
     with queue.run_lock(workspace):
-        with workspace.changing() as writer:
-            writer.observe(time.time())
+        workspace.observe()
         memory = read_memory(workspace, workspace.settings.memory_dir)
         digests = (
             [] if workspace.settings.lane == "local" else in_prompts(workspace, _worth_rewriting(workspace, memory))
@@ -33,9 +33,7 @@ def start(workspace: Workspace) -> Outcome:
 
 
 def conclude(workspace: Workspace, run: Run) -> Outcome:
-    shown = {entry.ref: entry for digest in workspace.runs.material(run).digests for entry in digest.entries}
-    checked = [verify_merges(part.answer["candidates"], shown) for part in run.parts if part.answer]
-    merges, discarded = [m for passed, _ in checked for m in passed], [d for _, failed in checked for d in failed]
+    merges, discarded = checked_answers(workspace, run, verify_merges)
     with workspace.changing():
         memory = read_memory(workspace, run.memory_dir)
         known = settled(workspace, memory)

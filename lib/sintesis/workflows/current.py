@@ -2,19 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 from pathlib import Path
 
 from sintesis.digest.redact import redact
 from sintesis.language.topic import Topic
 from sintesis.memory.notes import Note, file_key
 from sintesis.records import DIARY, ERASED, FACTS, MEMORY, USER, Entry, Space, fingerprint
-from sintesis.review.candidates import APPLIED, Status
+from sintesis.records.candidates import APPLIED, Kind, Status
 from sintesis.review.sift import Settled
 from sintesis.state.runs import Forgetting
 from sintesis.workflows.workspace import Workspace
-
-_redacted = cache(redact)  # most of the cost of reading a large folder, and a run reads it twice
 
 
 @dataclass(frozen=True)
@@ -48,20 +45,22 @@ def read_memory(workspace: Workspace, folder: Path | None) -> Memory:
     lives = {(life.store, life.text): life for life in workspace.journal.ledger.lives(only_current=True)}
     stored = {}
 
-    def entry(store: str, text: str, key: str, created: float | None = None, seen: float | None = None) -> Entry:
-        life = lives.get((store, text))
+    def dated(entry: Entry, text: str, created: float | None = None) -> Entry:
+        life = lives.get((entry.store, text))
+        if not (life or created):
+            return entry
         since = created or (life.since if life else None)
-        return Entry(store, _redacted(text), key, since, seen=since or (life.seen if life else seen))
+        return replace(entry, since=since, seen=since or (life.seen if life else None))
 
     def outside(store: str, text: str, created: float | None = None) -> Entry:
-        stored[found := entry(store, text, fingerprint(text), created)] = text
-        return found
+        stored[entry := dated(Entry(store, redact(text), fingerprint(text)), text, created)] = text
+        return entry
 
     notes = workspace.stores.notes(folder) if folder else []
     return Memory(
         loaded=[outside(store, text) for store in (MEMORY, USER) for text in workspace.stores.entries(store)],
         facts=[outside(FACTS, fact.content, fact.created) for fact in workspace.stores.facts()],
-        blocks=[entry(note.store, b.text, b.key, seen=note.modified) for note in notes for b in note.blocks],
+        blocks=[dated(note.entry(block), block.text) for note in notes for block in note.blocks],
         notes={Entry(note.store, "", file_key(note.content), seen=note.modified): note for note in notes},
         diary=[outside(DIARY, text) for text in workspace.stores.entries(DIARY)],
         space=workspace.stores.space(),
@@ -82,4 +81,5 @@ def forgotten(workspace: Workspace) -> list[Forgetting]:
 
 def settled(workspace: Workspace, memory: Memory) -> Settled:
     topics = [Topic(forgetting.topic) for forgetting in forgotten(workspace)]
-    return Settled(memory.entries, list(memory.notes), workspace.candidates.having(Status.REJECTED), topics)
+    rejected = [c for c in workspace.candidates.having(Status.REJECTED) if c.kind not in (Kind.DIARY, Kind.FORGET)]
+    return Settled(memory.entries, list(memory.notes), rejected, topics)

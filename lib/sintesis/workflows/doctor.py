@@ -9,7 +9,7 @@ from sintesis.hermes import entry_file
 from sintesis.hermes.conversations import check_database
 from sintesis.language.words import count
 from sintesis.memory.history import find_git
-from sintesis.records import CROWDED, Check, name_of
+from sintesis.records import Check, Space, name_of
 from sintesis.workflows.workspace import Workspace
 
 
@@ -59,11 +59,10 @@ def _memory_file(workspace: Workspace, store: str) -> Check:
         content = workspace.stores.read(store)
     except SintesisError as error:
         return Check(name_of(store), False, error.problem, error.remedy)
-    clean, limit = entry_file.join(entry_file.parse(content)), workspace.stores.limits[store]
-    detail = f"{len(clean):,} of {limit:,} characters ({len(clean) / max(limit, 1):.0%} full)"
-    remedy = "It is nearly full, or over. `sintesis compact` proposes ways to make room." * (
-        len(clean) > CROWDED * limit
-    )
+    clean = entry_file.join(entry_file.parse(content))
+    room = Space(len(clean), workspace.stores.limits[store])
+    detail = f"{room.used:,} of {room.limit:,} characters ({room.share:.0%} full)"
+    remedy = "It is nearly full, or over. `sintesis compact` proposes ways to make room." if room.is_crowded else ""
     if (content or "").replace("\r\n", "\n").strip() != clean:
         remedy = (
             "It is not in Hermes's exact format, so Hermes may refuse to edit it. The next change to it mends that."

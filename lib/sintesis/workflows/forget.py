@@ -10,17 +10,18 @@ from sintesis.digest.redact import redact
 from sintesis.errors import SintesisError
 from sintesis.language.topic import Topic
 from sintesis.language.words import one_line
-from sintesis.memory.changes import Change
 from sintesis.memory.notes import INDEX, Note
 from sintesis.memory.trash import MANIFEST
 from sintesis.records import MEMORY, Digest, Entry, Fate
-from sintesis.review.candidates import Candidate, Kind, Status
+from sintesis.records.candidates import Candidate, Kind, Status
+from sintesis.records.changes import Change
+from sintesis.records.report import Report
 from sintesis.review.forgetting import Search, read_judgements
-from sintesis.review.report import Report
 from sintesis.review.secret import Secret
 from sintesis.state.runs import Forgetting, Material, Run
 from sintesis.workflows import queue
-from sintesis.workflows.current import Memory, forgotten, read_memory, with_refs
+from sintesis.workflows.asking import checked_answers, in_prompts
+from sintesis.workflows.current import Memory, forgotten, read_memory
 from sintesis.workflows.outcome import Outcome
 from sintesis.workflows.publish import close_quietly, publish
 from sintesis.workflows.workspace import Workspace
@@ -39,8 +40,7 @@ def start(workspace: Workspace, request: Forgetting) -> Outcome:
         raise SintesisError("That topic looks like a secret, which would be stored with the report.", "Add --purge.")
     lane = "" if request.purge or workspace.settings.lane == "local" else workspace.settings.lane
     with queue.run_lock(workspace):
-        with workspace.changing() as writer:
-            writer.observe(time.time())
+        workspace.observe()
         memory = read_memory(workspace, workspace.settings.memory_dir)
         digests = _digests(workspace, memory, topic) if lane else []
         run = queue.new_run(workspace, "forget", lane if digests else "", time.time(), forgetting=request)
@@ -60,9 +60,7 @@ def topic_of(name: str) -> Topic:
 
 def conclude(workspace: Workspace, run: Run) -> Outcome:
     request = run.forgetting or Forgetting("")
-    shown = {entry.ref: entry for digest in workspace.runs.material(run).digests for entry in digest.entries}
-    checked = [read_judgements(part.answer["candidates"], shown) for part in run.parts if part.answer]
-    judgements, discarded = [j for passed, _ in checked for j in passed], [d for _, failed in checked for d in failed]
+    judgements, discarded = checked_answers(workspace, run, read_judgements)
     with workspace.changing():
         memory = read_memory(workspace, run.memory_dir)
         if request.purge:
@@ -71,10 +69,11 @@ def conclude(workspace: Workspace, run: Run) -> Outcome:
             found = Search(Topic(request.topic), judgements, memory.notes, spare_lessons=True).find(memory.stored)
         name = "a secret" if request.purge else f"“{one_line(request.topic)}”"
         if request.gravestone:
-            found.append(_gravestone(workspace, run, request.topic))
+            found.append(_abandonment(workspace, run, request.topic))
         found.sort(key=lambda candidate: ("remove", "replace", "add", "none").index(candidate.action))
         if not found and not discarded:
-            return close_quietly(workspace, run, f"Nothing in memory speaks of {name}.")
+            # The topic may be a secret that we hold nowhere else.
+            return close_quietly(workspace, replace(run, forgetting=None), f"Nothing in memory speaks of {name}.")
         report = Report(
             "forget", f"forget {name}", workspace.day(run.as_of), run.lane, found, discarded, notes=[OUT_OF_REACH]
         )
@@ -93,19 +92,6 @@ def _holding_secret(workspace: Workspace, name: str, memory: Memory) -> list[Can
     return [candidate for candidate in found if not all(entry.place in kept for entry in candidate.retired)]
 
 
-def in_prompts(workspace: Workspace, entries: list[Entry]) -> list[Digest]:
-    """As many prompts as the entries need."""
-    digests: list[Digest] = []
-    room = 0
-    for entry in with_refs(entries):
-        if not digests or size_in_prompt(entry) > room:
-            digests.append(Digest(workspace.day(time.time())))
-            room = workspace.settings.digest.total_chars
-        digests[-1].entries.append(entry)
-        room -= size_in_prompt(entry)
-    return digests
-
-
 def _digests(workspace: Workspace, memory: Memory, topic: Topic) -> list[Digest]:
     """One prompt unless --full: Hermes's files, a card for each file of the folder, then what is nearest the topic."""
     cards = [_card(file, note) for file, note in memory.notes.items() if not note.is_index]
@@ -119,11 +105,15 @@ def _digests(workspace: Workspace, memory: Memory, topic: Topic) -> list[Digest]
 
 
 def _card(file: Entry, note: Note) -> Entry:
-    opening = [note.fields.get("name", ""), note.fields.get("description", ""), *(b.text for b in note.blocks[:2])]
+    opening = [
+        note.fields.get("name", ""),
+        note.fields.get("description", ""),
+        *(note.entry(b).text for b in note.blocks[:2]),
+    ]
     return replace(file, text=one_line(redact(" / ".join(filter(None, opening))), _CARD_CHARS))
 
 
-def _gravestone(workspace: Workspace, run: Run, topic: str) -> Candidate:
+def _abandonment(workspace: Workspace, run: Run, topic: str) -> Candidate:
     line = f"{one_line(topic)}: abandoned on {workspace.day(run.as_of)}. Don't suggest it again."
     if run.memory_dir:
         return Candidate(

@@ -67,7 +67,7 @@ def install_script(places: Places) -> Path:
 
 def command(places: Places, name: str) -> str:
     """A shell command that needs neither PATH nor any variable."""
-    home = f"SINTESIS_HOME={shlex.quote(str(places.home))} " * bool(os.environ.get("SINTESIS_HOME"))
+    home = f"SINTESIS_HOME={shlex.quote(str(places.home))} " if os.environ.get("SINTESIS_HOME") else ""
     return home + shlex.join([*_absolute_program(), name, "--hermes-home", str(places.hermes)])
 
 

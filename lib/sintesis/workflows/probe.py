@@ -41,10 +41,8 @@ class Comparison:
 
 
 def require_agent(workspace: Workspace) -> None:
-    if not workspace.settings.probe.command and not workspace.places.hermes.is_dir():
-        raise SintesisError(
-            f"Hermes's home is not at {workspace.places.hermes}.", "Name it with --hermes-home or HERMES_HOME."
-        )
+    if not workspace.settings.probe.command:
+        workspace.places.require_hermes()
 
 
 def take(workspace: Workspace, stage: str, named: Sequence[str], times: int | None) -> int:

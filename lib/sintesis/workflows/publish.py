@@ -1,18 +1,21 @@
 """Turning candidates into a stored report and its file. Call it under the change lock."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
+from itertools import chain
 from itertools import count as counting
 from pathlib import Path
 
 from sintesis import limits
+from sintesis.digest.redact import MARK
 from sintesis.errors import SintesisError
 from sintesis.language.words import count
 from sintesis.memory.plan import unwritable
 from sintesis.records import name_of
-from sintesis.review.candidates import Candidate, Status
-from sintesis.review.report import Report, numbered, render_report, space_after
+from sintesis.records.candidates import Candidate, Kind, Status
+from sintesis.records.report import Report
+from sintesis.review.report import numbered, render_report, space_after
 from sintesis.state.runs import Filed, Run
 from sintesis.textfile import write_atomically
 from sintesis.workflows.current import Memory
@@ -31,9 +34,11 @@ def publish(
     report = replace(report, warnings=[*run.warnings, *report.warnings, *_cautions(shown, memory)])
     report = replace(report, notes=[*report.notes, *run.notes])
     year, week, _ = report.today.isocalendar()
-    name = f"{year}-W{week:02}" + f"-{run.kind}" * (run.kind != "weekly")
-    path = _claim(workspace.settings.reports_dir or run.reports_dir or workspace.reports_dir, name, run.marker)
+    name = f"{year}-W{week:02}" if run.kind == "weekly" else f"{year}-W{week:02}-{run.kind}"
+    folder = workspace.settings.reports_dir or run.reports_dir or workspace.reports_dir
+    path = _claim(folder, name, run.marker, {filed.path.stem for filed in workspace.runs.filed()})
     with workspace.db.atomic():
+        workspace.candidates.lapse(_outdated(workspace, shown))
         for candidate in waiting:
             workspace.candidates.save(run.id, replace(_prepared(candidate, run), id=""), Status.WAITING)
         saved = [
@@ -62,9 +67,17 @@ def ensure_written(workspace: Workspace, filed: Filed) -> None:
         write_atomically(filed.path, render_report(filed.report, filed.path, workspace.hermes.zone))
 
 
+def _outdated(workspace: Workspace, shown: Sequence[Candidate]) -> list[Candidate]:
+    """Open candidates that no weekly report carries over, and whose entry this report takes up anew."""
+    taken = {entry.place for candidate in shown for entry in candidate.retired}
+    earlier = [c for c in workspace.candidates.having(Status.OPEN) if c.category not in ("A", "B")]
+    return [c for c in earlier if c.category in {each.category for each in shown} and c.old and c.old.place in taken]
+
+
 def _prepared(candidate: Candidate, run: Run) -> Candidate:
     warnings = candidate.warnings
-    if why := unwritable(candidate.store, candidate.text):
+    is_cut = candidate.kind is Kind.FORGET and candidate.old  # the writer puts back a secret that a cut leaves in place
+    if why := unwritable(candidate.store, candidate.text.replace(MARK, "") if is_cut else candidate.text):
         warnings = list(dict.fromkeys([*warnings, f"Give it other words before you accept it: {why}."]))
     return replace(candidate, as_of=candidate.as_of or run.as_of, warnings=warnings)
 
@@ -85,12 +98,13 @@ def _cautions(shown: Sequence[Candidate], memory: Memory) -> list[str]:
     return cautions
 
 
-def _claim(folder: Path, name: str, marker: str) -> Path:
-    """A name that no other report has, even one of another profile. Our own, left by a kill, is used again."""
+def _claim(folder: Path, name: str, marker: str, used: Collection[str]) -> Path:
+    """A name that no other report has, here or in another folder. Our own file, left by a kill, is used again."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        taken = (folder / f"{name}{f'-{number}' * (number > 1)}.md" for number in counting(1))
-        return next(path for path in taken if _is_ours(path, marker))
+        names = chain([name], (f"{name}-{number}" for number in counting(2)))
+        paths = (folder / f"{each}.md" for each in names if each not in used)
+        return next(path for path in paths if _is_ours(path, marker))
     except OSError as error:
         raise SintesisError(
             f"Can't write a report in {folder}: {error.strerror}.",

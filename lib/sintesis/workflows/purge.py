@@ -1,7 +1,6 @@
 """`forget --purge`: the one true deletion. It erases a secret from every copy that we hold."""
 
 import shutil
-import time
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -10,9 +9,9 @@ from sintesis.digest.redact import redact
 from sintesis.errors import SintesisError
 from sintesis.language.topic import Topic
 from sintesis.memory import trash
-from sintesis.memory.changes import Change, Step
 from sintesis.records import Fate, in_folder, name_of
-from sintesis.review.candidates import APPLIED, Status
+from sintesis.records.candidates import APPLIED, Status
+from sintesis.records.changes import Change, Step
 from sintesis.review.erasing import Eraser
 from sintesis.review.secret import Secret
 from sintesis.state.database import from_json, to_json
@@ -29,7 +28,7 @@ _JSON_COLUMNS = {"runs": ["data", "material", "report"], "candidates": ["data"]}
 def purge(workspace: Workspace, name: str) -> list[str]:
     """Returns the stores of memory itself that still hold it. Repeating it after a kill finishes the work."""
     with queue.run_lock(workspace), workspace.changing() as writer:
-        writer.observe(time.time())
+        writer.observe()
         changes = workspace.journal.done()
         folders = _folders(workspace, changes)
         notes = [note for folder in folders for note in workspace.stores.notes(folder)]

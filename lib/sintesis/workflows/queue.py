@@ -11,7 +11,7 @@ from typing import Any
 
 from sintesis.digest.redact import redact
 from sintesis.errors import SintesisError
-from sintesis.lanes.lane import Job, LaneError
+from sintesis.lanes.lane import PROMPT_FILE, Job, LaneError
 from sintesis.language.words import one_line
 from sintesis.locks import hold
 from sintesis.review.answer import UnreadableAnswer, read_answer
@@ -149,6 +149,8 @@ def _checked(text: str, tokens: list[str], folder: Path) -> dict[str, Any]:
             return {key: _redacted(value) for key, value in answer.items()} | {"token": answer["token"]}
         problem = "The answer doesn't carry this run's token: it is for another run, or the prompt was cut off."
         remedy = "Give the model the whole prompt, or lower total_chars. Then run `sintesis poll --answer FILE`."
+        if answer["token"] == "...":  # the example in our own prompt
+            problem = "That is the prompt, or a copy of its example, and not an answer."
     folder.mkdir(parents=True, exist_ok=True)
     kept = folder / f"refused-answer-{len(list(folder.glob('refused-answer-*'))) + 1}.txt"
     write_atomically(kept, redact(text).encode(errors="replace"))
@@ -189,4 +191,4 @@ def _job(workspace: Workspace, run: Run, part: Part) -> Job:
 
 
 def _prompt_file(workspace: Workspace, token: str) -> Path:
-    return workspace.places.jobs / token / "prompt.txt"
+    return workspace.places.jobs / token / PROMPT_FILE

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from sintesis.errors import SintesisError
-from sintesis.memory.changes import Change, Decision, Edit
 from sintesis.memory.plan import Plan, check_room
 from sintesis.memory.trash import trash_for
-from sintesis.review.candidates import APPLIED, Kind, Status
+from sintesis.records.candidates import APPLIED, Kind, Status
+from sintesis.records.changes import Change, Decision, Edit
 from sintesis.workflows.choices import Choice
 from sintesis.workflows.workspace import Workspace
 
@@ -91,4 +91,4 @@ def _planned(workspace: Workspace, accepted: Sequence[Choice], rejected: Sequenc
 def _outcome(choice: Choice) -> Status:
     if not choice.accept:
         return Status.REJECTED
-    return Status.ACCEPTED if choice.text == choice.candidate.text else Status.EDITED
+    return Status.EDITED if choice.candidate.is_edited or choice.text != choice.candidate.text else Status.ACCEPTED

@@ -51,17 +51,33 @@ def tick(workspace: Workspace) -> Ticked:
     return Ticked(outcome, (due, upcoming) if outcome.status == "idle" else None)
 
 
+def next_start(workspace: Workspace) -> float | None:
+    """When a tick will start a new run. None if the next one will."""
+    now = time.time()
+    due, upcoming = slots(workspace.settings.schedule, workspace.hermes.zone, now)
+    return None if _is_due(workspace, _last_run(workspace, now), now, due) else upcoming
+
+
+def _last_run(workspace: Workspace, now: float) -> Run | None:
+    """One that was stored by a clock far ahead of this one says nothing about this week."""
+    return next((run for run in workspace.runs.find("weekly") if run.window and run.started <= now + DAY), None)
+
+
+def _is_due(workspace: Workspace, last: Run | None, now: float, due: float) -> bool:
+    if not last or not last.window:
+        return True
+    return max(min(last.window.end, last.started), workspace.runs.cursor(now) or 0) < due
+
+
 def _step(workspace: Workspace, now: float, due: float) -> Outcome:
     outcome = poll.resume_queued(workspace)
     if outcome and (outcome.status != "queued" or workspace.runs.latest("weekly", "queued")):
         return outcome
-    # A run that was stored by a clock far ahead of this one says nothing about this week.
-    last = next((run for run in workspace.runs.find("weekly") if run.window and run.started <= now + DAY), None)
+    last = _last_run(workspace, now)
     failure = last.failure if last and last.status == "failed" else None
     if last and failure and failure.is_limit and now < (failure.retry_at or 0) and last.lane == workspace.settings.lane:
         raise SintesisError(failure.problem, failure.remedy)
-    reached = max(min(last.window.end, last.started), workspace.runs.cursor(now) or 0) if last and last.window else 0
-    if not last or reached < due:
+    if not last or _is_due(workspace, last, now, due):
         return weekly.start(workspace)
     if not failure:
         return outcome or Outcome("idle")

@@ -1,19 +1,17 @@
-"""Going back: a whole change, one archived entry, or a memory folder from its own trash."""
+"""`undo`: taking back one change, and keeping what came after it."""
 
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from pathlib import Path
 
 from sintesis.errors import SintesisError
 from sintesis.hermes import entry_file
-from sintesis.memory import trash
-from sintesis.memory.changes import Change, Decision, Edit, Rewrite, Step
-from sintesis.memory.plan import Plan, check_room, unwritable
+from sintesis.memory.plan import check_room
 from sintesis.memory.revert import Conflict, reverted
 from sintesis.records import ERASED, FACTS, in_folder, name_of
-from sintesis.review.candidates import APPLIED, Status
+from sintesis.records.candidates import APPLIED, Status
+from sintesis.records.changes import Change, Decision, Rewrite, Step
 from sintesis.workflows.workspace import Workspace
 
 
@@ -23,8 +21,17 @@ def undo(workspace: Workspace, number: int | None, dry_run: bool = False) -> Cha
         target = _last(changes) if number is None else _named(changes, number)
         redone = next((change for change in changes if change.id == target.undoes), None)
         summary = f"undo change {target.id} ({f'the undo of change {redone.id}' if redone else target.summary})"
-        planned = partial(_reversal, workspace, target, summary, redone)
-        return planned() if dry_run else writer.apply(target.stores, planned)
+        planned = partial(reversal, workspace, target, summary, redone)
+        try:
+            return planned() if dry_run else writer.apply(target.stores, planned)
+        except Conflict as conflict:
+            writer.observe()
+            later = [c.id for c in workspace.journal.done() if any(step.old == conflict.text for step in c.steps)]
+            if not later or later[-1] < target.id:
+                raise
+            first = workspace.places.command("undo", later[-1])
+            remedy = f"Change {later[-1]} did that. Undo it first ({first}), or bring back one entry with `restore`."
+            raise SintesisError(conflict.problem, remedy) from conflict
 
 
 def undone(changes: Sequence[Change]) -> dict[int, int]:
@@ -34,56 +41,6 @@ def undone(changes: Sequence[Change]) -> dict[int, int]:
         if change.undoes and change.id not in by:
             by.setdefault(change.undoes, change.id)
     return by
-
-
-def restore(
-    workspace: Workspace, numbers: Sequence[int], text: str | None = None, dry_run: bool = False
-) -> Change | None:
-    """None if memory holds all of them already."""
-    edits = []
-    rows = {step.old: step.row for change in workspace.journal.done() for step in change.steps if step.row}
-    for number in numbers:
-        if not (entry := workspace.journal.archive.get(number)):
-            raise SintesisError(f"The archive has no entry {number}.", "`sintesis recall WORDS` gives the numbers.")
-        if text and entry.as_file:
-            raise SintesisError(f"Entry {number} is a whole file, so it takes no text.", "Restore it as it is.")
-        if text and (why := unwritable(entry.store, text)):
-            raise SintesisError(f"That text can't be written: {why}.", "Give it other words.")
-        edits.append(
-            Edit("", entry.store, text or entry.text, reason="restored from the archive", as_file=entry.as_file)
-        )
-
-    def planned() -> Change:
-        plan = Plan(workspace.stores, edits, check_words=False)  # it is what memory held, word for word
-        check_room(workspace.stores, plan.rewrites)
-        steps = [replace(step, new_row=rows.get(step.new)) if step.store == FACTS else step for step in plan.steps]
-        return Change("restore", f"restore {' '.join(map(str, numbers))} from the archive", steps, plan.rewrites)
-
-    with workspace.changing() as writer:
-        if not (change := planned()).steps:
-            return None
-        return change if dry_run else writer.apply({edit.store for edit in edits}, planned)
-
-
-def restore_from_trash(workspace: Workspace, path: Path, dry_run: bool = False) -> Change | None:
-    """`path` is a manifest, the folder that holds one, or a memory folder: then the newest that is not back yet."""
-    named = path / trash.MANIFEST if path.is_dir() else path
-    manifests = [named] if named.is_file() else trash.manifests(path.parent if path.name == trash.TRASH else path)
-    if not manifests:
-        raise SintesisError(f"There is no trash in {path}.", f"Name a memory folder that has a {trash.TRASH}/.")
-    with workspace.changing() as writer:
-        changes = workspace.journal.done()
-        written_by = {Path(file.store).resolve(): change for change in changes for file in change.trash}
-        for manifest in manifests:
-            rewrites, steps = trash.read_manifest(manifest)
-            origin = written_by.get(manifest.resolve())
-            trashed = Change("ratify", "", steps, rewrites, origin.decisions if origin else [])
-            change = _reversal(workspace, trashed, f"restore from the trash {manifest.parent.name}")
-            if any(rewrite.before != rewrite.after for rewrite in change.rewrites):
-                is_all_of_it = origin and len(origin.stores) == len(rewrites)
-                change = replace(change, kind="restore", undoes=origin.id if origin and is_all_of_it else None)
-                return change if dry_run else writer.apply(change.stores, lambda: change)  # noqa: B023 - called at once
-    return None
 
 
 def _last(changes: Sequence[Change]) -> Change:
@@ -97,8 +54,10 @@ def _last(changes: Sequence[Change]) -> Change:
 
 def _named(changes: Sequence[Change], number: int) -> Change:
     change = next((change for change in changes if change.id == number), None)
-    if change is None or change.kind == "first":
+    if change is None:
         raise SintesisError(f"There is no change {number} to undo.", "`sintesis log` lists the changes.")
+    if change.kind == "first":
+        raise SintesisError(f"There is no change to undo in {number}: it is memory as first seen.", "Name a later one.")
     if by := undone(changes).get(number):
         raise SintesisError(f"Change {number} was undone already, by change {by}.", f"To redo it: sintesis undo {by}")
     if change.purged:
@@ -106,7 +65,7 @@ def _named(changes: Sequence[Change], number: int) -> Change:
     return change
 
 
-def _reversal(workspace: Workspace, target: Change, summary: str, redone: Change | None = None) -> Change:
+def reversal(workspace: Workspace, target: Change, summary: str, redone: Change | None = None) -> Change:
     """`redone` is the change that the target undid, if it is an undo. What leaves again does so for its old reason."""
     stores, rewrites = workspace.stores, []
     for theirs in target.rewrites:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from sintesis import limits
 from sintesis.digest.nearest import nearest
-from sintesis.digest.redact import redact
+from sintesis.digest.redact import hide, known_secrets, redact
 from sintesis.digest.select import Selection, select
 from sintesis.hermes.conversations import Reading, read_messages
 from sintesis.language.words import count, one_line
@@ -66,9 +66,10 @@ def next_period(workspace: Workspace, as_of: float | None, again: bool = False) 
 def gather(workspace: Workspace, period: Period) -> Week:
     caps = workspace.settings.digest
     reading = _read(workspace, period.window)
-    selection = select([replace(message, text=redact(message.text)) for message in reading.messages], caps)
-    messages = [message for part in selection.parts for message in part]
     memory = read_memory(workspace, workspace.settings.memory_dir)
+    secrets = known_secrets([*(message.text for message in reading.messages), *memory.stored.values()])
+    selection = select([replace(message, text=hide(message.text, secrets)) for message in reading.messages], caps)
+    messages = [message for part in selection.parts for message in part]
     stored = [*memory.facts, *memory.blocks]
     near = nearest(stored, [message.text for message in messages], caps.memory_chars)
     shown = Digest(workspace.day(period.as_of), messages, with_refs([*memory.loaded, *near]))
@@ -82,7 +83,7 @@ def gather(workspace: Workspace, period: Period) -> Week:
         memory=memory,
         heard=len(reading.messages) + reading.doubtful,
         last_times=[message.time for message in reading.messages if message.time > period.window.end - _LATE_SECONDS],
-        warnings=period.warnings + _doubts(reading),
+        warnings=period.warnings + _doubts(reading) + _skipped(reading),
         notes=notes,
     )
 
@@ -92,7 +93,7 @@ def _read(workspace: Workspace, window: Window) -> Reading:
     caps, runs = workspace.settings.digest, workspace.runs.find("weekly", "reported", "quiet")
     earlier = [(run, run.window.end) for run in runs if run.window and run.window.end <= window.start]
     follows_the_clock = any(end == window.start and abs(run.started - end) < _LATE_SECONDS for run, end in earlier)
-    start = window.start - _LATE_SECONDS * follows_the_clock
+    start = window.start - _LATE_SECONDS if follows_the_clock else window.start
     reading = read_messages(workspace.places.conversations, Window(start, window.end), caps.sources, caps.owner)
     seen = {time for run, _ in earlier for time in run.last_times}
     return replace(reading, messages=[m for m in reading.messages if m.time > window.start or m.time not in seen])
@@ -108,6 +109,15 @@ def _doubts(reading: Reading) -> list[str]:
     ]
 
 
+def _skipped(reading: Reading) -> list[str]:
+    warnings = []
+    if reading.bad_rows:
+        warnings.append(f"Skipped {count(reading.bad_rows, 'damaged row')} of Hermes's database.")
+    if reading.oversized:
+        warnings.append(f"Skipped {count(reading.oversized, 'message')} of over {limits.MESSAGE_BYTES:,} bytes.")
+    return warnings
+
+
 def _account(workspace: Workspace, window: Window, reading: Reading, selection: Selection) -> list[str]:
     span = f"{workspace.moment(window.start):%Y-%m-%d %H:%M} to {workspace.moment(window.end):%Y-%m-%d %H:%M}"
     notes = [f"Read {count(len(reading.messages), 'message')} of yours, from {span}."]
@@ -120,8 +130,4 @@ def _account(workspace: Workspace, window: Window, reading: Reading, selection: 
             f"The caps cut promising text from {count(selection.promising, 'message')}. "
             "To read it all: sintesis run --again --full"
         )
-    if reading.bad_rows:
-        notes.append(f"Skipped {count(reading.bad_rows, 'damaged row')} of Hermes's database.")
-    if reading.oversized:
-        notes.append(f"Skipped {count(reading.oversized, 'message')} over the limit of {limits.MESSAGE_BYTES:,} bytes.")
     return notes

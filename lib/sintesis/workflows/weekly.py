@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from sintesis.errors import SintesisError
 from sintesis.locks import LockHeld
+from sintesis.records.candidates import Status
 from sintesis.review import diary
-from sintesis.review.candidates import Status
 from sintesis.state.runs import Material, Run
 from sintesis.workflows import queue
 from sintesis.workflows.current import forgotten
@@ -44,8 +44,7 @@ def start(workspace: Workspace, as_of: float | None = None, again: bool = False)
     if not again:
         _respect_limit(workspace)
     period = next_period(workspace, as_of, again)
-    with workspace.changing() as writer:
-        writer.observe(min(period.as_of, time.time()))
+    workspace.observe()
     return queue.proceed(workspace, _enqueue(workspace, gather(workspace, period)), conclude)
 
 

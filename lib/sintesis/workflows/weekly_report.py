@@ -1,21 +1,22 @@
 """The second half of the Monday run: from the answers to the week's report."""
 
-import time
 from dataclasses import replace
 from itertools import zip_longest
 from typing import Any
 
 from sintesis.digest.redact import redact
+from sintesis.errors import SintesisError
 from sintesis.language.words import count, one_line
 from sintesis.records import FACTS, MEMORY, USER, Fate
+from sintesis.records.candidates import Candidate, Discarded, Kind, Status
+from sintesis.records.report import Lost, Report
 from sintesis.review import diary
-from sintesis.review.candidates import Candidate, Discarded, Kind, Status
-from sintesis.review.report import Lost, Report
 from sintesis.review.rot import demotions, find_rot
 from sintesis.review.sift import Settled, carry_over, share_places
 from sintesis.review.verify import Verifier
 from sintesis.state.runs import Material, Run
 from sintesis.workflows import queue
+from sintesis.workflows.choices import Chooser
 from sintesis.workflows.current import Memory, read_memory, settled
 from sintesis.workflows.outcome import Outcome
 from sintesis.workflows.publish import close_quietly, publish
@@ -31,14 +32,15 @@ def conclude(workspace: Workspace, run: Run) -> Outcome:
         known = settled(workspace, memory)
         proposed, unsupported = _verified(workspace, run, material)
         fresh, sifted = known.sift(proposed)
-        fresh, carried = carry_over(fresh, _undecided(workspace, known))
+        fresh, carried, superseded = carry_over(fresh, _undecided(workspace, known))
+        workspace.candidates.lapse(superseded)
         housekeeping = _housekeeping(workspace, run, memory, known, said, [*fresh, *carried])
         lost = _lost(workspace)
         if not (run.parts or housekeeping or any(not entry.reworded for entry in lost)):
             still_open = f"{count(len(carried), 'earlier candidate')} still to decide: sintesis ratify"
-            return close_quietly(workspace, run, *[still_open] * bool(carried))
+            return close_quietly(workspace, run, still_open) if carried else close_quietly(workspace, run)
         shown, waiting = share_places(fresh, carried, housekeeping)
-        shown = _in_answer_order(shown, proposed)
+        shown = _with_edits(workspace, _in_answer_order(shown, proposed))
         today, caveat = workspace.day(run.as_of), workspace.lane(run.lane).caveat() if run.lane else ""
         report = Report(
             kind="weekly",
@@ -60,10 +62,10 @@ def _undecided(workspace: Workspace, known: Settled) -> list[Candidate]:
     applying = []
     crowded = {store for store, room in workspace.stores.space().items() if room.is_crowded}
     for candidate in workspace.candidates.having(Status.OPEN, Status.WAITING):
-        if candidate.category not in ("A", "B") or candidate.number is None:
+        if candidate.category not in ("A", "B"):
             continue
-        if known.objection(candidate) or (candidate.kind is Kind.DEMOTION and candidate.store not in crowded):
-            workspace.candidates.set_status(candidate.number, Status.LAPSED, time.time())
+        if known.obsolete(candidate) or (candidate.kind is Kind.DEMOTION and candidate.store not in crowded):
+            workspace.candidates.lapse([candidate])
         else:
             applying.append(known.with_twins(candidate))
     return applying
@@ -87,6 +89,16 @@ def report_waiting(workspace: Workspace) -> Outcome:
         return publish(
             workspace, replace(run, reports_dir=run.reports_dir or last.reports_dir), report, memory, waiting
         )
+
+
+def _with_edits(workspace: Workspace, shown: list[Candidate]) -> list[Candidate]:
+    """An edit in an earlier report counts, so this one has to show it."""
+    try:
+        choices = Chooser(workspace, None).undecided()
+    except SintesisError:  # a damaged report is for `ratify` to complain of, and must not hold up this one
+        return shown
+    edits = {choice.candidate.number: choice.text for choice in choices if choice.text != choice.candidate.text}
+    return [replace(c, text=edits[c.number], is_edited=True, warnings=[]) if edits.get(c.number) else c for c in shown]
 
 
 def _in_answer_order(shown: list[Candidate], proposed: list[Candidate]) -> list[Candidate]:
@@ -113,10 +125,7 @@ def _verified(workspace: Workspace, run: Run, material: Material) -> tuple[list[
 def _housekeeping(
     workspace: Workspace, run: Run, memory: Memory, known: Settled, said: str, others: list[Candidate]
 ) -> list[Candidate]:
-    def news(found: list[Candidate], earlier: list[Candidate]) -> list[Candidate]:
-        return known.sift([candidate for candidate in found if not any(map(candidate.repeats, earlier))])[0]
-
-    rot = news(find_rot(memory.entries, memory.notes, workspace.day(run.as_of), said), others)
+    rot, _ = known.sift(find_rot(memory.entries, memory.notes, workspace.day(run.as_of), said), others)
     taken = {entry.place for c in (*others, *rot, *known.rejected) for entry in (*c.retired, *c.witnesses)}
     offered = {candidate.store for candidate in others if candidate.kind is Kind.DEMOTION}
     free = [entry for entry in memory.loaded if entry.place not in taken and entry.store not in offered]

@@ -1,11 +1,10 @@
 """One user's settings, state and stores, opened once for a command."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import date, datetime
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 from sqlite_utils import Database
 
@@ -17,7 +16,6 @@ from sintesis.memory.history import History
 from sintesis.memory.stores import Stores
 from sintesis.memory.writer import Writer
 from sintesis.places import Places
-from sintesis.settings.load import load_settings
 from sintesis.settings.schema import Settings
 from sintesis.state.candidates import Candidates
 from sintesis.state.database import open_database
@@ -46,10 +44,6 @@ class Workspace:
             with self.changing():
                 pass
 
-    @classmethod
-    def open(cls, places: Places, flags: Mapping[str, Any], create: bool = False) -> "Workspace":
-        return cls(places, load_settings(places.config, flags), create)
-
     def __enter__(self) -> "Workspace":
         return self
 
@@ -63,6 +57,11 @@ class Workspace:
             writer = Writer(self.stores, self.journal, self.history, self.settings.lock_seconds)
             writer.recover()
             yield writer
+
+    def observe(self) -> None:
+        """Record what others have changed in memory since we last looked."""
+        with self.changing() as writer:
+            writer.observe()
 
     def lane(self, name: str) -> Lane:
         if name not in self._lanes:

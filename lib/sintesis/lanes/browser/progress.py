@@ -6,12 +6,12 @@ from typing import Literal
 from filelock import FileLock, Timeout
 from pydantic import BaseModel, Field, ValidationError
 
-from sintesis.lanes.lane import LaneError
+from sintesis.lanes.lane import PROMPT_FILE, LaneError
 from sintesis.settings.browser import Driver
 from sintesis.textfile import write_atomically
 
 
-class Failure(BaseModel):
+class Fault(BaseModel):
     problem: str
     remedy: str
     retry_after: float | None
@@ -32,7 +32,7 @@ class Progress(BaseModel):
     first_is_lossy: bool = False
     reopened: int = 0
     trouble: str = ""
-    failure: Failure | None = None
+    failure: Fault | None = None
     swept: bool = False
 
     @property
@@ -47,7 +47,7 @@ class Progress(BaseModel):
 class JobFiles:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.prompt = folder / "prompt.txt"
+        self.prompt = folder / PROMPT_FILE
         self.first_answer = folder / "answer-1.txt"
         self.answer = folder / "browser-answer.txt"
         self.screenshot = folder / "failure.png"
@@ -77,7 +77,7 @@ class JobFiles:
         if unsure:
             where = f"at {progress.url}" if progress.url else "on the site."
             remedy = f"{remedy} The prompt may have been sent, so it was not sent again: look for its answer {where}"
-        progress.failure = Failure(
+        progress.failure = Fault(
             problem=error.problem, remedy=remedy.strip(), retry_after=None if unsure else retry_after
         )
         self.write(progress)

@@ -57,12 +57,12 @@ class _Stillness:
         return time.monotonic() - self._since
 
 
-def await_answer(page: Page, turn: Turn, limits: BrowserSettings, on_look: Callable[[Look], None]) -> Answer:
+def await_answer(page: Page, turn: Turn, timing: BrowserSettings, on_look: Callable[[Look], None]) -> Answer:
     """A whole answer as soon as the page is idle; any other only when it has stood still for long."""
     lookout, answer_still, page_still, busy_still = Lookout(page.site), _Stillness(), _Stillness(), _Stillness()
     best: Answer | None = None
     read_at, worked = None, False
-    for look in page.watch(limits.answer_seconds):
+    for look in page.watch(timing.answer_seconds):
         on_look(look)
         state = (look.busy, look.answers, look.answer)
         settled = answer_still.seconds(state) >= _SETTLE_SECONDS
@@ -75,22 +75,22 @@ def await_answer(page: Page, turn: Turn, limits: BrowserSettings, on_look: Calla
                 return best
         if not lookout.clear(look, writing=look.busy and turn.answered_in(look)) or look.busy or not settled:
             continue
-        if quiet >= _patience(best if read_at == state else None, look, worked, turn, limits):
+        if quiet >= _patience(best if read_at == state else None, look, worked, turn, timing):
             return _last_word(page, turn, look)
     raise LaneError(
-        f"{page.site.address} had not finished its answer after {limits.answer_seconds:g} seconds.",
+        f"{page.site.address} had not finished its answer after {timing.answer_seconds:g} seconds.",
         f"For a slow model, raise browser.answer_seconds. If it had finished, check {page.site.setting('busy')}.",
     )
 
 
-def _patience(answer: Answer | None, look: Look, worked: bool, turn: Turn, limits: BrowserSettings) -> float:
+def _patience(answer: Answer | None, look: Look, worked: bool, turn: Turn, timing: BrowserSettings) -> float:
     if answer is None:
         # The token once more than we wrote it is an answer that the `answer` selector has missed.
         ended = worked or look.notices or look.mentions > turn.number
-        return limits.quiet_seconds if ended else limits.start_seconds
+        return timing.quiet_seconds if ended else timing.start_seconds
     unfinished = answer.lossy or answer.text.count("{") > answer.text.count("}")
     ended = (worked and not unfinished) or is_limit_notice(answer.text)
-    return min(_ENDED_SECONDS, limits.quiet_seconds) if ended else limits.quiet_seconds
+    return min(_ENDED_SECONDS, timing.quiet_seconds) if ended else timing.quiet_seconds
 
 
 def _last_word(page: Page, turn: Turn, look: Look) -> Answer:

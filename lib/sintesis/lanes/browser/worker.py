@@ -30,7 +30,7 @@ _GRACE_SECONDS = 180
 class Worker:
     def __init__(self, setup: Setup, files: JobFiles, progress: Progress, token: str, log: TextIO) -> None:
         self.setup = setup
-        self.limits = setup.browser
+        self.timing = setup.browser
         self.files = files
         self.progress = progress
         self.token = token
@@ -43,7 +43,7 @@ class Worker:
         progress.pid = os.getpid()
         if not progress.maybe_sent:
             progress.stage = "waiting"
-        in_line = _JOBS_AHEAD * self.limits.answer_seconds
+        in_line = _JOBS_AHEAD * self.timing.answer_seconds
         self._allow(in_line)
         try:
             with drivers.turn(self.setup, progress.owner, in_line):
@@ -62,7 +62,7 @@ class Worker:
         if not self.progress.maybe_sent:
             self.progress.stage = "opening"
         for left in reversed(range(_TABS)):
-            self._allow(5 * self.limits.step_seconds)
+            self._allow(5 * self.timing.step_seconds)
             try:
                 with drivers.open_tab(self.setup, self.progress.owner) as tab:
                     return self._use(Page(tab, self.setup.site, self.token))
@@ -85,7 +85,7 @@ class Worker:
             self._reopen(page)
         else:
             sending.open_chat(page)
-            sending.await_input(page, self.limits.step_seconds)
+            sending.await_input(page, self.timing.step_seconds)
             self._send(page, self.files.prompt.read_bytes().decode())
         answer = self._await(page)
         request = repair_request("" if answer.lossy else answer.text)
@@ -99,7 +99,7 @@ class Worker:
         self._store(answer.text)
 
     def _send(self, page: Page, text: str) -> None:
-        progress, seconds = self.progress, self.limits.step_seconds
+        progress, seconds = self.progress, self.timing.step_seconds
         self._allow(5 * seconds)
         sending.enter(page, text, seconds)
         before = sending.await_button(page, text, seconds)
@@ -123,12 +123,12 @@ class Worker:
     def _await(self, page: Page, reload: bool = True) -> Answer:
         progress = self.progress
         turn = Turn(2 if progress.stage == "repairing" else 1, progress.answers_before, progress.answer_before)
-        self._allow(self.limits.answer_seconds)
+        self._allow(self.timing.answer_seconds)
         try:
-            limits = (
-                self.limits if reload else self.limits.model_copy(update={"start_seconds": self.limits.quiet_seconds})
+            timing = (
+                self.timing if reload else self.timing.model_copy(update={"start_seconds": self.timing.quiet_seconds})
             )
-            return await_answer(page, turn, limits, self._note)
+            return await_answer(page, turn, timing, self._note)
         except NoAnswer as first:
             if not (reload and progress.url):
                 raise
@@ -141,9 +141,9 @@ class Worker:
     def _reopen(self, page: Page) -> None:
         """Find our chat again. A site whose URL never changes may restore it on its first page."""
         url, lookout, self.reopened = self.progress.url, Lookout(page.site), True
-        self._allow(2 * self.limits.step_seconds)
+        self._allow(2 * self.timing.step_seconds)
         page.tab.goto(url or page.site.url)
-        seconds = self.limits.step_seconds if url else min(self.limits.step_seconds, self.limits.quiet_seconds)
+        seconds = self.timing.step_seconds if url else min(self.timing.step_seconds, self.timing.quiet_seconds)
         for look in page.watch(seconds):
             if look.mentions or (look.url == url and (look.answers or look.busy)):
                 self.start_url = self.start_url or look.url

@@ -17,6 +17,7 @@ _REDACTED = "[REDACTED"
 _WORTH_A_LOOK, _RETRACTION, _NEAR_MISS = 0.3, 0.2, 0.5
 _ENTRIES_COMPARED, _MOST_NEAR_MISSES, _MOST_STATEMENTS = 3, 3, 80
 _SHARED_STEM, _NAMED = 0.1, 0.15
+_MORE_THAN_A_VALUE = 3  # key words that a replacement drops
 _TAKEN_BACK = "You took it back later in the week."
 _COVERED = "Memory already says this."
 _UNSURE = "It may be durable, but the classifier was not sure enough."
@@ -164,7 +165,7 @@ def _replacement(statement: Statement, entry: Entry, judge: Judge) -> Candidate:
         reason += " Part of the text is a secret, so check that nothing still true is lost."
     elif text != statement.text:
         reason += " Its other parts are kept: check that they still hold."
-    elif len(parts_of(entry.text)) > 1:
+    elif len(parts_of(entry.text)) > 1 or len(key_words(entry.text) - key_words(text)) >= _MORE_THAN_A_VALUE:
         reason += " All of it would be replaced: add back any part that still holds."
     candidate = {"category": "B", "entry": entry.ref, "reason": reason, "evidence": _cite(statement)}
     return candidate | {"text": text} if text else candidate

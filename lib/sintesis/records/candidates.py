@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from sintesis.language.words import covers, fold, overlap, wording
-from sintesis.memory.changes import Edit
-from sintesis.records import Entry, Fate, target_of
+from sintesis.records import Entry, Fate, in_folder, target_of
+from sintesis.records.changes import Edit
 
 
 class Kind(StrEnum):
@@ -70,6 +70,7 @@ class Candidate:
     links: list[Entry] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     as_of: float = 0
+    is_edited: bool = False
     id: str = ""
     number: int | None = None
 
@@ -108,12 +109,17 @@ class Candidate:
             *(replace(edit, store=twin.store, old=twin, if_present=True) for twin in self.twins),
         ]
 
+    def added_to(self, store: str) -> "Candidate":
+        """As a new entry of that store, which retires nothing."""
+        return replace(self, store=store, old=None, also=[], twins=[], evidence=self.said)
+
     def with_twins(self, entries: Sequence[Entry]) -> "Candidate":
         """Hermes copies what it adds into the fact store, and leaves that copy behind when the entry changes."""
-        if not self.old or self.old.is_file or _FATES.get(self.kind):
+        if not self.old or in_folder(self.old.store) or _FATES.get(self.kind):
             return self
         spared, said = {entry.place for entry in self.witnesses}, wording(self.old.text)
-        copies = [entry for entry in entries if said and wording(entry.text) == said and entry.place not in spared]
+        mirrored = (entry for entry in entries if not in_folder(entry.store) and entry.place not in spared)
+        copies = [entry for entry in mirrored if said and wording(entry.text) == said]
         if self.old.place in (places := [entry.place for entry in copies]):
             del copies[places.index(self.old.place)]
         return replace(self, twins=copies)
@@ -131,18 +137,12 @@ class Candidate:
         }
         return bool(ours & theirs or mutual or self.store in files)
 
-    def resembles(self, other: "Candidate", least_overlap: float) -> bool:
-        """Whether it is probably the other in new words."""
-        if self.old and other.old:
-            return self.repeats(other)
-        same_words = any(
+    def shares_quote(self, other: "Candidate") -> bool:
+        return any(
             (ours.time, ours.session) == (theirs.time, theirs.session) and _quotes_meet(ours.quote, theirs.quote)
             for ours in self.said
             for theirs in other.said
         )
-        if not (self.text and other.text):
-            return False
-        return same_words or self.repeats(other) or overlap(self.text, other.text) >= least_overlap
 
 
 @dataclass(frozen=True)
