@@ -1,0 +1,60 @@
+"""What each released format stored must open, whole. Never edit a fixture to make these pass."""
+
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from support.home import Home, snapshot, tick
+
+FIXTURES = Path(__file__).parent / "fixtures"
+
+
+@pytest.fixture(params=["format-1"])
+def kept(request, tmp_path):
+    folder = shutil.copytree(FIXTURES / request.param, tmp_path / "moved here")
+    (folder / "sintesis" / "history" / "dot-git").rename(folder / "sintesis" / "history" / ".git")
+    return Home(folder)
+
+
+def test_its_decisions_archive_and_diary_are_all_there(kept):
+    (week,) = kept.cli("status", "--json").json["weeks"]
+    assert (week["week"], week["accepted"], week["rejected"], week["undecided"]) == ("2026-W45", 2, 1, 1)
+    assert "no longer true" in kept.cli("recall", "Leeds").out
+    assert "tended the hives" in kept.cli("recall", "hives").out
+    assert "moved to York" in kept.cli("log", "York").out
+
+
+def test_its_open_report_can_be_ticked_and_its_history_goes_on(kept):
+    tick({"report": kept.ours / "reports" / "2026-W45.md"}, "A3")
+    kept.cli("ratify")
+    assert kept.entries("user")[-1] == "Owns a kayak."
+    history = subprocess.run(["git", "-C", kept.ours / "history", "log"], capture_output=True, text=True).stdout
+    assert "Keeps bees." in history and "Owns a kayak." in history
+
+
+def test_its_change_can_be_undone(kept):
+    kept.cli("undo")
+    assert kept.entries("user") == ["Lives in Leeds.", "Has a cat called Moss."]
+
+
+def test_its_queued_run_can_be_answered_and_its_cursor_holds(kept):
+    cited = [{"message": "m1", "quote": "replaced nginx"}]
+    done = kept.answer(
+        kept.cli("poll", "--json", expect=42).json["token"], [{"category": "B", "entry": "e1", "evidence": cited}]
+    )
+    assert [c["old_text"] or c["text"] for c in done["candidates"]] == ["Owns a kayak.", "The reverse proxy is nginx."]
+    assert "Sings alto." in Path(done["report"]).read_text()
+    kept.say("already read", week=1)
+    kept.say("in a missed week", week=2)
+    assert [message["text"] for message in kept.digest(week=3)["messages"]] == ["in a missed week"]
+
+
+def test_its_trash_restores_the_folder(kept):
+    kept.cli("restore", "--trash", kept.folder / "notes")
+    assert snapshot(kept.folder / "notes") == {
+        "MEMORY.md": b"- [Kiln](kiln.md) - a build\r\n- [Shed](shed.md) - tools",
+        "kiln.md": b"---\nname: kiln\n---\nThe kiln needs 40 firebricks.\n",
+        "shed.md": b"The shed has a lathe. The kiln will go there.\n",
+    }
