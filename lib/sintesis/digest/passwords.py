@@ -6,7 +6,7 @@ value and the look of the value.
 
 import re
 from collections.abc import Iterator
-from itertools import takewhile
+from itertools import islice, pairwise, takewhile
 
 MARK = "[REDACTED]"
 Span = tuple[int, int]
@@ -16,26 +16,11 @@ def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-_HINTS = (
-    "pass",
-    "pw",
-    "sandi",
-    "senha",
-    "pin",
-    "key",
-    "token",
-    "secret",
-    "chave",
-    "kunci",
-    "phrase",
-    "code",
-    "kode",
-    "seña",
-)
+_HINTS = _words("pass pw psk sandi senha pin key token secret chave kunci phrase code kode seña")
 _SUBJECT = re.compile(
     r"(?<![\w/-])(?:(?P<phrase>pass ?phrase|(?:seed|recovery) phrase|frasa sandi|frase[- ]secreta)"
-    r"|(?P<password>pass(?:word|wd|code)|pwd?|kata sandi|(?-i:sandi)|sandi(?=nya|ku|:)"
-    r"|senha|palavra[- ]passe|contraseña)|(?P<label>pass(?= ?[:=]))"
+    r"|(?P<password>pass(?:word|wd|code)|pwd?|kata sandi|(?-i:sandi)|sandi(?=nya|ku)|(?<!\w )sandi(?=:)"
+    r"|senha|palavra[- ]passe|contraseña)|(?P<label>(?:pass|psk|sandi)(?= ?[:=]))"  # Sandi is also a name
     r"|(?P<pin>pin|(?:door|gate|alarm|access|recovery|backup|security|2fa) code|kode (?:akses|pintu|otp))"
     r"|(?P<key>api[ -]?key|secret key|token|chave|kunci|pass)|(?P<adjective>key|secret))"
     r"(?:-?(?:nya|ku|mu)|'s)?(?![\w/\"'>-])",
@@ -51,8 +36,15 @@ _VALUE_FIRST = re.compile(
 )
 _LOOK_AHEAD = 9
 _LOOK_BEHIND_CHARS = 100
+_BRACKET_CHARS = 200
+_MOST_WORDS = 25
 
 _LINKS = _words("is was it's adalah yaitu ialah itu é eh era es")
+# What follows a label's sign or Indonesian words is no English or Portuguese description, however it ends.
+_PLAINLY_TOLD = re.compile(r"[:=]|sandi|(?:nya|ku|mu)\b|\b(?:adalah|yaitu|ialah|itu)\b", re.IGNORECASE)
+_DESCRIBING = ("ed", "ing", "ly", "able", "ada", "ida", "ável", "ível")
+_OPENERS = _words("the a an my our i we you saya aku o eu")
+_SPEAKER = _words("i it saya aku eu")
 _CHANGES = _words("to jadi menjadi ke para pra")
 _CONJUNCTIONS = _words("and but because so when if dan tapi karena kalau e mas porque quando")
 _FILLERS = _words("now still just actually currently literally been set changed sekarang masih agora ainda * **")
@@ -81,12 +73,29 @@ _ORDINARY = _PREPOSITIONS | _words(
     " errada errado incorreta inválida fraca forte longa curta antiga nova mesma igual diferente segura secreta muito"
     " não obrigatória necessária difícil fácil essa esta aquela qual que uma um minha sua boa ruim temporária"
     " every each often sometimes selalu sering cuma hanya sempre nunca bem meio tão só"
+    " expired required missing stored saved hashed encrypted"
+    " importante essencial fundamental suficiente simples complexa grande pequena única pessoal opcional confidencial"
+    " correta certa aleatória provisória padrão"
 )
 _REFERENCE = re.compile(
-    r"\$\{?[A-Z_][A-Z0-9_]*+\}?|\$\{\w++.*|\$[a-z_]++|\$\(.*|\{\{.*|\{\w++\}?|<[\w -]++>?|%\w++%|[*x.•…]++|\W"
-    r"|(?:~|\.{0,2})/[\w.-]++(?:/[\w.-]*+)++|~/\S++|https?://\S++|[A-Za-z_.]++[(\[](?:[A-Za-z_\"')].*)?"
+    r"\$\{?[A-Z_][A-Z0-9_]*+\}?|\$[a-z_]++|%\w++%|[*x.•…]++|\W"
+    r"|(?:~|\.{0,2})/[\w.-]++(?:/[\w.-]*+)++|~/\S++|https?://\S++"
     r"|(?:os|self|process|env|config|settings|args)\.[\w.]++|(?i:none|null|nil|true|false|str|string|password|token)"
     r"|(?i:your[-_][a-z_-]++)"
+)
+# A substitution, a placeholder or a call. With no closing bracket it is a password that has a bracket in it.
+_BRACKETED = re.compile(
+    r"\$\([^)\n]*+\)|(?:\$\{\w|\{\{)[^}\n]*+\}|[A-Za-z_.]++[(\[]\n"
+    r"""|(?:\{\w++\}|<[\w -]++>|[A-Za-z_.]++[(\[](?:[A-Za-z_"'][^)\]\n]*+)?[)\]])(?![\w!@#$%])"""
+)
+# Digits in groups, as backup codes are printed, or in one run.
+_PIN = re.compile(r"(?:\d{3,6}(?:[- ]\d{3,6}){1,5}|\d{4,12})(?![\w-]|\.\w)")
+# A wallet's words: twelve or more, of three to eight letters, perhaps numbered.
+_SEED = re.compile(r"(?i)(?:[,\s]{0,9}+(?:\d\d?[.)] ?)?(?!(?:the|and)\b)[a-z]{3,8}+\b){12,25}+")
+# Harmless elsewhere, but a password when it is said to be one: an address, a number with words, joined words.
+_PASSWORD_IF_TOLD = re.compile(
+    r"[\w.+-]++@[\w.-]++|\d++-(?!(?:char(?:acter)?|digit|letter|word|bit|byte|factor|step|day)s?\b)[a-z-]++"
+    r"|\w*+[(\[{<]\w++"
 )
 _HARMLESS = re.compile(
     r"[\w.+-]++@[\w-]++\.[a-z.]++|\d{4}-\d\d-\d\d|\d\d?[/:]\d\d?(?:/\d++)?|v?\d++(?:\.\d++)++"
@@ -96,8 +105,13 @@ _HARMLESS = re.compile(
 )
 
 
-def is_reference(value: str) -> bool:
-    """Whether a value only stands for a secret: a variable, a placeholder, a path, or our own mark."""
+def is_reference(value: str, text: str = "", end: int = 0) -> bool:
+    """Whether a value only stands for a secret: a variable, a placeholder, a path, or our own mark.
+
+    A bracket that the value opens may close in the text, after the value's end.
+    """
+    if _BRACKETED.match(value + text[end : end + _BRACKET_CHARS]):
+        return True
     value = value.rstrip(".,;") or value
     return value.startswith(MARK) or bool(_REFERENCE.fullmatch(value) or _REFERENCE.fullmatch(value.rstrip(")}")))
 
@@ -138,13 +152,15 @@ def _told(text: str, subject: re.Match[str]) -> Span | None:
             return None
         if kind == "adjective" and number == 0 and word.isalpha() and word not in _LINKS | _PREPOSITIONS | _FILLERS:
             return None  # "the key date", "a secret project"
+        if kind == "phrase" and linked and not token["sign"] and (seed := _SEED.match(text, token.start())):
+            return seed.end() - len(seed[0].lstrip()), seed.end()
         if token["sign"] or word in _LINKS:
             linked = True
         elif word not in _FILLERS:
             # With no "is", only a value close by counts, and not a name after a preposition: "password for db01".
             near = number <= 3 and previous not in _PREPOSITIONS
             firm = linked and same_clause
-            if (linked or near or previous in _CHANGES) and (span := _value(text, token, kind, firm, number)):
+            if (linked or near or previous in _CHANGES) and (span := _value(subject, token, firm, number)):
                 return span
             if (linked and word not in _CHANGES) or word[-1] in ".?!;":
                 return None
@@ -160,18 +176,19 @@ def _tokens(text: str, position: int) -> Iterator[re.Match[str]]:
         position = token.end()
 
 
-def _value(text: str, token: re.Match[str], kind: str, linked: bool, number: int) -> Span | None:
+def _value(subject: re.Match[str], token: re.Match[str], linked: bool, number: int) -> Span | None:
+    text, kind = subject.string, subject.lastgroup
     if token["quoted"]:
         value, start = token["quoted"][1:-1], token.start("quoted") + 1
     else:
         value, start = token["word"].rstrip(".,;?)"), token.start("word")
-    if not value or is_reference(value):
+    if not value or is_reference(value, "" if token["quoted"] else text, start + len(value)):
         return None
     span = start, start + len(value)
     if kind == "pin":
-        digits = re.match(r"\d{4,12}(?![\w.-])", value)
-        is_year = not linked and re.match(r"(?:19|20)\d\d$", value)
-        return (start, start + digits.end()) if digits and not is_year else None
+        digits = _PIN.match(text, start)
+        is_year = not linked and re.match(r"(?:19|20)\d\d\b", value)
+        return digits.span() if digits and not is_year else None
     if kind == "label":  # "pass: 12" may as well count tests
         return span if looks_secret(value) and not value.isdigit() else None
     if kind in ("key", "adjective"):
@@ -181,28 +198,57 @@ def _value(text: str, token: re.Match[str], kind: str, linked: bool, number: int
         return span if linked or number == 0 or looks_secret(value) else None
     if (looks_secret(value) and (linked or len(value) >= 6)) or (linked and value.istitle() and value.endswith("!")):
         return span
-    return _plain_words(text, token, kind) if linked else None
+    if not linked:
+        return None
+    if _PASSWORD_IF_TOLD.fullmatch(value):
+        return span
+    words = _clause(text, token.start())
+    plainly = bool(_PLAINLY_TOLD.search(text, subject.start(), start))
+    return (_phrase(words, plainly) if kind == "phrase" else None) or _plain_words(text, words, plainly)
 
 
-def _plain_words(text: str, first: re.Match[str], kind: str) -> Span | None:
-    """A value made of words: several with no grammar among them, or one that ends its clause and describes nothing."""
-    words: list[tuple[int, str]] = []
-    for token in takewhile(lambda token: token["word"], _tokens(text, first.start())):
+def _clause(text: str, position: int) -> list[tuple[int, str]]:
+    """Each word and where it starts, up to the next punctuation."""
+    words = []
+    for token in islice(takewhile(lambda token: token["word"], _tokens(text, position)), _MOST_WORDS):
         word = token["word"].rstrip(".,;!?)")
-        if len(words) == 24 or not word.replace("-", "").replace("_", "").isalpha():
-            break
-        if word.lower() in _ORDINARY and word.lower() != "correct":
-            break
         words.append((token.start("word"), word))
         if word != token["word"]:
             break
+    return words
+
+
+def _describes(word: str, plainly: bool) -> bool:
+    return word.lower() in _ORDINARY or (not plainly and word.islower() and word.endswith(_DESCRIBING))
+
+
+def _is_plain(word: str) -> bool:
+    """Letters, perhaps joined, that are neither grammar nor the name of a site or a file."""
+    if "." in word and (_HARMLESS.fullmatch(word) or word.endswith(".password")):
+        return False
+    return re.sub(r"[-_.]", "", word).isalpha() and (word.lower() not in _ORDINARY or word.lower() == "correct")
+
+
+def _phrase(words: list[tuple[int, str]], plainly: bool) -> Span | None:
+    """A phrase may be a sentence, so it takes its whole clause, unless it opens as a description: "in the safe"."""
+    said = [word.lower() for _, word in words]
+    ends = (n for n, (word, after) in enumerate(pairwise(said)) if word in _CONJUNCTIONS and after in _SPEAKER)
+    words = words[: next(ends, None)]  # "and I keep it in the safe"
+    opening = next((word for _, word in words if word.lower() not in _OPENERS), "")
+    if len(words) < 3 or (_describes(opening, plainly) and not all(map(_is_plain, said[:3]))):
+        return None
+    return words[0][0], words[-1][0] + len(words[-1][1])
+
+
+def _plain_words(text: str, clause: list[tuple[int, str]], plainly: bool) -> Span | None:
+    """A value made of words: several with no grammar among them, or one that ends its clause and describes nothing."""
+    words = list(takewhile(lambda item: _is_plain(item[1]), clause))
     if not words:
         return None
     (start, word), end = words[0], words[-1][0] + len(words[-1][1])
-    if len(words) >= (3 if kind == "phrase" else 4):
+    if len(words) >= 4:
         return start, end
-    describes = word.lower() in _ORDINARY or word.endswith(("ed", "ing", "ly", "able", "ada", "ida"))
     goes_on = re.match(r" (?:in|on|at|by|with|di|no|na|em)\b", text[end : end + 8]) and not word.istitle()
-    if describes or len(word) < 4 or (goes_on and len(words) > 1):
+    if _describes(word, plainly) or len(word) < 4 or (goes_on and len(words) > 1):
         return None
     return start, start + len(word)

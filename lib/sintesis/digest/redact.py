@@ -49,8 +49,12 @@ _VALUE = (
     r"""(?:"(?P<double>[^"\n]{1,500})"|'(?P<single>[^'\n]{1,500})'"""
     r"""|["']?(?P<secret>[^\s"'`&]++(?:&(?!\w++=)[^\s"'`&]++)*+))"""
 )
-_PASSWORD_NAME = r"pass(?:word|wd|phrase)|senha|(?<=[_.-])(?:pass|pwd?)|(?<=;)pwd"
-_KEY_NAME = r"secret|token|credentials?|(?:api|access|secret|private|auth|master|license)key|(?<=[_-])(?:key|pat|auth)"
+_QR_LETTER = r"(?:[^;\\\n]|\\.)"
+_PASSWORD_NAME = r"pass(?:word|wd|phrase)|senha|(?<![a-z])psk|(?<=[_.-])(?:pass|pwd?)|(?<=;)pwd"
+_KEY_NAME = (
+    r"secret|token|credentials?|(?:api|access|secret|private|auth|master|license|preshared)key"
+    r"|(?<=[_-])(?:key|pat|auth)"
+)
 _NOT_A_SECRET = re.compile(r"(?:primary|foreign|sort|partition|cache|public|hot)[_-]key$", re.IGNORECASE)
 
 
@@ -72,6 +76,8 @@ def _value(found: re.Match[str]) -> str:
 
 
 def _is_literal(found: re.Match[str]) -> bool:
+    if found.lastgroup == "secret":  # unquoted, so a call or a placeholder may close after a space
+        return not is_reference(found["secret"], found.string, found.end("secret"))
     return not is_reference(_value(found))
 
 
@@ -79,7 +85,7 @@ def _is_key_value(found: re.Match[str]) -> bool:
     """Programs are full of harmless "token" and "key" names, so the value has to look the part or the name to shout."""
     value = _value(found).rstrip(".,;)}")
     shouted = found["name"].isupper() and "=" in found["sign"] and not value.isdigit()
-    if is_reference(value) or _NOT_A_SECRET.search(found.string, max(found.start() - 12, 0), found.end("name")):
+    if not _is_literal(found) or _NOT_A_SECRET.search(found.string, max(found.start() - 12, 0), found.end("name")):
         return False
     one_long_word = len(value) >= 12 and value.isascii() and value.isalpha() and value.islower()
     return (shouted and len(value) >= 6) or one_long_word or (len(value) >= 8 and looks_secret(value))
@@ -102,9 +108,12 @@ _BY_SYNTAX = (
     _rule("private key", _KEY_TAIL, lambda found: bool(found["end"])),
     _rule(
         "://",
-        r"://[^\s:/@\[]*+:(?!\d++[/?#])(?P<secret>[^\s@:]*+(?::(?!//)[^\s@:]*+)*+(?:@[^\s@/]*+(?=@))*+)@",
+        r"://[^\s:/@\[]*+(?:@[^\s:/@]++(?=:[^\s/@]*+@))?"  # the user's name may be an e-mail address
+        r":(?!\d++[/?#])(?P<secret>[^\s@:]*+(?::(?!//)[^\s@:]*+)*+(?:@[^\s@/]*+(?=@))*+)@",
         _is_literal,
     ),
+    _rule("@tcp|@unix", r"(?<![\w.-])[\w.-]++:(?!//)(?P<secret>\S{1,200}?)@(?:tcp[46]?|unix)\(", _is_literal),
+    _rule("wifi:", rf"\bWIFI:(?:[A-Z]:{_QR_LETTER}{{0,100}}+;){{0,6}}?P:(?P<secret>{_QR_LETTER}++)", _is_literal),
     _rule("hooks", r"(?:hooks\.slack\.com/services|discord(?:app)?\.com/api/webhooks)/(?P<secret>[\w/-]{20,}+)"),
     _rule(
         "authorization",
@@ -115,7 +124,7 @@ _BY_SYNTAX = (
     _rule("bearer", r"(?i)\bbearer[ \t]++(?P<secret>[\w.~+/=-]{8,}+)", _is_credential),
     _rule("cookie:", r"(?i)\bcookie:[ \t]*+(?P<secret>[\w.-]++=[^\n\"']++)", _is_literal),
     _rule(
-        "pass|senha|pw",
+        "pass|senha|pw|psk",
         rf"""(?i)(?:{_PASSWORD_NAME})(?:["'][ \t]*+[:=]|[ \t]*+=(?!=)>?|(?<=[_.-]password):|(?<=_pass):)"""
         rf"[ \t]*+{_VALUE}",
         _is_literal,
@@ -134,7 +143,9 @@ _BY_SYNTAX = (
         r"(?i)\b(?:login|creds|credentials|credenciais)(?::| is| are| são) [\w.@-]++(?::| / )(?P<secret>\S{6,}+)",
         _is_unlike_words,
     ),
-    _rule("=", r"(?i)[?&](?:key|sig|signature|x-amz-signature|auth|code)=(?P<secret>[\w%.~+/=-]{16,}+)"),
+    _rule(
+        "=", r"(?i)[?&](?:(?:app_?)?key|app_?id|sig|signature|x-amz-signature|auth|code)=(?P<secret>[\w%.~+/=-]{16,}+)"
+    ),
     _rule("--", rf"--(?:[a-z]++-)?(?:password|passwd|pass|passphrase)[ \t]++(?!-){_VALUE}", _is_literal),
     _rule("--", r"""--(?:[a-z]++-)?(?:token|secret|key|apikey)[ \t]++["']?(?P<secret>[^\s"']{6,}+)""", _is_credential),
     _rule("mysql|mariadb", rf"\b(?:mysql|mariadb)[^\n]{{0,200}}? -p{_VALUE}", _is_literal),
@@ -153,7 +164,12 @@ _BY_SHAPE = (
     _rule("", rf"(?a)(?<![\w-])(?:{_VENDOR_KEY})|(?<![A-Z0-9])A[KS]IA[A-Z0-9]{{16}}\b", _is_vendor_key),
     _rule("", r"(?a)(?<![\w-])eyJ[\w-]{8,}+\.[\w-]{2,}+(?:\.[\w-]*+)?"),
     _rule("", r"(?a)(?<![\w-])[MNO][\w-]{22,27}\.[\w-]{6}\.[\w-]{27,}+"),  # a Discord bot's token
-    _rule("", r"(?a)(?<![\w+/.-])(?:[A-Za-z0-9+][A-Za-z0-9+/]{39}(?![\w+/-])|[\w+-]{32,}+(?!/))=?=?", _is_random),
+    _rule(
+        "",
+        r"(?a)(?<![\w+/.-])(?<![?&]list=)"  # a playlist's id is random, but public
+        r"(?:[A-Za-z0-9+][A-Za-z0-9+/]{39}(?![\w+/-])|[\w+-]{32,}+(?!/))=?=?",
+        _is_random,
+    ),
 )
 _SHORTEST_SHAPE = 14
 
