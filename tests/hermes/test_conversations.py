@@ -267,11 +267,13 @@ def test_a_folder_where_side_files_cant_be_made_is_still_read(hermes):
 
 
 @pytest.mark.parametrize("sessions", [1, 20], ids=["one endless session", "many sessions"])
-def test_the_work_follows_the_week_and_not_the_history(any_hermes, monkeypatch, sessions):
+@pytest.mark.parametrize("source", ["cli", "telegram"])
+def test_the_work_follows_the_week_and_not_the_history(any_hermes, monkeypatch, sessions, source):
     """Counts SQLite's steps, which unlike time are the same on every run."""
     names = [f"s{n}" for n in range(sessions)]
     any_hermes.write_sessions([session(name, "an opening", at=OLD - 99 * DAY) for name in names])
     any_hermes.write_session("s0", [(NOW, "an opening"), (NOW + 1, "old 1"), (NOW + 2, "new")])
+    sql(any_hermes, f"UPDATE sessions SET source = '{source}', user_id = '7'")
     monkeypatch.setattr(conversations, "_SPARE_ROWS_IN_ALL", 100)
     steps, connect = [], database.connect
 

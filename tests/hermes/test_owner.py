@@ -10,8 +10,9 @@ NOW = 1_780_000_000.0
 THREAD = ("[Sari] I am vegan", "[Bob] I love steak", "[Sari] [TODO] buy tofu", "[Sari] /new")
 
 
-def chat(source, *messages, **details):
-    return {"source": source, "messages": messages, **details}
+def chat(source, *messages, earlier=(), **details):
+    old = [(NOW - 10 * DAY + n, text) for n, text in enumerate(earlier)]
+    return {"source": source, "messages": old + [(NOW + n, text) for n, text in enumerate(messages)], **details}
 
 
 @pytest.fixture
@@ -19,7 +20,7 @@ def read(tmp_path):
     def write_and_read(*chats, owner=(), version=VERSIONS[0]):
         hermes = RealHermes(tmp_path / "hermes", version)
         hermes.write_sessions(
-            {"id": f"s{n}", **one, "messages": [(NOW + 100 * n + i, text) for i, text in enumerate(one["messages"])]}
+            {"id": f"s{n}", **one, "messages": [(time + 100 * n, text) for time, text in one["messages"]]}
             for n, one in enumerate(chats)
         )
         reading = read_messages(hermes.home / "state.db", Window(NOW - DAY, NOW + DAY), [], owner)
@@ -112,3 +113,32 @@ def test_a_guest_alone_in_the_owners_thread_is_not_the_owner(read):
     thread = chat("discord", "[Bob] I love steak", "[Bob] and ribs", user_id="900")
     tagged = chat("telegram", "[Garden] roses are in", user_id="7")
     assert read(thread, tagged, owner=["900", "7"])[:2] == (["[Garden] roses are in"], 2)
+
+
+@pytest.mark.parametrize("version", VERSIONS)
+def test_another_persons_private_chat_is_doubtful_in_a_week_when_the_owner_is_silent(read, version):
+    chats = chat("telegram", earlier=["mine"], user_id="7"), chat("telegram", "his", user_id="8")
+    assert read(*chats, version=version) == ([], 1, ["7 on telegram", "8 on telegram"])
+
+
+@pytest.mark.parametrize(("owner", "doubtful"), [([], 1), (["1"], 1), (["Ana", "1"], 0)])
+@pytest.mark.parametrize("since", [0, 60], ids=["she wrote last", "she only opened it"])
+def test_a_guest_in_a_thread_is_not_the_owner_in_a_week_when_she_is_silent(read, owner, doubtful, since):
+    earlier = ["[Ana] I am vegan", *(f"[Bob] news {n}" for n in range(since))]
+    found = read(chat("discord", "[Bob] I am a pilot", earlier=earlier, user_id="1"), owner=owner)
+    assert found == ([], doubtful, ["Ana on discord", "Bob on discord"])
+
+
+@pytest.mark.parametrize("message", ["[urgent] call the vet", "[Project X] ships in May", "[Garden] roses", "hello"])
+def test_a_lone_users_earlier_tags_and_chats_cost_her_nothing(read, message):
+    chats = (
+        chat("telegram", message, earlier=["[Kitchen] tiles", "hi", "[Car] tyres", "[Project Y] is done"], user_id="7"),
+        chat("telegram", earlier=["an older chat"], user_id="7"),
+        chat("discord", earlier=["elsewhere"], user_id="900"),
+    )
+    assert read(*chats)[:2] == ([message], 0)
+
+
+def test_a_guests_earlier_thread_leaves_the_owners_private_chat_hers(read):
+    thread = chat("telegram", earlier=["[Bob] hi"], user_id="8", chat_type="thread")
+    assert read(thread, chat("telegram", "mine", user_id="7"))[:2] == (["mine"], 0)

@@ -10,7 +10,7 @@ from sqlite_utils import Database
 from sintesis.errors import SintesisError
 from sintesis.hermes import markers
 from sintesis.hermes.database import columns, read_only
-from sintesis.hermes.owner import attribute
+from sintesis.hermes.owner import Past, attribute
 from sintesis.hermes.rows import Row, Rows
 from sintesis.hermes.sessions import Session, Sessions
 from sintesis.records import Message, Window
@@ -23,6 +23,8 @@ _REQUIRED = {
 _OPENING_ROWS = 20
 _SPARE_ROWS_IN_ALL = 5_000
 _SPARE_ROWS_EACH = 100
+# How many of a chat's latest rows before the window show who else writes in it.
+_PAST_ROWS = 20
 
 
 @dataclass(frozen=True)
@@ -52,7 +54,8 @@ def read_messages(path: Path, window: Window, sources: Sequence[str], owner: Seq
         recent = {*active, *(sessions[name] for name in rows.new_sessions(window))}
         rows.count_undated([session.id for session in recent if _is_read(session, wanted)])
         said = [(session := sessions[row.session], _message(row, session)) for row in firsts]
-    owned = attribute(said, owner)
+        past = _past(rows, sessions, {session for session, _ in said}, window)
+    owned = attribute(said, past, owner)
     messages = sorted(owned.messages, key=lambda message: (message.time, message.id))
     return Reading(messages, owned.doubtful, owned.people, rows.bad, rows.oversized)
 
@@ -89,6 +92,15 @@ def _is_read(session: Session, wanted: set[str]) -> bool:
 
 def _message(row: Row, session: Session) -> Message:
     return Message(id=row.id, session=str(session.root), source=session.source, time=row.time, text=row.text)
+
+
+def _past(rows: Rows, sessions: Sessions, speaking: set[Session], window: Window) -> Past:
+    remote = [session for session in speaking if session.source not in markers.LOCAL_SOURCES]
+    oldest = {(one.root, one.source): one for one in sorted(remote, key=lambda one: one.started, reverse=True)}
+    chats = [session for session in oldest.values() if session.shared is not False]
+    earlier = {row for chat in chats for row in _earlier(rows, sessions, [chat], window.start, _PAST_ROWS)}
+    others = sessions.of_each_user({one.source for one in remote}, window.end, [one.id for one in remote])
+    return Past(others, [(sessions[row.session], row.text) for row in earlier])
 
 
 def _first_copies(rows: Rows, sessions: Sessions, lineage: list[Session], window: Window, spare: int) -> list[Row]:

@@ -23,6 +23,7 @@ _TAG = re.compile(
     r"|tarefa|d[uú]vida|rascunho|ideia|.|[\d\W]+|[a-z]+-\d+|[pqv]\d[\d.]*",
     re.IGNORECASE,
 )
+_Chat = list[tuple[Session, Message]]
 
 
 @dataclass(frozen=True)
@@ -30,6 +31,14 @@ class Attribution:
     messages: list[Message]
     doubtful: int
     people: list[str]
+
+
+@dataclass(frozen=True)
+class Past:
+    """Who appeared before the window. Without it, a guest would pass for the owner in a week when she is silent."""
+
+    sessions: list[Session]
+    texts: list[tuple[Session, str]]
 
 
 @dataclass(frozen=True)
@@ -58,22 +67,33 @@ class _Platform:
     owner_names: set[str] = field(default_factory=set)
 
 
-def attribute(said: Iterable[tuple[Session, Message]], owner: Sequence[str]) -> Attribution:
+def attribute(said: Iterable[tuple[Session, Message]], past: Past, owner: Sequence[str]) -> Attribution:
     """Keep the owner's messages, without the name before them, and count those that might be another's."""
     aliases = {_fold(alias) for alias in owner} - {""}
-    chats: dict[tuple[str, str], list[tuple[Session, Message]]] = defaultdict(list)
+    chats: dict[tuple[str, str], _Chat] = defaultdict(list)
     for session, message in said:
         chats[session.root, session.source].append((session, message))
-    spoken = [item for chat in chats.values() for item in _with_speakers(chat, aliases)]
+    earlier: dict[tuple[str, str], list[str]] = defaultdict(list)
+    for session, text in past.texts:
+        label = _LABEL.match(text)
+        earlier[session.root, session.source].append(label["label"] if label else "")
+    spoken = []
+    seen = {(one, _Speaker(one.source, one.user_id, one.user_name)) for one in past.sessions if not one.shared}
+    seen |= {(one, _Speaker(one.source)) for one in past.sessions if one.shared}
+    for key, chat in chats.items():
+        before = _earlier_names(chat, earlier[key], aliases)
+        spoken += _with_speakers(chat, before, aliases)
+        seen |= {(chat[0][0], _named(chat[0][0], label)) for label in before}
+    seen |= {(session, speaker) for session, speaker, _ in spoken}
     platforms: dict[str, _Platform] = defaultdict(_Platform)
-    for session, speaker in {(session, speaker) for session, speaker, _ in spoken}:
+    for session, speaker in seen:
         _note(platforms[speaker.source], session, speaker, aliases)
     speakers = {speaker for _, speaker, _ in spoken}
     verdicts = {speaker: _is_owner(speaker, platforms[speaker.source], aliases) for speaker in speakers}
     return Attribution(
         messages=[message for _, speaker, message in spoken if verdicts[speaker]],
         doubtful=sum(verdicts[speaker] is None for _, speaker, _ in spoken),
-        people=sorted({str(speaker) for speaker in speakers if speaker.user_id or speaker.name}),
+        people=sorted({str(speaker) for _, speaker in seen if speaker.user_id or speaker.name}),
     )
 
 
@@ -81,20 +101,32 @@ def _fold(name: str) -> str:
     return name.strip().removeprefix("@").casefold()
 
 
-def _with_speakers(chat: list[tuple[Session, Message]], aliases: set[str]) -> list[tuple[Session, _Speaker, Message]]:
+def _earlier_names(chat: _Chat, earlier: list[str], aliases: set[str]) -> list[str]:
+    """The earlier labels that are people. A tag now and then, over the months, doesn't make a chat shared."""
+    if any(session.shared for session, _ in chat):
+        return list(filter(None, earlier))
+    labels = (_LABEL.match(message.text) for _, message in chat)
+    if not all(label and not _TAG.fullmatch(label["label"]) for label in labels):
+        return []
+    names = [label for label in earlier if label and not _TAG.fullmatch(label)]
+    certain = any(_has_id(label) or _fold(label) in aliases for label in names)
+    return names if certain or 2 * len(names) > len(earlier) else []
+
+
+def _with_speakers(chat: _Chat, before: list[str], aliases: set[str]) -> list[tuple[Session, _Speaker, Message]]:
     if chat[0][0].source in markers.LOCAL_SOURCES:
         return [(session, _Speaker(session.source), message) for session, message in chat]
     labels = [None if session.shared is False else _LABEL.match(message.text) for session, message in chat]
     known_shared = any(session.shared for session, _ in chat)
-    names = _names([label["label"] if label else "" for label in labels], known_shared, aliases)
+    names = _names([label["label"] if label else "" for label in labels] + before, known_shared, aliases)
     spoken = []
     for (session, message), label in zip(chat, labels, strict=True):
         speaker = _Speaker(session.source, session.user_id, session.user_name)
         if label and label["label"] in names:
-            name, _, user_id = label["label"].rpartition("|") if _has_id(label["label"]) else (label["label"], "", "")
-            guessed = not (known_shared or user_id or len(chat) > 1 or _fold(name) in aliases)
-            speaker = _Speaker(session.source, user_id, name, shared=True, guessed=guessed)
-            if not guessed:
+            speaker = _named(session, label["label"])
+            if not (known_shared or speaker.user_id or len(chat) > 1 or before or _fold(speaker.name) in aliases):
+                speaker = replace(speaker, guessed=True)
+            else:
                 words = [label["said"], unwrap(message.text[label.end() :])]
                 message = replace(message, text="\n\n".join(filter(None, words)))
         elif names:
@@ -102,6 +134,11 @@ def _with_speakers(chat: list[tuple[Session, Message]], aliases: set[str]) -> li
         if message.text:
             spoken.append((session, speaker, message))
     return spoken
+
+
+def _named(session: Session, label: str) -> _Speaker:
+    name, _, user_id = label.rpartition("|") if _has_id(label) else (label, "", "")
+    return _Speaker(session.source, user_id, name, shared=True)
 
 
 def _has_id(label: str) -> bool:

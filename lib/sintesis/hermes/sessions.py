@@ -1,7 +1,7 @@
 """Hermes's sessions, and the lineages that compaction and branching make of them."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -59,6 +59,18 @@ class Sessions:
         while session.parent is not None:
             session = self[session.parent]
             yield session
+
+    def of_each_user(self, sources: Collection[str], until: float, besides: Collection[str]) -> list[Session]:
+        """One session for each user id and kind of chat that these sources had by then. No message is read."""
+        if not sources or "user_id" not in self._names:
+            return []
+        query = (
+            "SELECT min(id) FROM sessions WHERE user_id != '' AND id NOT IN (SELECT value FROM json_each(?))"
+            " AND lower(trim(source)) IN (SELECT value FROM json_each(?)) AND started_at <= ?"
+            f" GROUP BY source, user_id{', chat_type' if 'chat_type' in self._names else ''}"
+        )
+        values = [json.dumps(list(besides), default=str), json.dumps(list(sources)), until]
+        return [self[name] for (name,) in self._database.execute(query, values).fetchall()]
 
     def delegated_goals(self, session: Session) -> set[str]:
         """Tasks that the parent's agent handed out when this session began.
