@@ -83,10 +83,12 @@ NOTES = (
 )
 # Notes on attachments, which take one line anywhere in the row.
 ATTACHMENTS = (
-    "[User sent ",
-    "[User attached ",
-    "[Image attached",
-    "[Attached image",
+    *(f"[User sent {kind}: " for kind in ("an image", "audio", "a video", "a file")),
+    *(f"[User attached {kind}: " for kind in ("image", "file", "PDF")),
+    "[Image attached at: ",
+    "[Image attached: ",
+    "[Attached image: ",
+    "[Attached image — stripped after compression]",
     "[screenshot]",
     "[voice message could not be transcribed]",
 )
@@ -126,7 +128,7 @@ INJECTED = (
     "[Recent Summary",
     "[Durable Summary",
     "[Session Arc Summary",
-    "[Depth-",
+    *(f"[Depth-{digit}" for digit in range(10)),
     "[Current user objective preserved",
     "[kanban] ",
     "Message from 🤖",
