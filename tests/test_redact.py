@@ -246,3 +246,14 @@ def test_a_hostile_message_is_survived_and_its_secret_still_goes(piece):
     """Anything worse than linear would take many minutes here."""
     text = piece * (limits.MESSAGE_BYTES // 4 // len(piece))
     assert "hunter2" not in redact(f"private key {text}\n.\nmy password is hunter2")
+
+
+@pytest.mark.parametrize(
+    "code", ["define('DB_PASSWORD', '{}')", "os.environ['API_KEY'] = '{}'", 'password: str = "{}"']
+)
+def test_a_secret_that_code_assigns_is_redacted(code):
+    assert redact(code.format("Hunter2024x")) == code.format(MARK)
+
+
+def test_a_list_of_variable_names_is_left_alone():
+    assert redact("needs ['DB_PASSWORD', 'DB_HOST']") == "needs ['DB_PASSWORD', 'DB_HOST']"

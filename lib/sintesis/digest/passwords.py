@@ -28,7 +28,7 @@ _SUBJECT = re.compile(
 )
 _TOKEN = re.compile(
     r"""[ \t]*+(?:(?P<quoted>"[^"\n]{1,200}"|'[^'\n]{1,200}'|`[^`\n]{1,200}`|“[^”\n]{1,200}”)"""
-    r"|(?P<sign>(?::|=++>?|->|[-–—](?= ))(?:[ \t]*+\n)?)|(?P<word>(?:[^\s:]|:(?=\S)){1,300}+))"
+    r"|(?P<sign>(?::|=++>?|->|[-–—](?= ))(?:[ \t]*+\n)?)|(?P<word>(?>(?:[^\s:]|:(?=\S)){1,300})))"
 )
 _VALUE_FIRST = re.compile(
     r"(?<!\S)(\S{6,}+) (?:is|as|adalah|itu|sebagai|é|como) (?:(?:my|the|our|a|minha|nossa|new|nova|wi-?fi) ){0,3}$",
@@ -79,7 +79,7 @@ _ORDINARY = _PREPOSITIONS | _words(
 )
 _REFERENCE = re.compile(
     r"\$\{?[A-Z_][A-Z0-9_]*+\}?|\$[a-z_]++|%\w++%|[*x.•…]++|\W"
-    r"|(?:~|\.{0,2})/[\w.-]++(?:/[\w.-]*+)++|~/\S++|https?://\S++"
+    r"|(?:~|\.{0,2})/[\w.-]++(?>(?:/[\w.-]*+)+)|~/\S++|https?://\S++"
     r"|(?:os|self|process|env|config|settings|args)\.[\w.]++|(?i:none|null|nil|true|false|str|string|password|token)"
     r"|(?i:your[-_][a-z_-]++)"
 )
@@ -91,16 +91,16 @@ _BRACKETED = re.compile(
 # Digits in groups, as backup codes are printed, or in one run.
 _PIN = re.compile(r"(?:\d{3,6}(?:[- ]\d{3,6}){1,5}|\d{4,12})(?![\w-]|\.\w)")
 # A wallet's words: twelve or more, of three to eight letters, perhaps numbered.
-_SEED = re.compile(r"(?i)(?:[,\s]{0,9}+(?:\d\d?[.)] ?)?(?!(?:the|and)\b)[a-z]{3,8}+\b){12,25}+")
+_SEED = re.compile(r"(?i)(?>(?:[,\s]{0,9}+(?:\d\d?[.)] ?)?(?!(?:the|and)\b)[a-z]{3,8}+\b){12,25})")
 # Harmless elsewhere, but a password when it is said to be one: an address, a number with words, joined words.
 _PASSWORD_IF_TOLD = re.compile(
     r"[\w.+-]++@[\w.-]++|\d++-(?!(?:char(?:acter)?|digit|letter|word|bit|byte|factor|step|day)s?\b)[a-z-]++"
     r"|\w*+[(\[{<]\w++"
 )
 _HARMLESS = re.compile(
-    r"[\w.+-]++@[\w-]++\.[a-z.]++|\d{4}-\d\d-\d\d|\d\d?[/:]\d\d?(?:/\d++)?|v?\d++(?:\.\d++)++"
-    r"|\d{1,4}(?:(?:-[a-z]++)++|[kmgt]?b|m?s|[dhkmx]|st|nd|rd|th|[ap]m|fa|chars?|bits?)"
-    r"|[\w-]++\.(?:com|org|net|io|txt|json|ya?ml|pem|env|md|py|kdbx|pub)|[A-Z]++(?:_[A-Z]++)++"
+    r"[\w.+-]++@[\w-]++\.[a-z.]++|\d{4}-\d\d-\d\d|\d\d?[/:]\d\d?(?:/\d++)?|v?\d++(?>(?:\.\d++)+)"
+    r"|\d{1,4}(?:(?>(?:-[a-z]++)+)|[kmgt]?b|m?s|[dhkmx]|st|nd|rd|th|[ap]m|fa|chars?|bits?)"
+    r"|[\w-]++\.(?:com|org|net|io|txt|json|ya?ml|pem|env|md|py|kdbx|pub)|[A-Z]++(?>(?:_[A-Z]++)+)"
     r"|(?i:1password|(?:id_)?ed25519\w*+|(?:sha|aes|rsa|utf|base|argon|wpa|oauth|fido|[hre]s)-?\d++[a-z]{0,2})"
 )
 

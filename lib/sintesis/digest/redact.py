@@ -27,14 +27,14 @@ class _Rule(NamedTuple):
 
 _KEY_EDGE = r"-{4,5} ?%s [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)? ?-{4,5}"
 _KEY_BEGIN, _KEY_END = _KEY_EDGE % "BEGIN", _KEY_EDGE % "END"
-_BREAK = r"(?:[\s>]|\\[rn])"
+_BREAKS = r"(?>(?:[\s>]|\\[rn])*)"
 _BASE64 = r"[A-Za-z0-9+/=]"
 _PRIVATE_KEY = (
-    rf"{_KEY_BEGIN}(?:(?:[^-]++|-(?!---))*+{_KEY_END}"
-    rf"|(?:{_BREAK}*+(?:(?:Proc-Type|DEK-Info|Version|Comment): [^\n-]*+(?:-[^\n-]++)*+|{_BASE64}{{16,}}+))*+"
-    rf"(?:{_BREAK}*+{_BASE64}++(?=\.\.\.|…|[ \t]*+(?:\n|\Z)))?)"
+    rf"{_KEY_BEGIN}(?:(?>(?:[^-]++|-(?!---))*){_KEY_END}"
+    rf"|(?>(?:{_BREAKS}(?:(?:Proc-Type|DEK-Info|Version|Comment): [^\n-]*+(?>(?:-[^\n-]++)*)|{_BASE64}{{16,}}+))*)"
+    rf"(?:{_BREAKS}{_BASE64}++(?=\.\.\.|…|[ \t]*+(?:\n|\Z)))?)"
 )
-_KEY_TAIL = rf"(?<!{_BASE64})(?:{_BASE64}{{40,}}+{_BREAK}*+)++(?:{_BASE64}*+{_BREAK}*+(?P<end>{_KEY_END}))?"
+_KEY_TAIL = rf"(?<!{_BASE64})(?>(?:{_BASE64}{{40,}}+{_BREAKS})+)(?:{_BASE64}*+{_BREAKS}(?P<end>{_KEY_END}))?"
 
 # What vendors' keys begin with, and the least that follows.
 _VENDORS = {
@@ -47,7 +47,7 @@ _VENDORS = {
 _VENDOR_KEY = "|".join(rf"{prefix}[\w-]{{{least},}}+" for prefix, least in _VENDORS.items())
 _VALUE = (
     r"""(?:"(?P<double>[^"\n]{1,500})"|'(?P<single>[^'\n]{1,500})'"""
-    r"""|["']?(?P<secret>[^\s"'`&]++(?:&(?!\w++=)[^\s"'`&]++)*+))"""
+    r"""|["']?(?P<secret>[^\s"'`&]++(?>(?:&(?!\w++=)[^\s"'`&]++)*)))"""
 )
 _QR_LETTER = r"(?:[^;\\\n]|\\.)"
 _PASSWORD_NAME = r"pass(?:word|wd|phrase)|senha|(?<![a-z])psk|(?<=[_.-])(?:pass|pwd?)|(?<=;)pwd"
@@ -60,7 +60,7 @@ _NOT_A_SECRET = re.compile(r"(?:primary|foreign|sort|partition|cache|public|hot)
 
 def _is_vendor_key(found: re.Match[str]) -> bool:
     """Names such as "sk-learn-compatible-estimator" are words; a key has digits or capitals."""
-    return not re.fullmatch(r"(?:[a-z]{1,14}\d?[-_.]){2,}+[a-z0-9]{1,14}", found[0])
+    return not re.fullmatch(r"(?>(?:[a-z]{1,14}\d?[-_.]){2,})[a-z0-9]{1,14}", found[0])
 
 
 def _is_random(found: re.Match[str]) -> bool:
@@ -109,16 +109,16 @@ _BY_SYNTAX = (
     _rule(
         "://",
         r"://[^\s:/@\[]*+(?:@[^\s:/@]++(?=:[^\s/@]*+@))?"  # the user's name may be an e-mail address
-        r":(?!\d++[/?#])(?P<secret>[^\s@:]*+(?::(?!//)[^\s@:]*+)*+(?:@[^\s@/]*+(?=@))*+)@",
+        r":(?!\d++[/?#])(?P<secret>[^\s@:]*+(?>(?::(?!//)[^\s@:]*+)*)(?>(?:@[^\s@/]*+(?=@))*))@",
         _is_literal,
     ),
     _rule("@tcp|@unix", r"(?<![\w.-])[\w.-]++:(?!//)(?P<secret>\S{1,200}?)@(?:tcp[46]?|unix)\(", _is_literal),
-    _rule("wifi:", rf"\bWIFI:(?:[A-Z]:{_QR_LETTER}{{0,100}}+;){{0,6}}?P:(?P<secret>{_QR_LETTER}++)", _is_literal),
+    _rule("wifi:", rf"\bWIFI:(?:[A-Z]:(?>{_QR_LETTER}{{0,100}});){{0,6}}?P:(?P<secret>(?>{_QR_LETTER}+))", _is_literal),
     _rule("hooks", r"(?:hooks\.slack\.com/services|discord(?:app)?\.com/api/webhooks)/(?P<secret>[\w/-]{20,}+)"),
     _rule(
         "authorization",
         r"""(?i)authorization["']?[ \t]*+[:=][ \t]*+["']?"""
-        r"""(?:(?:bearer|basic|token|bot)[ \t]++)?+(?P<secret>[\w.~+/=-]{6,}+)""",
+        r"""(?>(?:(?:bearer|basic|token|bot)[ \t]++)?)(?P<secret>[\w.~+/=-]{6,}+)""",
         _is_credential,
     ),
     _rule("bearer", r"(?i)\bbearer[ \t]++(?P<secret>[\w.~+/=-]{8,}+)", _is_credential),
@@ -128,6 +128,13 @@ _BY_SYNTAX = (
         rf"""(?i)(?:{_PASSWORD_NAME})(?:["'][ \t]*+[:=]|[ \t]*+=(?!=)>?|(?<=[_.-]password):|(?<=_pass):)"""
         rf"[ \t]*+{_VALUE}",
         _is_literal,
+    ),
+    _rule(  # in code: define('DB_PASSWORD', 'x'), environ['API_KEY'] = 'x', password: str = 'x'
+        "pass|secret|token|key",
+        r"""(?:_(?:PASSWORD|PASS|SECRET|TOKEN|KEY)["'](?:,|\] ?=)"""
+        r"""|(?i:password|secret|api_key)(?:["']\]|: \w{1,9}) ?=)"""
+        r""" ?(?:"(?P<double>[^"\n]{4,500})"|'(?P<single>[^'\n]{4,500})')""",
+        lambda found: _is_literal(found) and not _value(found).isupper(),
     ),
     _rule(
         "secret|token|credential|key|_pat|_auth",

@@ -24,8 +24,8 @@ _OPENINGS = (
     *markers.INJECTED,
 )
 _TIMES = re.compile(
-    r"(?:\[(?:[A-Z][a-z]{2} \d{4}-\d\d-\d\d \d\d:\d\d:\d\d(?: [\w+:/-]{1,32})?"
-    r"|\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d[\d.:+Z-]{0,16})\]\s*+)++"
+    r"(?>(?:\[(?:[A-Z][a-z]{2} \d{4}-\d\d-\d\d \d\d:\d\d:\d\d(?: [\w+:/-]{1,32})?"
+    r"|\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d[\d.:+Z-]{0,16})\]\s*+)+)"
 )
 _TRAILER = re.compile(r"\n" + _any_of(markers.TRAILERS))
 _ATTACHMENT_LINE = re.compile(r"\n(?=" + _any_of(markers.ATTACHMENTS) + r")[^\n]*+(?<=\])")

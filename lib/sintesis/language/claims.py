@@ -33,7 +33,7 @@ _NUMBER_WORDS = {
     )
     for number, word in enumerate(line.split(), 2)
 }
-_NUMBER = re.compile(r"\d++(?:[.,:]\d++)*+")
+_NUMBER = re.compile(r"\d++(?>(?:[.,:]\d++)*)")
 _TOKEN = re.compile(r"[^\s,;()\[\]\"`<>]++")
 _PATH = re.compile(r"^[~.]{0,2}/\w|^[\w.-]++/[\w.-]*+/|\w\.[a-z]{2,5}$|://|\w@\w|^[a-z]:\\|/$", re.IGNORECASE)
 _NAME = re.compile(r"[^\W\d_]\w*+")

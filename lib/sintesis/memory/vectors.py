@@ -12,9 +12,9 @@ from collections.abc import Iterable, Iterator
 
 Phases = list[float]
 
-_NAME = re.compile(r"\b[A-Z][a-z]++(?:\s++[A-Z][a-z]++\b)++")
+_NAME = re.compile(r"\b[A-Z][a-z]++(?>(?:\s++[A-Z][a-z]++\b)+)")
 _QUOTED = (re.compile(r'"([^"]++)"'), re.compile(r"'([^']++)'"))
-_WORDS = re.compile(r"\w++(?:\s++\w++)*+")
+_WORDS = re.compile(r"\w++(?>(?:\s++\w++)*)")
 _ALIAS = re.compile(r"(?<=\s)(?:aka|also known as)(?=\s)", re.IGNORECASE)
 _EDGE_PUNCTUATION = ".,!?;:\"'()[]{}"
 

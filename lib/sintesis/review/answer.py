@@ -15,7 +15,7 @@ _REPAIR = (
 )
 _THINK_TAG = re.compile(r"<(/?)(?:think|thinking|reasoning)>", re.IGNORECASE)
 _OPENING = re.compile(r'\{\s*+"\w{1,30}+"\s*+:')
-_PIECE = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[{}\[\]]|,(?=\s*+[}\]])', re.DOTALL)
+_PIECE = re.compile(r'"(?>(?:[^"\\]++|\\.)*)"?|[{}\[\]]|,(?=\s*+[}\]])', re.DOTALL)
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
 _DEEPEST = 40
 
