@@ -9,6 +9,11 @@ from sintesis.records import Space
 from sintesis.records.candidates import Candidate, Discarded
 
 
+def week_name(day: date) -> str:
+    year, week, _ = day.isocalendar()
+    return f"{year}-W{week:02}"
+
+
 @dataclass(frozen=True)
 class Lost:
     """An entry that someone else took out of memory. `number` is its place in the archive."""

@@ -14,7 +14,7 @@ from sintesis.language.words import count
 from sintesis.memory.plan import unwritable
 from sintesis.records import name_of
 from sintesis.records.candidates import Candidate, Kind, Status
-from sintesis.records.report import Report
+from sintesis.records.report import Report, week_name
 from sintesis.review.report import numbered, render_report, space_after
 from sintesis.state.runs import Filed, Run
 from sintesis.textfile import write_atomically
@@ -30,11 +30,17 @@ def publish(
 ) -> Outcome:
     """The report, its candidates and the cursor are stored together or not at all."""
     shown = numbered([_prepared(candidate, run) for candidate in report.candidates])
-    report = replace(report, marker=run.marker, as_of=run.as_of, waiting=len(waiting), flags=workspace.places.flags)
-    report = replace(report, warnings=[*run.warnings, *report.warnings, *_cautions(shown, memory)])
-    report = replace(report, notes=[*report.notes, *run.notes])
-    year, week, _ = report.today.isocalendar()
-    name = f"{year}-W{week:02}" if run.kind == "weekly" else f"{year}-W{week:02}-{run.kind}"
+    report = replace(
+        report,
+        marker=run.marker,
+        as_of=run.as_of,
+        waiting=len(waiting),
+        flags=workspace.places.flags,
+        warnings=[*run.warnings, *report.warnings, *_cautions(shown, memory)],
+        notes=[*report.notes, *run.notes],
+    )
+    week = week_name(report.today)
+    name = week if run.kind == "weekly" else f"{week}-{run.kind}"
     folder = workspace.settings.reports_dir or run.reports_dir or workspace.reports_dir
     path = _claim(folder, name, run.marker, {filed.path.stem for filed in workspace.runs.filed()})
     with workspace.db.atomic():
@@ -70,8 +76,9 @@ def ensure_written(workspace: Workspace, filed: Filed) -> None:
 def _outdated(workspace: Workspace, shown: Sequence[Candidate]) -> list[Candidate]:
     """Open candidates that no weekly report carries over, and whose entry this report takes up anew."""
     taken = {entry.place for candidate in shown for entry in candidate.retired}
-    earlier = [c for c in workspace.candidates.having(Status.OPEN) if c.category not in ("A", "B")]
-    return [c for c in earlier if c.category in {each.category for each in shown} and c.old and c.old.place in taken]
+    categories = {candidate.category for candidate in shown} - {"A", "B"}
+    earlier = workspace.candidates.having(Status.OPEN)
+    return [c for c in earlier if c.category in categories and c.old and c.old.place in taken]
 
 
 def _prepared(candidate: Candidate, run: Run) -> Candidate:

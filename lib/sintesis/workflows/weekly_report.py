@@ -9,7 +9,7 @@ from sintesis.errors import SintesisError
 from sintesis.language.words import count, one_line
 from sintesis.records import FACTS, MEMORY, USER, Fate
 from sintesis.records.candidates import Candidate, Discarded, Kind, Status
-from sintesis.records.report import Lost, Report
+from sintesis.records.report import Lost, Report, week_name
 from sintesis.review import diary
 from sintesis.review.rot import demotions, find_rot
 from sintesis.review.sift import Settled, carry_over, share_places
@@ -44,7 +44,7 @@ def conclude(workspace: Workspace, run: Run) -> Outcome:
         today, caveat = workspace.day(run.as_of), workspace.lane(run.lane).caveat() if run.lane else ""
         report = Report(
             kind="weekly",
-            title="{}-W{:02}".format(*today.isocalendar()),
+            title=week_name(today),
             today=today,
             lane=run.lane,
             candidates=shown + _diary(workspace, run, material, memory, known, said),

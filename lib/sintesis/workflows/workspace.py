@@ -34,8 +34,8 @@ class Workspace:
         self._lanes: dict[str, Lane] = {}
         if create:
             places.make_home()
-        self._is_stored = create or places.state.exists()
-        self.db: Database = open_database(places.state if self._is_stored else None, settings.lock_seconds)
+        is_stored = create or places.state.exists()
+        self.db: Database = open_database(places.state if is_stored else None, settings.lock_seconds)
         self.runs = Runs(self.db, places.home)
         self.candidates = Candidates(self.db)
         self.journal = Journal(self.db)
