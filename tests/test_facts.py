@@ -7,8 +7,8 @@ from contextlib import closing
 
 import pytest
 
+from sintesis.agents.hermes.facts import FactStore
 from sintesis.errors import SintesisError
-from sintesis.memory.facts import FactStore
 from support.real_hermes import VERSIONS, RealHermes
 
 OPEN = """

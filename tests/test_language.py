@@ -2,8 +2,8 @@ from datetime import date
 
 import pytest
 
-from sintesis.language.dates import ended_on
-from sintesis.language.words import covers, sentences
+from sintesis.text.dates import ended_on
+from sintesis.text.words import covers, sentences
 
 TODAY = date(2026, 11, 2)
 

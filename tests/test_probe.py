@@ -7,7 +7,7 @@ import sys
 import psutil
 import pytest
 
-from sintesis.language import drift
+from sintesis.probe import drift
 from support.home import Home, snapshot, stale
 
 WHERE = "Where do I live?"

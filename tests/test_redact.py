@@ -7,7 +7,7 @@ import string
 import pytest
 
 from sintesis import limits
-from sintesis.digest.redact import MARK, redact
+from sintesis.secrets.redact import MARK, redact
 
 BODY = "Zk3Qv9Lm2Xc8Rt5Wb7Ny4Hd6Jf1Gs0PaUe"
 PEM = "\n".join(base64.b64encode(random.Random(n).randbytes(48)).decode() for n in range(3))

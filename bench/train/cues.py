@@ -10,18 +10,18 @@ from sklearn.linear_model import LogisticRegression
 
 from bench.train import examples
 from bench.train.examples import Example
-from sintesis.digest import telling
+from sintesis.digest import durability
 from sintesis.lanes.local import lexical
 from sintesis.lanes.local.judge import KINDS
-from sintesis.language.cues import SCALE, damping, features
-from sintesis.language.spans import sentences
+from sintesis.text.cues import SCALE, damping, features
+from sintesis.text.spans import sentences
 
 STRENGTH, FEWEST_USES, SMALLEST_WEIGHT = 3.0, 3, 0.1
 
 
 def train() -> None:
     every = examples.messages() + examples.pairs()
-    _write(telling.WEIGHTS, fit(telling_rows(every)))
+    _write(durability.WEIGHTS, fit(telling_rows(every)))
     known = [(lexical.typed_text(example.text), example.kind) for example in every if example.kind]
     _write(lexical.WEIGHTS, {kind: fit((text, label == kind) for text, label in known) for kind in KINDS})
 
@@ -54,5 +54,5 @@ def telling_rows(group: Iterable[Example]) -> Iterable[tuple[str, bool]]:
             continue
         for sentence in sentences(example.text):
             if sentence.kind == "prose":
-                for span in dict.fromkeys([sentence, *telling.divide(example.text, sentence)]):
+                for span in dict.fromkeys([sentence, *durability.divide(example.text, sentence)]):
                     yield span.of(example.text), example.is_marked(span)

@@ -4,7 +4,7 @@ import zlib
 from dataclasses import dataclass
 from pathlib import Path
 
-from sintesis.language.spans import Span
+from sintesis.text.spans import Span
 
 FOLDER = Path(__file__).parents[1] / "training"
 _ONE_IN = 12

@@ -3,8 +3,8 @@
 import os
 from pathlib import Path
 
+from sintesis.agents.hermes.home import default_home, find_home
 from sintesis.errors import SintesisError
-from sintesis.hermes.home import default_home, find_home
 from sintesis.userpath import user_path
 
 

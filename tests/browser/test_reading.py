@@ -7,8 +7,8 @@ import pytest
 
 from browser.chat_site import FACT, whole
 from browser.parts import until
+from sintesis.lanes.answer import read_answer
 from sintesis.lanes.lane import LaneError
-from sintesis.review.answer import read_answer
 
 
 def test_a_long_chinese_prompt_arrives_exactly_and_the_ticket_is_the_chats_url(rig, site):

@@ -10,8 +10,8 @@ import pytest
 
 from browser.chat_site import whole
 from browser.parts import processes_naming, until
+from sintesis.lanes.answer import read_answer
 from sintesis.lanes.lane import LaneError
-from sintesis.review.answer import read_answer
 
 
 def test_a_second_job_waits_its_turn_and_the_doctor_says_that_the_browser_is_in_use(rig, site):

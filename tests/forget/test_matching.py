@@ -2,10 +2,10 @@
 
 import pytest
 
-from sintesis.language.topic import Topic
-from sintesis.memory.notes import Note
+from sintesis.agents.folder.notes import Note
 from sintesis.records import MEMORY, Entry, fingerprint
-from sintesis.review.forgetting import Search
+from sintesis.tasks.forget.search import Search
+from sintesis.text.topic import Topic
 
 TOPIC = "beehive sensor"
 

@@ -3,8 +3,8 @@ from datetime import datetime, timedelta
 
 import pytest
 
+from sintesis.agents.hermes.config import load_config
 from sintesis.errors import SintesisError
-from sintesis.hermes.config import load_config
 
 CONFIG = """\
 timezone: Asia/Jakarta

@@ -7,9 +7,9 @@ from contextlib import closing
 import pytest
 
 from sintesis import limits
+from sintesis.agents.hermes import conversations, database
+from sintesis.agents.hermes.conversations import check_database, read_messages
 from sintesis.errors import SintesisError
-from sintesis.hermes import conversations, database
-from sintesis.hermes.conversations import check_database, read_messages
 from sintesis.records import DAY, Window
 from support.real_hermes import FULL, VERSIONS, RealHermes
 

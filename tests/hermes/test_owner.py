@@ -2,7 +2,7 @@
 
 import pytest
 
-from sintesis.hermes.conversations import read_messages
+from sintesis.agents.hermes.conversations import read_messages
 from sintesis.records import DAY, Window
 from support.real_hermes import VERSIONS, RealHermes
 

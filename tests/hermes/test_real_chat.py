@@ -4,9 +4,9 @@ import time
 
 import pytest
 
-from sintesis.hermes.config import load_config
-from sintesis.hermes.conversations import read_messages
-from sintesis.memory.facts import FactStore
+from sintesis.agents.hermes.config import load_config
+from sintesis.agents.hermes.conversations import read_messages
+from sintesis.agents.hermes.facts import FactStore
 from sintesis.records import Window
 from support.model_server import Completion, ModelServer
 from support.real_hermes import FULL, RealHermes

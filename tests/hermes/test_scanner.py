@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from sintesis.hermes.scanner import blocked_words
+from sintesis.agents.hermes.scanner import blocked_words
 from support.real_hermes import RealHermes
 
 ROOT = Path(__file__).parents[2]

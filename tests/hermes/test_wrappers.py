@@ -3,8 +3,8 @@ import random
 import pytest
 
 from sintesis import limits
-from sintesis.hermes import markers
-from sintesis.hermes.wrappers import unwrap
+from sintesis.agents.hermes import markers
+from sintesis.agents.hermes.wrappers import unwrap
 
 WORDS = "I moved to Porto in May."
 NOT_MINE = "OTHERS live in Oslo"

@@ -9,12 +9,12 @@ from pathlib import Path
 import pytest
 
 from ratify.rig import MEMORY, PEANUTS, SURABAYA, USER, edit
-from sintesis.language.words import printable
+from sintesis.deciding.ticks import read_boxes, read_marker, wording_in
 from sintesis.records import Entry
 from sintesis.records.candidates import Candidate, Discarded, Evidence, Kind
 from sintesis.records.report import Lost, Report
-from sintesis.review.report import numbered, render_report
-from sintesis.review.ticks import read_boxes, read_marker, wording_in
+from sintesis.render.report import numbered, render_report
+from sintesis.text.words import printable
 from support.home import tick
 
 FENCED = re.compile(r"^```\w+\n.*?\n```$", re.MULTILINE | re.DOTALL)

@@ -9,7 +9,7 @@ from browser.camofox_server import CamofoxServer
 from browser.chat_site import ChatSite, whole
 from browser.parts import until
 from browser.rig import Rig
-from sintesis.review.answer import read_answer
+from sintesis.lanes.answer import read_answer
 
 pytestmark = pytest.mark.real
 

@@ -5,8 +5,8 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from sintesis.hermes.config import load_config
-from sintesis.memory.facts import FactStore
+from sintesis.agents.hermes.config import load_config
+from sintesis.agents.hermes.facts import FactStore
 from support.home import Home, snapshot, stale
 from support.model_server import Completion, ModelServer, refusal
 from support.real_hermes import FULL, RealHermes

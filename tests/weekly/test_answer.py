@@ -5,7 +5,7 @@ from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
 from sintesis import limits
-from sintesis.review.answer import UnreadableAnswer, read_answer
+from sintesis.lanes.answer import UnreadableAnswer, read_answer
 
 ANSWER = {"token": "k7f3q9", "candidates": [{"text": 'braces } and ``` and "quotes", ] </think>'}]}
 BODY = json.dumps(ANSWER, indent=1)

@@ -163,7 +163,7 @@ def test_a_year_of_ticks_with_downtime_clock_changes_and_faults_covers_every_mes
     home, server, tick_at, monkeypatch
 ):
     from sintesis.lanes.api import ApiLane
-    from sintesis.workflows import publish
+    from sintesis.tasks import publish
 
     chance, faults = random.Random(2026), Counter()
     calm = True
@@ -211,7 +211,7 @@ def test_a_year_of_ticks_with_downtime_clock_changes_and_faults_covers_every_mes
             away.rename(database)
 
     from sintesis.places import Places
-    from sintesis.workflows.workspace import Workspace
+    from sintesis.services import Workspace
 
     with Workspace(Places.find(), Settings()) as workspace:
         reported = workspace.runs.find("weekly", "reported")

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from sintesis.records import Digest, Entry, Message, fingerprint
-from sintesis.review.verify import Verifier
+from sintesis.tasks.weekly.verify import Verifier
 from support.home import new, passed_over, stale
 
 SAID = datetime(2026, 10, 30, 12, tzinfo=UTC).timestamp()

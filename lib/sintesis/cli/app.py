@@ -3,7 +3,12 @@
 import click
 
 from sintesis import __version__
-from sintesis.cli import deciding, forgetting, looking, probing, running, setting_up
+from sintesis.cli import forget as forgetting
+from sintesis.cli import overview as looking
+from sintesis.cli import probe as probing
+from sintesis.cli import ratify as deciding
+from sintesis.cli import run as running
+from sintesis.cli import setup as setting_up
 
 
 @click.group(context_settings={"max_content_width": 110})

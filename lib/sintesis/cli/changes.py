@@ -5,12 +5,12 @@ from typing import Any
 
 from sintesis.cli.command import Call
 from sintesis.cli.console import emit, say
-from sintesis.digest.redact import redact
-from sintesis.hermes import entry_file
-from sintesis.language.words import count
 from sintesis.records import name_of, target_of
 from sintesis.records.changes import Change, Step
-from sintesis.workflows.workspace import Workspace
+from sintesis.secrets.redact import redact
+from sintesis.services import Workspace
+from sintesis.text import entry_file
+from sintesis.text.words import count
 
 
 def show_diff(old: Iterable[str], new: Iterable[str]) -> None:

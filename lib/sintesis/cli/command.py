@@ -17,7 +17,7 @@ from sintesis.places import Places
 from sintesis.records import LaneName
 
 if TYPE_CHECKING:
-    from sintesis.workflows.workspace import Workspace
+    from sintesis.services import Workspace
 
 QUEUED = 42
 LANES = get_args(LaneName)
@@ -51,8 +51,8 @@ class Call:
 
     def workspace(self, create: bool = False, needs_hermes: bool = True) -> "Workspace":
         """A mistyped home is an error, and is never created. Whoever keeps only a memory folder needs none."""
+        from sintesis.services import Workspace
         from sintesis.settings.load import load_settings
-        from sintesis.workflows.workspace import Workspace
 
         settings = load_settings(self.places.config, self.flags)
         if needs_hermes and not (settings.memory_dir or self.places.state.exists()):

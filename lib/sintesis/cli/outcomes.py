@@ -6,9 +6,9 @@ from sintesis.cli.command import QUEUED, Call
 from sintesis.places import Places
 from sintesis.records import Entry
 from sintesis.records.candidates import Candidate, Evidence
-from sintesis.review.report import ratify_command
+from sintesis.render.report import ratify_command
 from sintesis.state.runs import Filed, Run
-from sintesis.workflows.outcome import Outcome
+from sintesis.tasks.task import Outcome
 
 _NAME = "Sintesis Mingguan:"
 

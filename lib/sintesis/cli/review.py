@@ -8,14 +8,14 @@ import click
 
 from sintesis.cli.changes import show_diff
 from sintesis.cli.console import say
+from sintesis.deciding.choices import Choice
+from sintesis.deciding.service import obstacle
 from sintesis.errors import SintesisError
-from sintesis.language.words import count, one_line
 from sintesis.records import name_of
 from sintesis.records.candidates import Kind
-from sintesis.review.report import space_after
-from sintesis.workflows.choices import Choice
-from sintesis.workflows.ratify import obstacle
-from sintesis.workflows.workspace import Workspace
+from sintesis.render.report import space_after
+from sintesis.services import Workspace
+from sintesis.text.words import count, one_line
 
 _VERDICTS = {"a": (True, "accepted", "green"), "r": (False, "rejected", "red"), "l": (None, "later", None)}
 

@@ -4,8 +4,8 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from sintesis.language.words import stems
 from sintesis.records import Entry
+from sintesis.text.words import stems
 
 _FRAME = 30  # characters that the prompt spends around each entry
 _COMMON = 30  # a stem in more texts than this tells them apart no better than a filler

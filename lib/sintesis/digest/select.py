@@ -7,11 +7,11 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from sintesis.digest import threads
+from sintesis.digest.durability import LONGEST_PIECE, pieces, shipped_cues
 from sintesis.digest.shorten import longest_piece, shorten
-from sintesis.digest.telling import LONGEST_PIECE, pieces, shipped_cues
-from sintesis.language.spans import Span, runs
 from sintesis.records import Message
 from sintesis.settings.schema import DigestSettings
+from sintesis.text.spans import Span, runs
 
 PROMISING = 0.5
 _FOLLOW_UP_SHARE = 0.3

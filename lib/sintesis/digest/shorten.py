@@ -4,8 +4,8 @@ import heapq
 from collections.abc import Sequence
 from itertools import accumulate
 
-from sintesis.digest.telling import Piece
-from sintesis.language.words import count
+from sintesis.digest.durability import Piece
+from sintesis.text.words import count
 
 CUT_OPENING, CUT = "[…", "[…]"
 _MOST_TRIED = 200

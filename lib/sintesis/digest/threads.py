@@ -4,8 +4,8 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from sintesis.language.words import stems, words
 from sintesis.records import Message
+from sintesis.text.words import stems, words
 
 _ACKNOWLEDGEMENTS = frozenset(
     """ok okay k kk yes yep yeah yup sure thanks thank you thx ty ta cheers cool nice great good perfect fine right

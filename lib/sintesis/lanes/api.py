@@ -1,9 +1,9 @@
 """The lane for any server that speaks OpenAI's chat completions: Ollama, llama.cpp, OpenRouter and the like."""
 
+from sintesis.lanes.answer import repair_request
 from sintesis.lanes.api_client import ApiClient, CutOff, Turn
 from sintesis.lanes.lane import Job, Lane, LaneError
 from sintesis.records import Check
-from sintesis.review.answer import repair_request
 from sintesis.textfile import write_atomically
 
 _ANSWER, _FIRST_ANSWER, _CUT_OFF = "api-answer.txt", "answer-1.txt", "answer-cut-off.txt"

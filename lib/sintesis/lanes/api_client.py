@@ -13,9 +13,9 @@ import httpx
 from tenacity import RetryCallState, Retrying, retry_if_exception, stop_after_attempt, wait_exponential
 
 from sintesis import limits
-from sintesis.digest.redact import MARK, redact
+from sintesis.lanes.answer import repair_request
 from sintesis.lanes.lane import LaneError
-from sintesis.review.answer import repair_request
+from sintesis.secrets.redact import MARK, redact
 from sintesis.settings.schema import ApiSettings
 
 Turn = dict[str, str]

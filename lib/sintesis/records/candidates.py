@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
-from sintesis.language.words import covers, fold, overlap, wording
 from sintesis.records import Entry, Fate, in_folder, target_of
 from sintesis.records.changes import Edit
+from sintesis.text.words import covers, fold, overlap, wording
 
 
 class Kind(StrEnum):

@@ -4,9 +4,9 @@ import shlex
 from dataclasses import dataclass, field
 from datetime import date
 
-from sintesis.language.words import count
 from sintesis.records import Space
 from sintesis.records.candidates import Candidate, Discarded
+from sintesis.text.words import count
 
 
 def week_name(day: date) -> str:

@@ -7,9 +7,9 @@ from typing import Any
 
 from sqlite_utils import Database
 
-from sintesis.language.words import FILLERS, is_unspaced, stem, words
 from sintesis.records import Fate
 from sintesis.records.changes import Change
+from sintesis.text.words import FILLERS, is_unspaced, stem, words
 
 _MOST_TERMS = 200
 

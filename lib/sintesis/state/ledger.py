@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from sqlite_utils import Database
 
-from sintesis.hermes import entry_file
 from sintesis.records.changes import Change, Step
+from sintesis.text import entry_file
 
 
 @dataclass(frozen=True)

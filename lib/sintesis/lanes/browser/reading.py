@@ -5,11 +5,11 @@ import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
+from sintesis.lanes.answer import UnreadableAnswer, read_answer
 from sintesis.lanes.browser.page import GAP, MARKUP, Look, Page
 from sintesis.lanes.browser.site_api import answers_in
 from sintesis.lanes.browser.walls import Lookout, UsageLimit, is_limit_notice, what_it_says
 from sintesis.lanes.lane import LaneError
-from sintesis.review.answer import UnreadableAnswer, read_answer
 from sintesis.settings.browser import BrowserSettings
 
 _SETTLE_SECONDS = 0.5

@@ -11,6 +11,7 @@ import traceback
 from pathlib import Path
 from typing import TextIO
 
+from sintesis.lanes.answer import repair_request
 from sintesis.lanes.browser import drivers, sending
 from sintesis.lanes.browser.page import Look, Page
 from sintesis.lanes.browser.progress import JobFiles, Progress
@@ -19,7 +20,6 @@ from sintesis.lanes.browser.setup import Setup
 from sintesis.lanes.browser.tab import TabLost, Unreachable
 from sintesis.lanes.browser.walls import Lookout, UsageLimit, wall_in
 from sintesis.lanes.lane import LaneError
-from sintesis.review.answer import repair_request
 from sintesis.textfile import write_atomically
 
 _TABS = 3

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from sintesis.digest.shorten import CUT
 from sintesis.lanes.local.encoder import END, START, Encoder
-from sintesis.language.spans import Span, clauses, has_unspaced, sentences
+from sintesis.text.spans import Span, clauses, has_unspaced, sentences
 
 LONGEST_MESSAGE, LONGEST_ENTRY = 200, 64
 _WORD = re.compile(r"\S+")

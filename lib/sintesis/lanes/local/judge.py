@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
-from sintesis.language.spans import Span
+from sintesis.text.spans import Span
 
 # The order is that of the trained heads' rows.
 KINDS = (

@@ -1,6 +1,6 @@
 """The words that say what a text is about."""
 
-from sintesis.language.words import stem, stems
+from sintesis.text.words import stem, stems
 
 _COMMON = frozenset(
     map(

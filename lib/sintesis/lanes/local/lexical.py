@@ -4,12 +4,12 @@ import json
 from collections.abc import Sequence
 from pathlib import Path
 
-from sintesis.digest.telling import pieces, shipped_cues
+from sintesis.digest.durability import pieces, shipped_cues
 from sintesis.lanes.local.inputs import typed
 from sintesis.lanes.local.judge import RELATIONS, Bars, Reading
 from sintesis.lanes.local.key_words import key_words
-from sintesis.language.cues import Cues
-from sintesis.language.spans import Span
+from sintesis.text.cues import Cues
+from sintesis.text.spans import Span
 
 WEIGHTS = Path(__file__).with_name("kinds.json")
 

@@ -8,8 +8,8 @@ from sintesis.lanes.local.judge import Judge
 from sintesis.lanes.local.key_words import key_words
 from sintesis.lanes.local.statements import Statement, statements
 from sintesis.lanes.local.wording import parts_of, rewrite, target_for
-from sintesis.language.words import covers, stems
 from sintesis.records import DIARY, Digest, Entry
+from sintesis.text.words import covers, stems
 
 Candidate = dict[str, Any]
 

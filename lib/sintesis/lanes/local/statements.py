@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 from sintesis.lanes.local.inputs import typed
 from sintesis.lanes.local.judge import Judge, Reading
-from sintesis.language.spans import Span, clauses, runs
-from sintesis.language.words import words
 from sintesis.records import Message
+from sintesis.text.spans import Span, clauses, runs
+from sintesis.text.words import words
 
 _LONGEST_PASSAGE, _LONGEST_STATEMENT, _FEWEST_WORDS = 500, 260, 4
 _JOINS = 0.7  # of the best clause's chance

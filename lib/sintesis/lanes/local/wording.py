@@ -5,9 +5,9 @@ from itertools import pairwise
 
 from sintesis.lanes.local.judge import Judge
 from sintesis.lanes.local.key_words import key_words
-from sintesis.language.spans import clauses, sentences
-from sintesis.language.words import words
 from sintesis.records import MEMORY, USER
+from sintesis.text.spans import clauses, sentences
+from sintesis.text.words import words
 
 _WORKINGS = re.compile(
     r"""\w[/_]\w | \w/(?:\s|$) | \s[~/]\w | ` | \w\.(?:py|js|ts|md|json|toml|ya?ml|csv|xlsx|sh|com|test)\b

@@ -1,0 +1,145 @@
+"""What the user typed to Hermes in a window of time, read from its state.db."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from sqlite_utils import Database
+
+from sintesis.agents.hermes import markers
+from sintesis.agents.hermes.database import columns, read_only
+from sintesis.agents.hermes.owner import Past, attribute
+from sintesis.agents.hermes.rows import Row, Rows
+from sintesis.agents.hermes.sessions import Session, Sessions
+from sintesis.errors import SintesisError
+from sintesis.records import Message, Window
+
+_REQUIRED = {
+    "sessions": {"id", "source", "started_at"},
+    "messages": {"id", "session_id", "role", "content", "timestamp"},
+}
+# How far outside the window to look for other copies of a message: see _earlier.
+_OPENING_ROWS = 20
+_SPARE_ROWS_IN_ALL = 5_000
+_SPARE_ROWS_EACH = 100
+# How many of a chat's latest rows before the window show who else writes in it.
+_PAST_ROWS = 20
+
+
+@dataclass(frozen=True)
+class Reading:
+    """`doubtful` counts messages left out because they may be from another of the `people` who appeared."""
+
+    messages: list[Message]
+    doubtful: int
+    people: list[str]
+    bad_rows: int
+    oversized: int
+
+
+def read_messages(path: Path, window: Window, sources: Sequence[str], owner: Sequence[str]) -> Reading:
+    """The owner's messages in time order, each once, unwrapped but not redacted."""
+    wanted = {source.strip().lower() for source in sources}
+    with read_only(path) as database:
+        _require_schema(database, path)
+        rows, sessions = Rows(database), Sessions(database)
+        active = [sessions[name] for name in rows.active_sessions(window)]
+        lineages: dict[str, list[Session]] = defaultdict(list)
+        for session in active:
+            if _is_read(session, wanted):
+                lineages[session.root].append(session)
+        spare = max(_SPARE_ROWS_EACH, _SPARE_ROWS_IN_ALL // max(len(lineages), 1))
+        firsts = [row for lineage in lineages.values() for row in _first_copies(rows, sessions, lineage, window, spare)]
+        recent = {*active, *(sessions[name] for name in rows.new_sessions(window))}
+        rows.count_undated([session.id for session in recent if _is_read(session, wanted)])
+        said = [(session := sessions[row.session], _message(row, session)) for row in firsts]
+        past = _past(rows, sessions, {session for session, _ in said}, window)
+    owned = attribute(said, past, owner)
+    messages = sorted(owned.messages, key=lambda message: (message.time, message.id))
+    return Reading(messages, owned.doubtful, owned.people, rows.bad, rows.oversized)
+
+
+def check_database(path: Path) -> str:
+    """A short description. It reads a few pages only, so damage elsewhere shows when messages are read."""
+    with read_only(path) as database:
+        _require_schema(database, path)
+        database.execute("SELECT source FROM sessions ORDER BY rowid DESC LIMIT 1").fetchall()
+        database.execute("SELECT role FROM messages ORDER BY id DESC LIMIT 1").fetchall()
+        (count,) = database.execute("SELECT count(*) FROM sessions").fetchone()
+        description = f"{path}: {count:,} session{'' if count == 1 else 's'}"
+        if "version" in columns(database, "schema_version"):
+            description += f", schema {database.execute('SELECT max(version) FROM schema_version').fetchone()[0]}"
+    return description
+
+
+def _require_schema(database: Database, path: Path) -> None:
+    for table, required in _REQUIRED.items():
+        present = columns(database, table)
+        if missing := sorted(required - present):
+            lack = f"its table {table} has no {', '.join(missing)}" if present else f"it has no table {table}"
+            raise SintesisError(
+                f"{path} is not Hermes's database: {lack}.",
+                "Name the home of Hermes 0.13 or later with --hermes-home or HERMES_HOME.",
+            )
+
+
+def _is_read(session: Session, wanted: set[str]) -> bool:
+    if wanted:
+        return session.source in wanted and (session.source in markers.MACHINE_SOURCES or not session.delegated)
+    return session.source not in markers.MACHINE_SOURCES and not session.delegated
+
+
+def _message(row: Row, session: Session) -> Message:
+    return Message(id=row.id, session=str(session.root), source=session.source, time=row.time, text=row.text)
+
+
+def _past(rows: Rows, sessions: Sessions, speaking: set[Session], window: Window) -> Past:
+    remote = [session for session in speaking if session.source not in markers.LOCAL_SOURCES]
+    oldest = {(one.root, one.source): one for one in sorted(remote, key=lambda one: one.started, reverse=True)}
+    chats = [session for session in oldest.values() if session.shared is not False]
+    earlier = {row for chat in chats for row in _earlier(rows, sessions, [chat], window.start, _PAST_ROWS)}
+    others = sessions.of_each_user({one.source for one in remote}, window.end, [one.id for one in remote])
+    return Past(others, [(sessions[row.session], row.text) for row in earlier])
+
+
+def _first_copies(rows: Rows, sessions: Sessions, lineage: list[Session], window: Window, spare: int) -> list[Row]:
+    """Each text that first appears in the window, unless every copy of it was undone.
+
+    Compaction and branching store messages again with new ids and times, so the text is their only identity.
+    """
+    copies: list[Row] = []
+    for session in lineage:
+        goals = sessions.delegated_goals(session)
+        copies += (row for row in rows.within(session.id, window) if row.text not in goals)
+    if not copies:
+        return []
+    firsts = {row.text: row for row in sorted(copies, reverse=True)}
+    standing = {row.text for row in copies if not row.undone}
+    reach = 2 * len(copies) + spare
+    for row in _earlier(rows, sessions, lineage, window.start, reach):
+        firsts.pop(row.text, None)
+    if firsts.keys() - standing:  # newer releases mark the original of a carried-over message as if it were undone
+        later = (row for session in lineage for row in rows.after(session.id, window.end, reach))
+        standing.update(row.text for row in later if not row.undone)
+    return [row for text, row in firsts.items() if text in standing]
+
+
+def _earlier(rows: Rows, sessions: Sessions, lineage: list[Session], start: float, reach: int) -> Iterator[Row]:
+    """The rows before the window that could have been copied into it.
+
+    Hermes copies a conversation's opening and an unbroken run of its latest messages. That run is no longer than the
+    copies in the window, so the search follows the size of the week, however old the conversation is.
+    """
+    visited: set[str] = set()
+    for session in lineage:
+        left = reach
+        for ancestor in sessions.ancestry(session):
+            if left <= 0 or ancestor.id in visited:
+                break
+            visited.add(ancestor.id)
+            latest = list(rows.before(ancestor.id, start, left, newest=True))
+            yield from latest
+            yield from rows.before(ancestor.id, start, _OPENING_ROWS, newest=False)
+            left -= len(latest)
+    yield from rows.before(lineage[0].root, start, _OPENING_ROWS, newest=False)

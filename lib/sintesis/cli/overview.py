@@ -1,0 +1,179 @@
+"""The commands that change nothing in memory."""
+
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from sintesis import limits
+from sintesis.cli.command import Call, command
+from sintesis.cli.console import emit, say
+from sintesis.errors import SintesisError
+from sintesis.records import name_of, target_of
+from sintesis.text.words import count, one_line
+
+if TYPE_CHECKING:
+    from sintesis.overview.log import Story
+    from sintesis.records.changes import Change
+    from sintesis.services import Workspace
+
+_limit_option = click.option("--limit", type=click.IntRange(1), default=20, show_default=True, help="The most to show.")
+
+
+@command("sintesis recall reverse proxy", any_words=True)
+@click.argument("query", nargs=-1, required=True)
+@click.option("--forgotten", is_flag=True, help="Include topics that you chose to forget.")
+@_limit_option
+def recall(call: Call, query: tuple[str, ...], forgotten: bool, limit: int) -> None:
+    """Search what has left memory, and the diary. Each result says whether it is still true."""
+    from sintesis.overview import recall
+    from sintesis.secrets.redact import redact
+
+    workspace = call.workspace()
+    results = []
+    lines = []
+    for found in recall.recall(workspace, " ".join(query), forgotten)[:limit]:
+        fields: dict[str, object] = {"text": found.text, "standing": found.standing}
+        heading = f"[{found.standing}]"
+        if entry := found.entry:
+            day, reason = workspace.day(entry.at), one_line(redact(entry.reason))
+            fields |= {
+                "id": entry.id,
+                "status": entry.fate,
+                "target": target_of(entry.store),
+                "date": day,
+                "reason": reason,
+            }
+            heading = f"{entry.id}. {heading} left {name_of(entry.store)} on {day}"
+            heading += f": {reason}" if reason else ""
+        results.append(fields)
+        lines += [heading, *(f"   {line}" for line in found.text.splitlines()[:30])]
+    call.answer({"results": results}, *lines or ["Nothing in the archive or the diary matches."])
+
+
+@command("sintesis log nginx", any_words=True)
+@click.argument("query", nargs=-1)
+@_limit_option
+def log(call: Call, query: tuple[str, ...], limit: int) -> None:
+    """Show the changes to memory. With words: also when each such entry came, from which words, and who removed it."""
+    from sintesis.cli.changes import change_fields, show_steps
+    from sintesis.overview import log
+    from sintesis.secrets.redact import redact
+    from sintesis.writing import undo
+
+    workspace, words = call.workspace(), " ".join(query)
+    changes = log.changes_about(workspace, words)[:limit]
+    stories = [_story(workspace, story) for story in log.stories(workspace, words)[-limit:]] if words else []
+    if call.as_json:
+        listed = [change_fields(change) | {"kind": change.kind, "time": change.at} for change in changes]
+        emit({"changes": listed, "entries": [{"text": story[0], "story": story[1:]} for story in stories]})
+        return
+    for entry, *events in stories:
+        say(entry, bold=True)
+        say(*(f"  {event}" for event in events), "")
+    undone = undo.undone(workspace.journal.done())
+    for change in changes:
+        note = f" (undone by change {undone[change.id]})" if change.id in undone else ""
+        say(
+            f"Change {change.id}, {workspace.moment(change.at):%Y-%m-%d %H:%M}: {redact(change.summary)}{note}",
+            colour="yellow",
+        )
+        if change.kind == "first":
+            say(count(len(change.steps), "entry", "entries"))
+        else:
+            show_steps(change.steps)
+        say("")
+    if not changes:
+        say("No change matches." if words else "No change is recorded yet.")
+
+
+@command("sintesis status")
+def status(call: Call) -> None:
+    """Show what is queued or undecided, how full memory is, and how each week's candidates fared."""
+    from sintesis.overview.status import standing
+    from sintesis.tasks import queue
+
+    workspace = call.workspace()
+    now = standing(workspace)
+    lines = []
+    for run in now.unfinished:
+        since = f"the {run.kind} run of {workspace.moment(run.started):%Y-%m-%d %H:%M}, on the {run.lane} lane"
+        if run.failure:
+            lines += [f"Failed: {since}.", run.failure.problem, run.failure.remedy]
+        else:
+            lines += [f"Queued: {since}.", *(f"  {path}" for path in queue.queued(workspace, run).prompts)]
+    lines = lines or ["Nothing is queued."]
+    due = "at its next call" if now.due is None else f"on {workspace.moment(now.due):%A %Y-%m-%d at %H:%M}"
+    lines.append(f"`tick`, if you have scheduled it, starts the next run {due}.")
+    for filed, ids in now.open_reports:
+        about = "" if filed.report.kind == "weekly" else f" ({filed.report.title})"
+        lines.append(f"Awaiting your decision: {' '.join(ids)} in {filed.path}{about}")
+    if now.waiting:
+        lines.append(f"Waiting for a place in a report: {now.waiting} ({call.places.command('ratify', '--waiting')})")
+    lines += [
+        f"{name_of(s)}: {room.used:,} of {room.limit:,} characters ({room.share:.0%})" for s, room in now.space.items()
+    ]
+    records = [asdict(record) for record in now.records]
+    lines += ["", *_table(records)] if records else []
+    unfinished = [
+        {"kind": run.kind, "status": run.status, "lane": run.lane, "tokens": [part.token for part in run.unanswered]}
+        for run in now.unfinished
+    ]
+    fields = {
+        "runs": unfinished,
+        "open": [{"report": filed.path, "ids": ids} for filed, ids in now.open_reports],
+        "waiting": now.waiting,
+        "memory": {store: asdict(room) for store, room in now.space.items()},
+        "weeks": records,
+    }
+    call.answer(fields, *lines)
+
+
+@command("sintesis report 2026-W52")
+@click.argument("name", required=False)
+def report(call: Call, name: str | None) -> None:
+    """Print the newest report, or a named one. One that was lost is written again."""
+    from sintesis.deciding.choices import find_report
+    from sintesis.tasks.publish import ensure_written
+    from sintesis.textfile import read_text
+
+    workspace = call.workspace()
+    filed = find_report(workspace, name) if name else workspace.runs.newest_report()
+    if not filed:
+        raise SintesisError("There is no report yet.", "Make one with `sintesis run`.")
+    ensure_written(workspace, filed)
+    text = read_text(filed.path, limits.REPORT_BYTES)
+    call.answer({"report": filed.path, "text": text}, text.rstrip())
+
+
+def _table(records: list[dict[str, Any]]) -> list[str]:
+    """The rare columns are left out while they are empty, so that it fits a terminal."""
+    columns = []
+    for name, first in records[0].items():
+        if name not in ("undone", "overruled") or any(record[name] for record in records):
+            cells = [name, *(str(record[name]) for record in records)]
+            align = str.ljust if isinstance(first, str) else str.rjust
+            columns.append([align(cell, max(map(len, cells))) for cell in cells])
+    return ["  ".join(row) for row in zip(*columns, strict=True)]
+
+
+def _story(workspace: "Workspace", story: "Story") -> list[str]:
+    """The entry, then what happened to it."""
+    from sintesis.secrets.redact import redact
+
+    def by(change: "Change") -> str:
+        who = "Hermes or someone else, noticed" if change.kind == "outside" else f"you ({change.kind}),"
+        return f"by {who} on {workspace.day(change.at)}, in change {change.id}"
+
+    life = story.life
+    lines = [f"{name_of(life.store)}: {one_line(life.text, 400)}"]
+    lines.append(
+        "Was there before the first run; its age is unknown."
+        if story.came.kind == "first"
+        else f"{'Brought back' if story.came.kind in ('undo', 'restore') else 'Added'} {by(story.came)}."
+    )
+    if life.quote:
+        lines.append(f"From your words: “{one_line(life.quote, 400)}”")
+    lines.append(f"Removed {by(story.went)}." if story.went else "Still in memory.")
+    lines += [f"Followed by: {one_line(story.successor.text, 400)}"] if story.successor else []
+    return [redact(line) for line in lines]

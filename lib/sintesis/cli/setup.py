@@ -1,0 +1,142 @@
+"""The commands for a first day."""
+
+from dataclasses import asdict
+from typing import TYPE_CHECKING
+
+import click
+
+from sintesis.cli import command as shared
+from sintesis.cli.command import Call, command
+from sintesis.cli.console import emit, say, working
+from sintesis.records import Check
+
+if TYPE_CHECKING:
+    from sintesis.lanes.browser.lane import BrowserLane
+    from sintesis.services import Workspace
+
+_AFTER_THE_DEMO = """\
+That week is invented, and nothing of yours was read or changed. To review your own Hermes:
+  {0} init      find Hermes and write config.toml
+  {0} run       write this week's report; nothing leaves the machine on the default lane
+  {0} ratify    apply what you accept"""
+_FIRST_STEPS = {
+    "browser": "sintesis login, then sintesis doctor --live",
+    "api": "set the model under [api], then sintesis doctor",
+}
+_LANE_HELP = """\
+Who should judge your week?
+  local    a small classifier on this machine. Sends nothing; finds less.
+  browser  a web chat in your own account, Qwen by default. Your digest and memory go to that site.
+  api      an OpenAI-compatible server, such as Ollama.
+  manual   any chat that you paste the prompt into."""
+
+
+@command("sintesis demo")
+@shared.reports_option
+def demo(call: Call) -> None:
+    """Run the real pipeline on an invented week, and print its report. Touches no real home."""
+    from sintesis.cli.outcomes import report_fields
+    from sintesis.settings.load import load_settings
+    from sintesis.settings.schema import Settings
+    from sintesis.setup.demo import demo
+    from sintesis.setup.init import program
+
+    settings = Settings(reports_dir=call.flags["reports_dir"], local=load_settings(None, {}).local)
+    with working("Reviewing an invented week"), demo(settings) as outcome:
+        text = outcome.filed.path.read_text(encoding="utf-8") if outcome.filed else ""
+    fields = report_fields(outcome.filed) if outcome.filed else {}
+    call.answer({"status": outcome.status, **fields, "text": text}, text, _AFTER_THE_DEMO.format(program()))
+
+
+@command("sintesis init --lane browser --skill --cron")
+@shared.lane_option
+@click.option("--skill/--no-skill", default=None, help="Install the skill that lets the agent call `recall`.")
+@click.option("--cron/--no-cron", default=None, help="Install the script for a Hermes cron job.")
+def init(call: Call, skill: bool | None, cron: bool | None) -> None:
+    """Find Hermes, write a commented config.toml, and show how to schedule the week's run."""
+    from sintesis.setup import init
+
+    places, lane, asks = call.places, call.flags["lane"], shared.is_terminal() and not call.as_json
+    places.require_hermes()
+    if asks and not lane and not places.config.exists():
+        say(_LANE_HELP)
+        lane = click.prompt("Lane", "local", type=click.Choice(shared.LANES, case_sensitive=False))
+    skill = (asks and click.confirm("Let the agent search the archive (install a skill)?")) if skill is None else skill
+    cron = (asks and click.confirm("Install the script for a Hermes cron job?")) if cron is None else cron
+    lines = [f"Hermes: {places.hermes}"]
+    if init.write_config(places, lane or "local"):
+        lines.append(f"Wrote {places.config}, with the {lane or 'local'} lane.")
+    else:
+        lines.append(f"Kept {places.config} as it is." + (f' Set lane = "{lane}" there yourself.' if lane else ""))
+    lines += [f"Installed {init.install_skill(places)}"] if skill else []
+    if cron:
+        schedule = init.hermes_schedule(places)
+        lines += [
+            f"Installed {init.install_script(places)}",
+            "To schedule it (--deliver telegram, say, sends you the summary):",
+        ]
+    else:
+        schedule = f"*/10 * * * * {init.command(places, 'tick')}".replace("%", r"\%")
+        lines.append("To schedule it, add this line with `crontab -e` (or use Hermes's cron: init --cron):")
+    lines += [f"  {schedule}", f"Next: {_FIRST_STEPS.get(lane, 'sintesis doctor')}, then sintesis run"]
+    call.answer({"hermes_home": places.hermes, "config": places.config, "schedule": schedule}, *lines)
+
+
+@command("sintesis doctor --lane browser --live")
+@shared.lane_option
+@click.option("--live", is_flag=True, help="Also send one harmless test message through the browser.")
+@shared.reports_option
+@shared.folder_option
+def doctor(call: Call, live: bool) -> int:
+    """Check the database, memory, settings, folders and the lane. Each failure names its remedy."""
+    from sintesis.tasks.doctor import check_lane, check_setup
+
+    workspace = call.workspace(needs_hermes=False)
+    if live and workspace.settings.lane != "browser":
+        raise click.UsageError("--live tests the browser lane. Add --lane browser.")
+    with working("Checking"):
+        checks = check_setup(workspace)
+        checks += _browser(workspace).live_check() if live else check_lane(workspace, workspace.settings.lane)
+    is_well = all(check.ok for check in checks)
+    if call.as_json:
+        emit({"status": "ok" if is_well else "failed", "checks": [asdict(check) for check in checks]})
+    else:
+        for check in checks:
+            _show(check)
+    return 0 if is_well else 1
+
+
+@command("sintesis login")
+def login(call: Call) -> None:
+    """Open the chat site so that you can sign in, or explain the way on a server with no screen."""
+
+    def wait(instructions: str) -> None:
+        say(instructions, to_errors=True)
+        click.prompt("Press Enter when you have signed in", "", show_default=False, err=True)
+
+    closing = _browser(call.workspace(create=True, needs_hermes=False)).login(wait)
+    call.answer({"message": closing}, closing)
+
+
+@command('eval "$(sintesis completion bash)"')
+@click.argument("shell", type=click.Choice(["bash", "zsh", "fish"], case_sensitive=False))
+def completion(call: Call, shell: str) -> None:
+    """Print the script that gives a shell completion of commands and options."""
+    from click.shell_completion import BashComplete, FishComplete, ZshComplete
+
+    kind = {"bash": BashComplete, "zsh": ZshComplete, "fish": FishComplete}[shell]
+    script = kind(click.get_current_context().find_root().command, {}, "sintesis", "_SINTESIS_COMPLETE").source()
+    call.answer({"script": script}, script)
+
+
+def _browser(workspace: "Workspace") -> "BrowserLane":
+    from sintesis.lanes.browser.lane import BrowserLane
+
+    return BrowserLane(workspace.settings, workspace.places.home, workspace.hermes.env)
+
+
+def _show(check: Check) -> None:
+    mark, colour = ("FAIL", "red") if not check.ok else ("warn", "yellow") if check.remedy else ("ok", None)
+    say(f"{mark:<5}{check.name}: {check.detail}", colour=colour)
+    if check.remedy:
+        say(f"     {check.remedy}", colour=colour)

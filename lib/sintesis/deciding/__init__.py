@@ -1,0 +1,1 @@
+"""What is pending, and what becomes of a choice."""

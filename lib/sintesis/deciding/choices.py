@@ -1,0 +1,162 @@
+"""What the person chose, read from ticked boxes or from ids, with the wording that now stands in the report."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from sintesis import limits
+from sintesis.deciding.ticks import Box, read_boxes, read_marker, wording_in
+from sintesis.errors import SintesisError
+from sintesis.records.candidates import APPLIED, Candidate, Kind, Status
+from sintesis.render.report import ratify_command
+from sintesis.services import Workspace
+from sintesis.state.runs import Filed, RunKind
+from sintesis.text.words import one_line
+from sintesis.textfile import read_text
+from sintesis.userpath import user_path
+
+_KINDS: dict[str, RunKind] = {"F": "forget", "M": "compact"}
+_RECENT = 2
+_IDLE = {
+    Status.LAPSED: "no longer applies: memory has changed since, or a newer candidate took its place.",
+    Status.UNDONE: "you undid it. To apply it again: {command}",
+    Status.REJECTED: "you rejected it. To accept it after all: {command}",
+    Status.NOTED: "it asks for no decision. To keep it: {command}",
+}
+
+
+@dataclass(frozen=True)
+class Choice:
+    """`accept` is None while the candidate is undecided."""
+
+    candidate: Candidate
+    text: str
+    accept: bool | None = None
+    report: str = ""
+
+
+def find_report(workspace: Workspace, name: str) -> Filed:
+    """By path, wherever the file has been moved, or by name."""
+    path = user_path(name)
+    marker = read_marker(read_text(path, limits.REPORT_BYTES), path) if path.is_file() else None
+    if marker and (filed := workspace.runs.report_marked(marker)):
+        return replace(filed, path=path.absolute())
+    for filed in [] if marker else workspace.runs.filed():
+        if filed.path.stem.lower() == path.name.lower().removesuffix(".md"):
+            return replace(filed, path=path.absolute()) if path.is_file() else filed
+    raise SintesisError(
+        f"There is no report {name} that belongs to {workspace.places.home}.",
+        "`sintesis status` lists the open reports. For another profile's, add --hermes-home.",
+    )
+
+
+class Chooser:
+    """`named` is the report that --report gives, if any."""
+
+    def __init__(self, workspace: Workspace, named: str | None) -> None:
+        self._workspace = workspace
+        self._named = find_report(workspace, named) if named else None
+        self._open = [workspace.runs.report_of(run) for run in workspace.candidates.runs_listing(Status.OPEN)]
+        self._boxes: dict[Path, dict[str, Box]] = {}
+
+    def by_id(self, accept: Sequence[str], reject: Sequence[str]) -> list[Choice]:
+        accepted, rejected = _ids(accept), _ids(reject)
+        if both := [label for label in accepted if label in rejected]:
+            raise SintesisError(f"{both[0]} is both accepted and rejected.", "Name it once. Nothing was changed.")
+        return [self._named_choice(label, label in accepted) for label in (*accepted, *rejected)]
+
+    def ticked(self) -> list[Choice]:
+        """A candidate that was carried over stands in several reports, and the newest mark counts."""
+        choices: dict[int | None, Choice] = {}
+        for filed, candidate in self._listed(Status.OPEN):
+            box = self._box(filed, candidate)
+            if box and (box.accepted or box.rejected) and candidate.number not in choices:
+                choices[candidate.number] = self._choice(filed, candidate, box.accepted)
+        return list(choices.values())
+
+    def idle_ticks(self) -> list[str]:
+        """Why a ticked box does nothing, for each such box in a report that the person may still be working on."""
+        recent = [self._named] if self._named else [*self._open, *self._workspace.runs.filed(most=_RECENT)]
+        told: dict[int | None, str] = {}
+        for filed, candidate in ((f, c) for f in recent for c in f.report.candidates):
+            why = _IDLE.get(self._workspace.candidates.status(candidate))
+            with suppress(SintesisError):  # a damaged report with nothing left to decide must not block the others
+                if why and (box := self._box(filed, candidate)) and box.accepted:
+                    why = why.format(command=f"{ratify_command(filed.report, filed.path)} {candidate.id}")
+                    told.setdefault(candidate.number, f"{candidate.id} of {filed.path.stem} is ticked, but {why}")
+        return list(told.values())
+
+    def open_ids(self) -> list[str]:
+        """Each under the id that its newest report gives it."""
+        newest = self._workspace.runs.newest_report("weekly")
+        ids: dict[int | None, str] = {}
+        for filed, candidate in self._listed(Status.OPEN):
+            is_newest = newest and newest.run == filed.run
+            ids.setdefault(candidate.number, candidate.id if is_newest else f"{candidate.id} of {filed.path.stem}")
+        return list(ids.values())
+
+    def undecided(self) -> list[Choice]:
+        """What a review goes through: open candidates, then those that wait."""
+        choices: dict[int | None, Choice] = {}
+        for filed, candidate in self._listed(Status.OPEN):
+            choices.setdefault(candidate.number, self._choice(filed, candidate, None))
+        waiting = (
+            [] if self._named and not self._named.report.waiting else self._workspace.candidates.having(Status.WAITING)
+        )
+        return [
+            *choices.values(),
+            *(Choice(replace(c, id=f"{c.category}+{n}"), c.text) for n, c in enumerate(waiting, 1)),
+        ]
+
+    def passed_over(self) -> list[Choice]:
+        filed = self._named or self._workspace.runs.newest_report("weekly")
+        if not filed:
+            return []
+        listed = [c for c in filed.report.of("C") if self._workspace.candidates.status(c) not in APPLIED]
+        return [self._choice(filed, candidate, None) for candidate in listed]
+
+    def _listed(self, status: Status) -> Iterator[tuple[Filed, Candidate]]:
+        for filed in [self._named] if self._named else self._open:
+            yield from ((filed, c) for c in filed.report.candidates if self._workspace.candidates.status(c) is status)
+
+    def _named_choice(self, label: str, accept: bool) -> Choice:
+        kind = _KINDS.get(label[:1], "weekly")
+        filed = self._named or self._workspace.runs.newest_report(kind)
+        if not filed:
+            start = "run" if kind == "weekly" else kind
+            raise SintesisError(
+                f"There is no {kind} report for {label} to be in.", f"Make one with `sintesis {start}`."
+            )
+        for candidate in filed.report.candidates:
+            if candidate.id == label:
+                return self._choice(filed, candidate, accept)
+        ids = ", ".join(candidate.id for candidate in filed.report.candidates) or "no candidates"
+        raise SintesisError(
+            f"{filed.path.name} has no candidate {one_line(label, 20)}. Nothing was changed.",
+            f"It has {ids}. For another report, add --report.",
+        )
+
+    def _choice(self, filed: Filed, candidate: Candidate, accept: bool | None) -> Choice:
+        """An edit counts in whichever report it was made."""
+        if candidate.kind is Kind.PASSED_OVER:
+            return Choice(candidate, candidate.said[0].quote, accept, filed.path.stem)
+        listings = [(filed, candidate)]
+        others = [other for other in self._open if other.run != filed.run]
+        listings += [(f, c) for f in others for c in f.report.candidates if c.number == candidate.number]
+        for other, listed in listings if accept is not False else []:
+            if (box := self._box(other, listed)) and (text := wording_in(box, listed, other.path)) != listed.text:
+                return Choice(candidate, text, accept, filed.path.stem)
+        return Choice(candidate, candidate.text, accept, filed.path.stem)
+
+    def _box(self, filed: Filed, candidate: Candidate) -> Box | None:
+        if filed.path not in self._boxes:
+            text = read_text(filed.path, limits.REPORT_BYTES) if filed.path.exists() else ""
+            is_ours = read_marker(text, filed.path) in (None, filed.report.marker)
+            self._boxes[filed.path] = read_boxes(text, filed.path) if is_ours else {}
+        return self._boxes[filed.path].get(candidate.id)
+
+
+def _ids(given: Sequence[str]) -> list[str]:
+    return list(dict.fromkeys(label.upper() for text in given for label in re.split(r"[\s,]+", text) if label))

@@ -1,0 +1,152 @@
+"""Dropping what memory or an earlier decision has settled, and sharing out a report's twelve places."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from sintesis.records import Entry, name_of
+from sintesis.records.candidates import Candidate, Discarded, Kind
+from sintesis.text.topic import Topic
+from sintesis.text.words import covers, fold, one_line, overlap, stems, wording
+
+PLACES = 12
+_KEPT_FOR_C = 2
+_LIKE_A_REJECTED_ONE = 0.5
+_LIKE_AN_OPEN_ONE = 0.8  # stricter: a wrong match here would lose a candidate that nobody has decided
+_LIKE_IT_ON_THE_SAME_QUOTE = 0.5
+
+
+@dataclass(frozen=True)
+class Settled:
+    """`files` are the whole files of the memory folder, as entries."""
+
+    entries: Sequence[Entry]
+    files: Sequence[Entry]
+    rejected: Sequence[Candidate]
+    forgotten: Sequence[Topic]
+
+    @cached_property
+    def _places(self) -> set[tuple[str, str]]:
+        return {entry.place for entry in (*self.entries, *self.files)}
+
+    @cached_property
+    def _by_wording(self) -> dict[tuple[str, ...], list[Entry]]:
+        copies = defaultdict(list)
+        for entry in self.entries:
+            copies[wording(entry.text)].append(entry)
+        return copies
+
+    def with_twins(self, candidate: Candidate) -> Candidate:
+        if not candidate.old:
+            return candidate
+        return candidate.with_twins(self._by_wording.get(wording(candidate.old.text), []))
+
+    def obsolete(self, candidate: Candidate) -> str | None:
+        """Why it no longer applies to memory as it is, if it doesn't."""
+        if candidate.kind is Kind.NEW:
+            for entry in self.entries:
+                if covers(entry.text, candidate.text):
+                    return f"{name_of(entry.store)} already holds it"
+        if any(entry.place not in self._places for entry in (*candidate.retired, *candidate.witnesses)):
+            return "its entry has changed since the prompt was made"
+        if any(topic.is_in(candidate.text) for topic in self.forgotten):
+            return "it is about a topic that you chose to forget"
+        return None
+
+    def sift(
+        self, candidates: Sequence[Candidate], earlier: Sequence[Candidate] = ()
+    ) -> tuple[list[Candidate], list[Discarded]]:
+        """B goes first, so that an A which repeats a replacement gives way to it. All give way to `earlier` ones."""
+        kept, discarded, taken = [], [], _Taken(earlier)
+        for candidate in map(self.with_twins, sorted(candidates, key=lambda candidate: candidate.old is None)):
+            if reason := self.obsolete(candidate) or self._refusal(candidate) or taken.clash(candidate):
+                shown = candidate.text or (candidate.old.text if candidate.old else "")
+                discarded.append(Discarded(candidate.category, one_line(shown, 200), reason, unsupported=False))
+            else:
+                kept.append(candidate)
+                taken.add(candidate)
+        return kept, discarded
+
+    def _refusal(self, candidate: Candidate) -> str | None:
+        is_refused = any(_was_refused(candidate, rejected) for rejected in self.rejected)
+        return "you rejected it before, and haven't said it anew" if is_refused else None
+
+
+class _Taken:
+    """Candidates by what they change, so that thousands can be checked against each other."""
+
+    def __init__(self, candidates: Sequence[Candidate]) -> None:
+        self._all: list[Candidate] = []
+        self._by_place: dict[tuple[str, str], list[Candidate]] = defaultdict(list)
+        self._by_file: dict[str, list[Candidate]] = defaultdict(list)
+        for candidate in candidates:
+            self.add(candidate)
+
+    def add(self, candidate: Candidate) -> None:
+        self._all.append(candidate)
+        for entry in (*candidate.retired, *candidate.twins):
+            self._by_place[entry.place].append(candidate)
+            if entry.is_file:
+                self._by_file[entry.store].append(candidate)
+
+    def clash(self, candidate: Candidate) -> str | None:
+        rivals = self._all
+        if candidate.old:
+            touched = (*candidate.retired, *candidate.twins)
+            rivals = self._by_file[candidate.store] + [c for entry in touched for c in self._by_place[entry.place]]
+        if any(map(candidate.repeats, rivals)):
+            return "it repeats another candidate"
+        # Otherwise entries that each speak against the next could all go.
+        if not candidate.said and any(self._by_place[witness.place] for witness in candidate.witnesses):
+            return "the entry that it rests on would go too"
+        return None
+
+
+def _was_refused(candidate: Candidate, rejected: Candidate) -> bool:
+    if (rejected.kind in (Kind.DEMOTION, Kind.MERGE)) and candidate.kind is not rejected.kind:
+        return False  # wanting to keep an entry's place says nothing of whether it stays true
+    anew = [evidence.quote for evidence in candidate.said if (evidence.time or 0) > rejected.as_of]
+    if candidate.old and rejected.old:
+        return candidate.repeats(rejected) and not anew
+    if not (candidate.text and rejected.text):
+        return False
+    is_alike = candidate.shares_quote(rejected) or overlap(candidate.text, rejected.text) >= _LIKE_A_REJECTED_ONE
+    subject = stems(" ".join([candidate.text, *(said.quote for said in rejected.said)]))
+    return (is_alike or candidate.repeats(rejected)) and not stems(" ".join(anew)) & subject
+
+
+def carry_over(
+    fresh: Sequence[Candidate], undecided: Sequence[Candidate]
+) -> tuple[list[Candidate], list[Candidate], list[Candidate]]:
+    """The fresh ones, the undecided ones that come back, and those that a fresh one has superseded.
+
+    The same proposal made again keeps its stored row, so that a tick or an edit in either report counts.
+    """
+    left = {(c.store, c.old and c.old.key, fold(c.text)): c for c in undecided}
+    renewed = []
+    for candidate in fresh:
+        earlier = left.pop((candidate.store, candidate.old and candidate.old.key, fold(candidate.text)), None)
+        renewed.append(replace(candidate, number=earlier.number) if earlier else candidate)
+    news = [candidate for candidate in renewed if candidate.number is None]
+    superseded = [earlier for earlier in left.values() if any(_supersedes(candidate, earlier) for candidate in news)]
+    return renewed, [earlier for earlier in left.values() if earlier not in superseded], superseded
+
+
+def _supersedes(candidate: Candidate, earlier: Candidate) -> bool:
+    if earlier.old:
+        return bool(candidate.old) and candidate.repeats(earlier)
+    least = _LIKE_IT_ON_THE_SAME_QUOTE if candidate.shares_quote(earlier) else _LIKE_AN_OPEN_ONE
+    return earlier.repeats(candidate) or overlap(candidate.text, earlier.text) >= least
+
+
+def share_places(
+    fresh: Sequence[Candidate], carried: Sequence[Candidate], housekeeping: Sequence[Candidate]
+) -> tuple[list[Candidate], list[Candidate]]:
+    """Those that are shown, and those that wait. A C that gets no place is dropped."""
+    ranked = [*(c for c in fresh if c.said), *carried, *(c for c in fresh if not c.said), *housekeeping]
+    passed_over = [candidate for candidate in ranked if candidate.action == "none"]
+    decisions = [candidate for candidate in ranked if candidate.action != "none"]
+    room = PLACES - min(len(passed_over), _KEPT_FOR_C)
+    shown = decisions[:room]
+    return shown + passed_over[: PLACES - len(shown)], decisions[room:]

@@ -1,1 +1,0 @@
-"""The stores, the one writer that changes them, and the record of what they held."""

@@ -1,0 +1,1 @@
+"""What only reads our records: `status`, `log` and `recall`."""

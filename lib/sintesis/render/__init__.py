@@ -1,0 +1,1 @@
+"""Prompts and reports, from their templates."""

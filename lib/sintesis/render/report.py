@@ -1,0 +1,87 @@
+"""The report: what it holds, and its Markdown."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from datetime import datetime, tzinfo
+from pathlib import Path
+
+from sintesis.records import Entry, Space, name_of
+from sintesis.records.candidates import Candidate
+from sintesis.records.report import Report
+from sintesis.text.entry_file import DELIMITER
+from sintesis.text.words import count, one_line, printable
+
+FORMAT = 1
+_MARKUP = re.compile(r"[\\`*\[\]]|(?<![^\W_])_|_(?![^\W_])|~(?=~)|(?<=~)~|&(?=#?\w{1,32};)")
+
+
+def numbered(candidates: Sequence[Candidate]) -> list[Candidate]:
+    """In the report's order, with ids that count from 1 in each category."""
+    seen: Counter[str] = Counter()
+    result = []
+    for candidate in sorted(candidates, key=lambda candidate: candidate.category):
+        seen[candidate.category] += 1
+        result.append(replace(candidate, id=f"{candidate.category}{seen[candidate.category]}"))
+    return result
+
+
+def cost(candidate: Candidate, store: str | None = None) -> int:
+    """Characters that accepting it adds to a store, its own by default. Each entry brings a delimiter."""
+    store = store or candidate.store
+    twins = [twin for twin in candidate.twins if twin.store == store]
+    added = [candidate.text] * ((candidate.store == store) + len(twins)) if candidate.text else []
+    gone = [entry.text for entry in (*candidate.retired, *twins) if entry.store == store]
+    return sum(len(text) + len(DELIMITER) for text in added) - sum(len(text) + len(DELIMITER) for text in gone)
+
+
+def space_after(space: Mapping[str, Space], candidates: Sequence[Candidate]) -> dict[str, Space]:
+    after = {}
+    for store, room in space.items():
+        used = (room.used or -len(DELIMITER)) + sum(cost(candidate, store) for candidate in candidates)
+        after[store] = Space(max(used, 0), room.limit)
+    return after
+
+
+def ratify_command(report: Report, path: Path) -> str:
+    return report.command("ratify", "--report", path.stem)
+
+
+def as_text(text: str, most: int | None = None) -> str:
+    """On one line, and with nothing that Markdown or HTML would act on."""
+    line = _MARKUP.sub(lambda mark: "\\" + mark[0], one_line(text, most))
+    return line.replace("<", "&lt;")
+
+
+def fenced(text: str, label: str, most: int | None = None) -> str:
+    """The fence is longer than any in the text, so the text can't end it."""
+    text = printable(text if most is None or len(text) <= most else text[:most] + " […]").strip("\n")
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    return f"{fence}{label}\n{text}\n{fence}"
+
+
+def render_report(report: Report, path: Path, zone: tzinfo) -> str:
+    import jinja2
+
+    def day(time: float) -> str:
+        return f"{datetime.fromtimestamp(time, zone):%Y-%m-%d}"
+
+    def age(entry: Entry) -> str:
+        return "age unknown" if entry.since is None else f"since {day(entry.since)}"
+
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).parent),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters |= {"text": as_text, "fenced": fenced, "day": day, "age": age, "cost": cost, "count": count}
+    environment.filters["name"] = lambda store: as_text(name_of(store))
+    return environment.get_template("report.md.j2").render(
+        report=report,
+        format=FORMAT,
+        command=ratify_command(report, path),
+        after=space_after(report.space, report.decisions),
+    )

@@ -1,1 +1,0 @@
-"""From a model's answer to a report that a person can decide."""

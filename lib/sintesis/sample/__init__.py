@@ -1,1 +1,0 @@
-"""An invented week, for the demo."""

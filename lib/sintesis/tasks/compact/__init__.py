@@ -1,0 +1,1 @@
+"""`compact`: ways to make room that keep every distinct fact."""

@@ -1,0 +1,1 @@
+"""`forget`: what to take out of every store for an abandoned topic."""

@@ -1,0 +1,64 @@
+"""The diary: one paragraph a week. Unlike memory, it may lose detail."""
+
+import calendar
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import date
+
+from sintesis.records import DIARY, Entry
+from sintesis.records.candidates import Candidate, Kind
+from sintesis.secrets.redact import MARK, redact
+from sintesis.text.claims import unsupported
+from sintesis.text.cutting import cut
+from sintesis.text.topic import Topic
+from sintesis.text.words import one_line
+
+_SPAN = re.compile(r"(\d{4}-\d\d-\d\d) to (\d{4}-\d\d-\d\d): ")
+_LONGEST = 3_000
+
+
+def to_merge(diary: Sequence[Entry], limit: int) -> list[Entry]:
+    """Past the limit, the oldest entries: all but the recent ones that fit in half of it, and never the latest."""
+    if sum(len(entry.text) for entry in diary) <= limit:
+        return []
+    older = sorted(diary, key=lambda entry: entry.text)
+    recent = len(older.pop().text)
+    while len(older) > 2 and (recent := recent + len(older[-1].text)) <= limit // 2:
+        older.pop()
+    return older if len(older) > 1 else []
+
+
+def week_entry(
+    paragraphs: Sequence[object], days: tuple[date, date], diary: Sequence[Entry], forgotten: Sequence[Topic], said: str
+) -> list[Candidate]:
+    """A week that is read again replaces its own paragraph."""
+    text = _paragraph(paragraphs, forgotten)
+    span = f"{days[0]} to {days[1]}: "
+    old = next((entry for entry in diary if entry.text.startswith(span)), None)
+    candidate = Candidate("D", Kind.DIARY, DIARY, span + text, old, "The week, as the model summed it up.")
+    is_news = text and not (old and old.text == span + text)
+    return [_flagged(candidate, text, [said, span, *calendar.day_name])] if is_news else []
+
+
+def merged_entry(narrative: object, older: Sequence[Entry], forgotten: Sequence[Topic]) -> list[Candidate]:
+    text = _paragraph([narrative], forgotten)
+    if not text or not older or len(text) >= sum(len(entry.text) for entry in older):
+        return []
+    days = sorted(day for entry in older if (span := _SPAN.match(entry.text)) for day in span.groups())
+    dated = f"{days[0]} to {days[-1]}: {text}" if days else text
+    reason = "The diary is past its size, so older weeks become one narrative. Their paragraphs go to the archive."
+    candidate = Candidate("D", Kind.DIARY, DIARY, dated, older[0], reason, also=list(older[1:]))
+    return [_flagged(candidate, text, [entry.text for entry in older])]
+
+
+def _paragraph(pieces: Sequence[object], forgotten: Sequence[Topic]) -> str:
+    texts = (piece.get("text") if isinstance(piece, dict) else piece for piece in pieces)
+    text = one_line(redact(" ".join(piece for piece in texts if isinstance(piece, str))), _LONGEST)
+    text = _SPAN.sub("", text, count=1)
+    return cut(text, lambda sentence: MARK in sentence or any(topic.is_in(sentence) for topic in forgotten))
+
+
+def _flagged(candidate: Candidate, text: str, sources: Sequence[str]) -> Candidate:
+    extra = unsupported(text, sources)
+    return replace(candidate, warnings=[f"Not in what it sums up: {one_line(', '.join(extra), 200)}."] if extra else [])

@@ -1,0 +1,1 @@
+"""The one writer, with its history, trash, undo and purge."""

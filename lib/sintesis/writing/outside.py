@@ -1,0 +1,51 @@
+"""Noticing what Hermes, or anyone else, has done to memory since we last looked."""
+
+from collections.abc import Sequence
+
+from rapidfuzz import fuzz, process, utils
+
+from sintesis.agents.stores import Stores
+from sintesis.records import DIARY, FACTS, MEMORY, USER, Fate
+from sintesis.records.changes import Change, Rewrite, Step
+from sintesis.state.journal import Journal
+from sintesis.text import entry_file
+
+_REWORDING = 70  # out of 100; below it, one entry went and an unrelated one came
+_MOST_PAIRS = 250_000
+
+
+def outside_change(stores: Stores, journal: Journal) -> Change | None:
+    known = journal.last_seen()
+    rewrites, steps = [], []
+    for store in (MEMORY, USER, DIARY):
+        if (content := stores.read(store)) != known.get(store):
+            rewrites.append(Rewrite(store, known.get(store), content))
+            steps += _steps(store, entry_file.parse(known.get(store)), entry_file.parse(content))
+    steps += _steps(FACTS, journal.ledger.texts(FACTS), stores.texts(FACTS))
+    if journal.is_empty():
+        return Change("first", "Memory as first seen", steps, rewrites)
+    return Change("outside", "Changed outside Sintesis", steps, rewrites) if steps or rewrites else None
+
+
+def _steps(store: str, before: Sequence[str], after: Sequence[str]) -> list[Step]:
+    old, new = dict.fromkeys(before), dict.fromkeys(after)
+    gone, came = [text for text in old if text not in new], [text for text in new if text not in old]
+    steps = []
+    for text in gone:
+        if len(gone) * len(came) <= _MOST_PAIRS and (successor := _successor(text, came)):
+            came.remove(successor)
+            steps.append(Step(store, text, successor, fate=Fate.REWORDED))
+        else:
+            steps.append(Step(store, text, None, fate=Fate.VANISHED))
+    return steps + [Step(store, None, text) for text in came]
+
+
+def _successor(text: str, came: Sequence[str]) -> str | None:
+    found = process.extractOne(
+        text,
+        came,
+        scorer=fuzz.ratio,
+        processor=lambda entry: utils.default_process(entry[:2_000]),
+        score_cutoff=_REWORDING,
+    )
+    return found[0] if found else None

@@ -1,0 +1,77 @@
+"""`restore`: bringing back archived entries, or a memory folder from its own trash."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from sintesis.errors import SintesisError
+from sintesis.records import FACTS, Entry, Fate, fingerprint
+from sintesis.records.changes import Change, Edit
+from sintesis.secrets.redact import redact
+from sintesis.services import Workspace
+from sintesis.state.archive import Archived
+from sintesis.writing import trash
+from sintesis.writing.plan import Plan, check_room, unwritable
+from sintesis.writing.undo import reversal
+
+
+def restore(
+    workspace: Workspace, numbers: Sequence[int], text: str | None = None, dry_run: bool = False
+) -> Change | None:
+    """None if memory holds all of them already."""
+    edits = []
+    rows = {step.old: step.row for change in workspace.journal.done() for step in change.steps if step.row}
+    for number in numbers:
+        if not (entry := workspace.journal.archive.get(number)):
+            raise SintesisError(f"The archive has no entry {number}.", "`sintesis recall WORDS` gives the numbers.")
+        if text and entry.as_file:
+            raise SintesisError(f"Entry {number} is a whole file, so it takes no text.", "Restore it as it is.")
+        if text and (why := unwritable(entry.store, text)):
+            raise SintesisError(f"That text can't be written: {why}.", "Give it other words.")
+        old, reason = _its_rewording(workspace, entry), "restored from the archive"
+        edits.append(Edit("", entry.store, text or entry.text, old, Fate.UNDONE, reason, as_file=entry.as_file))
+
+    def planned() -> Change:
+        plan = Plan(workspace.stores, edits, check_words=False)  # it is what memory held, word for word
+        check_room(workspace.stores, plan.rewrites)
+        steps = [replace(step, new_row=rows.get(step.new)) if step.store == FACTS else step for step in plan.steps]
+        return Change("restore", f"restore {' '.join(map(str, numbers))} from the archive", steps, plan.rewrites)
+
+    with workspace.changing() as writer:
+        if not (change := planned()).steps:
+            return None
+        return change if dry_run else writer.apply({edit.store for edit in edits}, planned)
+
+
+def _its_rewording(workspace: Workspace, entry: Archived) -> Entry | None:
+    """An entry that someone reworded takes the new wording's place, or memory would hold both."""
+    if entry.fate is not Fate.REWORDED:
+        return None
+    steps = (step for change in workspace.journal.done() if change.id == entry.change for step in change.steps)
+    new = next((step.new for step in steps if (step.store, step.old) == (entry.store, entry.text)), None)
+    return (
+        Entry(entry.store, redact(new), fingerprint(new))
+        if new in workspace.stores.texts(entry.store) and new
+        else None
+    )
+
+
+def restore_from_trash(workspace: Workspace, path: Path, dry_run: bool = False) -> Change | None:
+    """`path` is a manifest, the folder that holds one, or a memory folder: then the newest that is not back yet."""
+    named = path / trash.MANIFEST if path.is_dir() else path
+    manifests = [named] if named.is_file() else trash.manifests(path.parent if path.name == trash.TRASH else path)
+    if not manifests:
+        raise SintesisError(f"There is no trash in {path}.", f"Name a memory folder that has a {trash.TRASH}/.")
+    with workspace.changing() as writer:
+        changes = workspace.journal.done()
+        written_by = {Path(file.store).resolve(): change for change in changes for file in change.trash}
+        for manifest in manifests:
+            rewrites, steps = trash.read_manifest(manifest)
+            origin = written_by.get(manifest.resolve())
+            trashed = Change("ratify", "", steps, rewrites, origin.decisions if origin else [])
+            change = reversal(workspace, trashed, f"restore from the trash {manifest.parent.name}")
+            if any(rewrite.before != rewrite.after for rewrite in change.rewrites):
+                is_all_of_it = origin and len(origin.stores) == len(rewrites)
+                change = replace(change, kind="restore", undoes=origin.id if origin and is_all_of_it else None)
+                return change if dry_run else writer.apply(change.stores, lambda: change)  # noqa: B023 - called at once
+    return None
