@@ -7,6 +7,8 @@ from support.real_hermes import PARTS
 
 # Each test has a HOME of its own, and would otherwise fetch the local lane's model again.
 os.environ.setdefault("HF_HOME", str(PARTS / "huggingface"))
+# Container images often set this, and every process that a test starts would compile the package again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 
 @pytest.fixture(autouse=True)

@@ -1,4 +1,4 @@
-"""An invented week to decide. The scene is set in this process; what a test is about runs as a real command."""
+"""An invented week to decide."""
 
 import os
 import shutil
@@ -7,10 +7,7 @@ import subprocess
 from contextlib import closing
 from pathlib import Path
 
-from click.testing import CliRunner
-
-from sintesis.cli.app import app
-from support.home import Home, Result, new, passed_over, snapshot, stale
+from support.home import Home, new, passed_over, snapshot, stale
 
 USER = ["Lives in Bandung.", "Works at a bakery.", "Prefers short answers."]
 MEMORY = ["The reverse proxy is nginx.", "Backups run nightly to the NAS."]
@@ -35,26 +32,13 @@ FACTS = """
 """
 
 
-class QuickHome(Home):
-    """The same command line, without the cost of a new process."""
-
-    def cli(self, *args, expect=0, stdin="", env=None):
-        done = CliRunner().invoke(app, [*map(str, args)], stdin, self.env | (env or {}), catch_exceptions=False)
-        assert expect in (None, done.exit_code), f"exit {done.exit_code}\n{done.output}"
-        return Result(done.exit_code, done.stdout, done.stderr)
-
-
 class Scene(Home):
-    def __init__(self, folder):
-        super().__init__(folder)
-        self.quick = QuickHome(folder)
-
     def propose(self, *candidates, week=0):
         """The user says each quote, and the model answers with these candidates."""
         for quote in dict.fromkeys(candidate["quote"] for candidate in candidates if candidate.get("quote")):
             self.say(f"{quote}.", week=week)
         self.say("Thanks, that helps.", week=week)
-        return self.quick.report(*candidates, week=week)
+        return self.report(*candidates, week=week)
 
     def copy_to(self, folder):
         shutil.copytree(self.folder, folder, symlinks=True, dirs_exist_ok=True)
@@ -84,10 +68,10 @@ class Scene(Home):
         return [row[1] for row in self.fact_rows()[0]]
 
     def open_ids(self):
-        return [label for report in self.quick.cli("status", "--json").json["open"] for label in report["ids"]]
+        return [label for report in self.cli("status", "--json").json["open"] for label in report["ids"]]
 
     def recalled(self, *query):
-        return self.quick.cli("recall", "--json", *query).json["results"]
+        return self.cli("recall", "--json", *query).json["results"]
 
     def git(self, *args):
         command = ["git", "-C", self.ours / "history", *args]

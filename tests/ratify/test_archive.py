@@ -46,9 +46,9 @@ def archive(home):
 
 
 def test_a_retired_entry_is_recalled_word_for_word_with_its_date_reason_and_status(week):
-    week.quick.cli("ratify", "B2")
+    week.cli("ratify", "B2")
     heading, text, *_ = week.cli("recall", "proxy").out.splitlines()
-    day = datetime.fromtimestamp(week.quick.cli("log", "--json").json["changes"][0]["time"], UTC).date()
+    day = datetime.fromtimestamp(week.cli("log", "--json").json["changes"][0]["time"], UTC).date()
     assert (heading, text.strip()) == (f"1. [no longer true] left MEMORY.md on {day}: It has changed.", MEMORY[0])
 
 
@@ -81,31 +81,31 @@ def test_a_memory_at_85_percent_or_less_gets_no_demotions(home):
 
 
 def test_restore_brings_an_entry_back_once_and_is_a_change_like_any_other(week):
-    week.quick.cli("ratify", "B2")
+    week.cli("ratify", "B2")
     week.cli("restore", 1)
     assert week.cli("restore", 1, "--json").json == {"status": "unchanged"}
     assert week.entries("memory") == MEMORY[::-1]
     assert week.recalled("nginx")[0]["standing"].startswith("in memory now")
-    week.quick.cli("undo")
+    week.cli("undo")
     assert week.entries("memory") == MEMORY[1:]
 
 
 def test_restore_is_held_to_the_limit(week):
-    week.quick.cli("ratify", "B1")
+    week.cli("ratify", "B1")
     week.limit(user=70)
     assert "over its limit of 70" in week.cli("restore", 1, expect=1).err
     assert USER[0] not in week.entries("user")
 
 
 def test_restoring_a_number_that_is_not_there_restores_none(week):
-    week.quick.cli("ratify", "B2")
+    week.cli("ratify", "B2")
     assert "no entry 7" in week.cli("restore", 1, 7, expect=1).err
     assert week.entries("memory") == MEMORY[1:]
 
 
 def test_the_skill_lets_the_agent_recall_and_names_no_way_to_change_memory(week):
-    week.quick.cli("ratify", "B2")
-    week.quick.cli("init", "--lane", "manual", "--skill", "--no-cron")
+    week.cli("ratify", "B2")
+    week.cli("init", "--lane", "manual", "--skill", "--no-cron")
     [skill] = [path.read_text(encoding="utf-8") for path in week.hermes.glob("skills/*/SKILL.md")]
     assert not any(word in skill for word in ("ratify", "restore", "undo"))
     command = skill.partition("```sh\n")[2].partition("\n```")[0].replace("'key words'", shlex.quote("-nginx"))

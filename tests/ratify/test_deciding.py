@@ -54,7 +54,7 @@ def test_a_dry_run_shows_the_diff_and_decides_nothing(week):
 @pytest.mark.parametrize("args", [(), ("A1", "B1", "--reject", "A2")])
 def test_ratifying_twice_changes_nothing_more(week, args):
     tick(week.first, "A1", "B1")
-    week.quick.cli("ratify", *args)
+    week.cli("ratify", *args)
     before = week.memory(), week.git("log")
     assert week.cli("ratify", *args, "--json").json == {"status": "unchanged"}
     assert (week.memory(), week.git("log")) == before
@@ -78,7 +78,7 @@ def test_a_command_that_is_unclear_applies_none_of_it(week, args, code, told):
 
 
 def test_an_accepted_candidate_is_taken_back_by_undo_not_by_rejecting_it(week):
-    week.quick.cli("ratify", "A1")
+    week.cli("ratify", "A1")
     assert "sintesis undo" in week.cli("ratify", "--reject", "A1", expect=1).err
 
 
@@ -93,7 +93,7 @@ def test_a_c_overruled_without_words_is_written_as_the_user_said_it(week):
 
 
 def test_undecided_candidates_come_back_while_they_still_apply(week):
-    week.quick.cli("ratify", "A1")
+    week.cli("ratify", "A1")
     week.remember("memory", MEMORY[1])
     later = week.propose(week=1)
     assert texts(later) == [VIOLIN, SURABAYA]
@@ -102,7 +102,7 @@ def test_undecided_candidates_come_back_while_they_still_apply(week):
 
 
 def test_an_id_never_falls_through_to_an_older_report_unless_that_is_named(week):
-    week.quick.cli("ratify", "A1")
+    week.cli("ratify", "A1")
     week.propose(week=1)
     assert "2026-W46.md has no candidate A2" in week.cli("ratify", "A2", expect=1).err
     week.cli("ratify", "A2", "--report", "2026-w45")
@@ -132,7 +132,7 @@ def test_a_lost_report_can_still_be_ratified_by_id(week):
 
 
 def test_a_tick_that_can_do_nothing_is_explained(week):
-    week.quick.cli("ratify", "--reject", "A1,A2,B1")
+    week.cli("ratify", "--reject", "A1,A2,B1")
     week.remember("memory", MEMORY[1])
     week.propose(week=1)
     tick(week.first, "A1", "B2")
@@ -142,7 +142,7 @@ def test_a_tick_that_can_do_nothing_is_explained(week):
 
 
 def test_the_model_is_told_of_rejections(week):
-    week.quick.cli("ratify", "--reject", "A1", "--reject", "B2")
+    week.cli("ratify", "--reject", "A1", "--reject", "B2")
     week.say("Thanks, that helps.", week=1)
     prompt = Path(week.run("--lane", "manual", week=1, expect=42)["prompts"][0]).read_text(encoding="utf-8")
     refused = prompt.partition("<refused-")[2].partition("</refused-")[0]
@@ -152,7 +152,7 @@ def test_the_model_is_told_of_rejections(week):
 def test_a_rejected_candidate_is_not_proposed_again_reworded_or_not(week):
     week.cli("ratify", "--reject", "A1,A2,B1,B2")
     reworded = [A1 | {"text": "Must avoid groundnuts."}, A2, B1 | {"text": "Home is Surabaya now."}]
-    again = week.quick.report(*reworded, args=["--again"])
+    again = week.report(*reworded, args=["--again"])
     assert texts(again) == []
     assert ["rejected it before" in discarded["reason"] for discarded in again["discarded"]] == [True] * 3
 
@@ -173,10 +173,10 @@ def test_status_shows_the_queue_the_open_ids_the_space_and_each_weeks_record(hom
     invented = new("Owns a yacht.", None) | {"evidence": [{"message": "m1", "quote": "I own a yacht"}]}
     home.propose(*WEEK, invented)
     edit(home.first, VIOLIN, "Dewi teaches violin.")
-    home.quick.cli("ratify", "A1", "A2", "--reject", "B1")
-    home.quick.cli("ratify", "C1", "--text", "Likes noodles.")
+    home.cli("ratify", "A1", "A2", "--reject", "B1")
+    home.cli("ratify", "C1", "--text", "Likes noodles.")
     home.say("Thanks, that helps.", week=1)
-    home.quick.run("--lane", "manual", week=1, expect=42)
+    home.run("--lane", "manual", week=1, expect=42)
     lines = home.cli("status").out.splitlines()
     assert lines[0].startswith("Queued: the weekly run") and "manual lane" in lines[0]
     assert lines[1].endswith("prompt.txt") and "starts the next run" in lines[2]
@@ -188,6 +188,6 @@ def test_status_shows_the_queue_the_open_ids_the_space_and_each_weeks_record(hom
 
 def test_commands_that_only_look_leave_no_home_behind(home):
     for command in (["status"], ["log"], ["recall", "nginx"], ["ratify"]):
-        home.quick.cli(*command)
+        home.cli(*command)
     assert "no change to undo" in home.cli("undo", expect=1).err
     assert not (home.ours / "sintesis.db").exists()

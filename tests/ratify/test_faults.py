@@ -63,7 +63,7 @@ def sabotaged(home, fault, step, *args):
     code = CRASHED
     try:
         (saboteur := Saboteur(fault, step)).install()
-        code = home.quick.cli(*args, expect=None).code
+        code = home.cli(*args, expect=None).code
         code = UNHARMED if saboteur.left > 0 else code
     except BaseException:
         traceback.print_exc()
@@ -73,7 +73,7 @@ def sabotaged(home, fault, step, *args):
 
 def everything(home):
     """Both files, the fact store and our state, once the next command has run."""
-    record = home.quick.cli("status", "--json").json["weeks"]
+    record = home.cli("status", "--json").json["weeks"]
     with closing(sqlite3.connect(home.ours / "sintesis.db")) as db:
         queries = ("id, status FROM changes", "text, fate FROM archive", "store, text, went FROM entries")
         state = [db.execute(f"SELECT {query}").fetchall() for query in queries]
@@ -97,10 +97,10 @@ def stop_between_the_files(home, folder):
 )
 def test_a_fault_at_any_write_step_leaves_everything_old_or_everything_new(fact_week, tmp_path_factory, command, fault):
     if command != RATIFY:
-        fact_week.quick.cli(*RATIFY)
+        fact_week.cli(*RATIFY)
     old, rows = everything(fact_week), fact_week.fact_rows()
     finished = fact_week.copy_to(tmp_path_factory.mktemp("finished"))
-    finished.quick.cli(*command)
+    finished.cli(*command)
     new, outcomes = everything(finished), []
     for step in itertools.count(1):
         home = fact_week.copy_to(tmp_path_factory.mktemp("fault"))
@@ -132,7 +132,7 @@ def test_the_roll_back_says_so_keeps_what_hermes_wrote_since_and_allows_a_retry(
     home.remember("user", *home.entries("user"), "Has a cat.")
     assert "was rolled back" in home.cli("status").err
     assert home.entries("user") == [*USER, "Has a cat."]
-    assert home.quick.cli(*RATIFY, "--json").json["status"] == "applied"
+    assert home.cli(*RATIFY, "--json").json["status"] == "applied"
 
 
 def test_a_fact_store_that_has_gone_does_not_block_the_roll_back(fact_week, tmp_path_factory):

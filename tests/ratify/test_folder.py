@@ -13,8 +13,8 @@ def notes(home, tmp_path):
     """Zephyr has been forgotten."""
     (folder := tmp_path / "notes").mkdir()
     (folder / "projects.md").write_text(NOTES)
-    report = home.quick.cli("forget", "Zephyr", "--memory-dir", folder, "--json").json
-    home.quick.cli("ratify", *(candidate["id"] for candidate in report["candidates"]))
+    report = home.cli("forget", "Zephyr", "--memory-dir", folder, "--json").json
+    home.cli("ratify", *(candidate["id"] for candidate in report["candidates"]))
     return folder / "projects.md"
 
 
@@ -31,12 +31,12 @@ def test_undo_puts_lines_back_and_keeps_those_added_since(home, notes):
 def test_restoring_from_the_trash_counts_as_undoing_that_change(home, notes):
     home.cli("restore", "--trash", notes.parent)
     assert notes.read_text() == NOTES
-    assert "(undone by change" in home.quick.cli("log").out
+    assert "(undone by change" in home.cli("log").out
     assert home.recalled("Zephyr")[0]["standing"].startswith("in memory now")
 
 
 def test_restoring_from_the_trash_twice_adds_no_line_twice(home, notes):
-    home.quick.cli("restore", "--trash", notes.parent)
+    home.cli("restore", "--trash", notes.parent)
     notes.write_text(NOTES + "- Beans are in bed two.\n")
     before = snapshot(notes.parent)
     assert home.cli("restore", "--trash", notes.parent, "--json").json == {"status": "unchanged"}

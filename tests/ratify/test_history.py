@@ -37,7 +37,7 @@ def test_a_damaged_repository_does_not_stop_a_change_and_is_rebuilt_once_deleted
     (week.ours / "history" / ".git" / "HEAD").write_text("rubbish")
     assert "delete that folder" in week.cli("ratify", "A1").err
     shutil.rmtree(week.ours / "history")
-    week.quick.cli("status")
+    week.cli("status")
     assert PEANUTS in week.git("show", "HEAD:USER.md") and "Change 1:" in week.git("log")
 
 
@@ -65,7 +65,7 @@ def test_entries_that_vanished_are_archived_reported_once_and_can_be_restored(ho
 def test_a_wiped_file_comes_back_whole_by_undoing_the_outside_change(week):
     before = week.memory()
     week.file("user").unlink()
-    wipe = week.quick.cli("log", "--json").json["changes"][0]
+    wipe = week.cli("log", "--json").json["changes"][0]
     assert wipe["kind"] == "outside"
     week.cli("undo", wipe["change"])
     assert week.memory() == before
@@ -79,7 +79,7 @@ def test_a_removal_between_the_report_and_ratify_is_archived_too(week):
 
 def test_log_tells_when_an_entry_came_from_which_words_and_who_removed_it(home):
     home.propose(A1)
-    home.quick.cli("ratify", "A1")
+    home.cli("ratify", "A1")
     home.remember("user", *USER)
     told = home.cli("log", "peanut").out
     assert "Added by you (ratify), on 20" in told and "From your words: “I am allergic to peanuts”" in told
@@ -87,8 +87,8 @@ def test_log_tells_when_an_entry_came_from_which_words_and_who_removed_it(home):
 
 
 def test_log_lists_changes_newest_first_and_marks_the_undone(week):
-    week.quick.cli("ratify", "A1")
-    week.quick.cli("undo")
+    week.cli("ratify", "A1")
+    week.cli("undo")
     headings = [line for line in week.cli("log").out.splitlines() if line.startswith("Change ")]
     assert [line[:8] for line in headings] == ["Change 3", "Change 2", "Change 1"]
     assert headings[1].endswith("(undone by change 3)")
@@ -100,6 +100,6 @@ def test_a_secret_in_an_entry_is_never_printed_and_yet_comes_back_word_for_word(
     before = home.memory()
     home.propose(stale("deploy token", "I revoked the deploy token"))
     printed = [home.cli("ratify", "B1").out, home.git("log")]
-    printed += [home.quick.cli(*args).out for args in (["log", "deploy"], ["recall", "deploy"], ["restore", 1])]
+    printed += [home.cli(*args).out for args in (["log", "deploy"], ["recall", "deploy"], ["restore", 1])]
     assert not any(secret in text for text in printed)
     assert home.memory() == before

@@ -121,7 +121,7 @@ def test_no_lock_is_held_while_the_person_thinks(week, review):
     week.configure("lock_seconds = 0")
     terminal = review(week)
     terminal.press("a")
-    week.quick.cli("ratify", "A2")
+    week.cli("ratify", "A2")
     terminal.press("q")
     terminal.end()
     assert week.entries("user") == [*USER, VIOLIN, PEANUTS]
@@ -135,7 +135,7 @@ def test_ticks_are_applied_without_a_review(week, review):
 
 def test_candidates_that_had_no_place_in_the_report_are_reached_too(home, review):
     report = home.propose(*(new(f"Keeps box{n}x.", f"We keep box{n}x") for n in range(13)))
-    home.quick.cli("ratify", "--reject", ",".join(candidate["id"] for candidate in report["candidates"]))
+    home.cli("ratify", "--reject", ",".join(candidate["id"] for candidate in report["candidates"]))
     terminal = review(home)
     terminal.press("a")
     terminal.end()

@@ -9,7 +9,7 @@ from support.home import new, stale, tick
 
 
 def ratified(home, *args):
-    return home.quick.cli("ratify", *args, "--json").json["change"]
+    return home.cli("ratify", *args, "--json").json["change"]
 
 
 def test_undo_restores_both_files_exactly(week):
@@ -65,7 +65,7 @@ def test_repeating_undo_walks_back_and_then_takes_back_the_last_undo(week):
 def test_an_undo_can_be_undone_and_the_archive_keeps_the_first_reason(week):
     ratified(week, "A1", "B2")
     after = week.memory()
-    week.cli("undo", week.quick.cli("undo", "--json").json["change"])
+    week.cli("undo", week.cli("undo", "--json").json["change"])
     assert week.memory() == after
     assert [(found["status"], found["reason"]) for found in week.recalled("nginx")] == [("stale", "It has changed.")]
 
@@ -73,14 +73,14 @@ def test_an_undo_can_be_undone_and_the_archive_keeps_the_first_reason(week):
 @pytest.mark.parametrize(("number", "told"), [(2, "undone already, by change 3"), (1, "first seen"), (9, "no change")])
 def test_a_change_that_cannot_be_undone_is_named(week, number, told):
     ratified(week, "A1")
-    week.quick.cli("undo")
+    week.cli("undo")
     assert told in week.cli("undo", number, expect=1).err
 
 
 def test_an_undone_candidate_is_not_redone_by_its_old_tick_but_can_be_named_again(week):
     tick(week.first, "A1")
     ratified(week)
-    week.quick.cli("undo")
+    week.cli("undo")
     assert "you undid it" in week.cli("ratify").err
     assert week.entries("user") == USER
     ratified(week, "A1")
@@ -96,7 +96,7 @@ def test_undoing_a_rejection_reopens_it_unless_it_was_accepted_since(week):
 
 def test_an_entry_that_was_restored_meanwhile_is_not_brought_back_twice(week):
     change = ratified(week, "A1", "B2")
-    week.quick.cli("restore", week.recalled("nginx")[0]["id"])
+    week.cli("restore", week.recalled("nginx")[0]["id"])
     assert [step["id"] for step in week.cli("undo", change, "--json").json["steps"]] == ["A1"]
     assert sorted(week.entries("memory")) == sorted(MEMORY)
 
@@ -120,12 +120,12 @@ def test_any_sequence_of_changes_undone_gives_the_original_bytes(tmp_path, seed)
     states, changes = [home.memory()], []
 
     def do(*args):
-        if change := home.quick.cli(*args, "--json", expect=None).json.get("change"):
+        if change := home.cli(*args, "--json", expect=None).json.get("change"):
             changes.append(change)
             states.append(home.memory())
 
     for week in range(3):
-        held = sorted({shown["text"].split("x")[0] + "x" for shown in home.quick.digest(week=week)["entries"]})
+        held = sorted({shown["text"].split("x")[0] + "x" for shown in home.digest(week=week)["entries"]})
         proposed = [new(entry(), f"I have {next(names)}", rng.choice(["user", "memory"])) for _ in range(3)]
         proposed += [
             stale(old, f"No more {old}", rng.choice([None, entry()])) for old in rng.sample(held, len(held) // 2)
@@ -137,5 +137,5 @@ def test_any_sequence_of_changes_undone_gives_the_original_bytes(tmp_path, seed)
             do(*rng.choice([["undo"], ["undo", rng.choice(changes)], ["restore", rng.randint(1, 4)]]))
     assert len(changes) >= 6
     for change, before in zip(reversed(changes), reversed(states[:-1]), strict=True):
-        home.quick.cli("undo", change)
+        home.cli("undo", change)
         assert home.memory() == before

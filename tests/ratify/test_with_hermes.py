@@ -62,14 +62,14 @@ def test_a_twin_is_part_of_the_same_candidate_and_follows_its_entry(fact_week):
 
 def test_undo_puts_back_a_fact_with_its_id_tags_dates_and_vector(fact_week):
     before = fact_week.memory()
-    fact_week.quick.cli("ratify", "A3", "B1")
+    fact_week.cli("ratify", "A3", "B1")
     fact_week.cli("undo")
     assert fact_week.memory() == before
 
 
 def test_restore_puts_back_a_fact_as_it_was(fact_week):
     twin = fact_week.fact_rows()[0][0]
-    fact_week.quick.cli("ratify", "B1")
+    fact_week.cli("ratify", "B1")
     fact_week.cli("restore", *[found["id"] for found in fact_week.recalled("Bandung") if found["target"] == "facts"])
     assert twin in fact_week.fact_rows()[0]
 
@@ -91,7 +91,7 @@ def test_no_entry_is_lost_while_hermes_writes_to_the_same_file(home):
         numbers = range(week * 10, week * 10 + 10)
         report = home.propose(*(new(f"Keeps box{n}x.", f"We keep box{n}x") for n in numbers), week=week - 30)
         reports.append(report["report"])
-        home.quick.cli("ratify", "--reject", ",".join(c["id"] for c in report["candidates"]))  # else they carry over
+        home.cli("ratify", "--reject", ",".join(c["id"] for c in report["candidates"]))  # else they carry over
     hermes = RealHermes(home.hermes).start(
         FILES
         + """
@@ -110,9 +110,9 @@ def test_no_entry_is_lost_while_hermes_writes_to_the_same_file(home):
         for number in range(ROUNDS):
             command = ["ratify", f"A{number % 10 + 1}", "--report", reports[number // 10]]
             if number % 10 == 0:
-                home.quick.cli(*command, "--text", PEANUTS)
-                home.quick.cli("undo")
-            home.quick.cli(*command)
+                home.cli(*command, "--text", PEANUTS)
+                home.cli("undo")
+            home.cli(*command)
         (home.hermes / "stop").touch()
         output, errors = hermes.communicate(timeout=60)
     finally:

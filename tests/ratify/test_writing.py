@@ -104,7 +104,7 @@ def test_an_untidy_file_gives_the_clean_result_and_undo_gives_back_its_bytes(hom
     home.propose(A1, B1)
     home.cli("ratify", "A1", "B1")
     assert home.file("user").read_bytes() == CLEAN
-    home.quick.cli("undo")
+    home.cli("undo")
     assert home.file("user").read_bytes() == UNTIDY[form].encode()
 
 
@@ -132,7 +132,7 @@ def test_a_file_that_did_not_exist_is_made_private_and_undo_removes_it(home):
     home.propose(A1)
     home.cli("ratify", "A1")
     assert (home.entries("user"), home.file("user").stat().st_mode & 0o777) == ([PEANUTS], 0o600)
-    home.quick.cli("undo")
+    home.cli("undo")
     assert not home.file("user").exists()
 
 
@@ -160,15 +160,18 @@ def test_the_file_is_read_afresh_once_the_lock_is_had(week):
     fcntl.flock(held, fcntl.LOCK_EX)
     holder = threading.Timer(1, lambda: (week.remember("user", *USER, "Has a cat."), held.close()))
     holder.start()
-    week.quick.cli("ratify", "A1")  # in this process, so that it surely reaches the lock first
+    week.cli("ratify", "A1")  # in this process, so that it surely reaches the lock first
     holder.join()
     assert week.entries("user") == [*USER, "Has a cat.", PEANUTS]
 
 
 def test_two_ratifies_at_once_apply_the_ticks_once(week):
+    def ratify():
+        return week.cli("ratify", "--json", process=True).json["status"]
+
     tick(week.first, "A1", "B1")
     results = []
-    both = [threading.Thread(target=lambda: results.append(week.cli("ratify", "--json").json["status"])) for _ in "12"]
+    both = [threading.Thread(target=lambda: results.append(ratify())) for _ in "12"]
     for action in (threading.Thread.start, threading.Thread.join):
         list(map(action, both))
     assert (sorted(results), week.file("user").read_bytes()) == (["applied", "unchanged"], CLEAN)

@@ -1,16 +1,15 @@
-"""A scratch Hermes home, and the real `sintesis` command run on it in a process of its own."""
+"""A scratch Hermes home, and the real `sintesis` command run on it."""
 
 import json
 import os
 import sqlite3
-import subprocess
-import sys
 from contextlib import closing
-from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-SINTESIS = str(Path(sys.executable).with_name("sintesis"))
+from support.command import SINTESIS as SINTESIS
+from support.command import in_own_process, in_this_process
+
 MONDAY = datetime(2026, 11, 2, 7, tzinfo=UTC)
 SCHEMA = """
 PRAGMA journal_mode = wal;
@@ -25,17 +24,6 @@ CREATE INDEX idx_messages_session ON messages (session_id, timestamp);
 
 def monday(week=0):
     return MONDAY + timedelta(weeks=week)
-
-
-@dataclass
-class Result:
-    code: int
-    out: str
-    err: str
-
-    @property
-    def json(self):
-        return json.loads(self.out)
 
 
 class Home:
@@ -84,19 +72,12 @@ class Home:
     def use_model(self, server, settings=""):
         self.configure(f'lane = "api"\n{settings}\n[api]\nbase_url = "{server.base_url}"\nmodel = "{server.models[0]}"')
 
-    def cli(self, *args, expect=0, stdin="", env=None):
-        """`expect=None` accepts any exit status. A traceback is never accepted."""
-        done = subprocess.run(
-            [SINTESIS, *map(str, args)],
-            env=self.env | (env or {}),
-            input=stdin,
-            capture_output=True,
-            text=True,
-            timeout=600,
-        )
-        assert "Traceback" not in done.stderr, done.stderr
-        assert expect in (None, done.returncode), f"exit {done.returncode}\n{done.stdout}\n{done.stderr}"
-        return Result(done.returncode, done.stdout, done.stderr)
+    def cli(self, *args, expect=0, stdin="", env=None, process=False):
+        """`expect=None` accepts any exit status, but never a traceback. `process` starts a real process."""
+        done = (in_own_process if process else in_this_process)([*map(str, args)], self.env | (env or {}), stdin)
+        assert "Traceback" not in done.err, done.err
+        assert expect in (None, done.code), f"exit {done.code}\n{done.out}\n{done.err}"
+        return done
 
     def run(self, *args, week=0, expect=0):
         return self.cli("run", "--as-of", monday(week).isoformat(), "--json", *args, expect=expect).json
