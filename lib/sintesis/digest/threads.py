@@ -5,31 +5,13 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 
 from sintesis.records import Message
+from sintesis.text.languages import any_of, cue, word_set
 from sintesis.text.words import stems, words
 
-_ACKNOWLEDGEMENTS = frozenset(
-    """ok okay k kk yes yep yeah yup sure thanks thank you thx ty ta cheers cool nice great good perfect fine right
-    got it done go on ahead continue please pls lol haha hi hello hey bye sounds that works do
-    oke sip siap ya iya yaudah makasih terima kasih mantap lanjut gas wkwk halo
-    sim obrigado obrigada valeu vlw beleza blz certo show otimo perfeito pode ta bom oi kkk
-    好 的 谢 嗯 行 は い""".split()  # noqa: SIM905
-)
+_ACKNOWLEDGEMENTS = word_set("acknowledgements")
 _LONGEST_ACKNOWLEDGEMENT = 40
-_CORRECTS_THE_LAST = re.compile(
-    r"""\W{0,3}(?:(?:no|nope|wait|sorry|oops|actually|eh|bukan|maaf|n[aã]o|ops|desculpa)[,.!]
-    | no\ wait | (?:sorry\ )?i\ meant? | correction | typo | make\ that | eh\ salah | ralat | maksud(?:nya|ku)?\b
-    | quer\ dizer | quis\ dizer | ali[aá]s | corrigindo | 不对 | 更正 | 訂正)""",
-    re.VERBOSE | re.IGNORECASE,
-)
-_TAKES_BACK = re.compile(
-    r"""\b(?:(?:scrap|scratch|forget|ignore|disregard)\ (?:that|what|the|my|about|all) | never\ ?mind | nvm
-    | changed\ my\ mind | change\ of\ (?:plan|heart) | take\ (?:that|it)\ back | second\ thoughts? | after\ all
-    | fell\ through | was\ (?:only\ |just\ )?(?:joking|kidding) | i\ (?:said|told\ you)\ (?:earlier|yesterday|before)
-    | n?g+ak?\ ?jadi | (?:tidak|gk)\ jadi | batal | lupa(?:in|kan) | berubah\ pikiran | abaikan
-    | esque[cç][ea] | desconsider[ae] | mudei\ de\ ideia | desisti | volt(?:ei|o)\ atr[aá]s | deixa\ pra\ l[aá])\b
-    | 算了 | 取消 | 撤回""",
-    re.VERBOSE | re.IGNORECASE,
-)
+_CORRECTS_THE_LAST = re.compile(rf"\W{{0,3}}(?:{any_of('interjections')}[,.!]|{any_of('corrections')})", re.IGNORECASE)
+_TAKES_BACK = cue("retractions")
 _RARE = 8
 
 

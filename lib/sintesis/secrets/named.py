@@ -7,6 +7,7 @@ from itertools import groupby
 
 from sintesis.secrets.redact import redact
 from sintesis.text.cutting import statements
+from sintesis.text.languages import any_of
 from sintesis.text.topic import Topic
 from sintesis.text.words import FILLERS, fold, words
 
@@ -16,7 +17,7 @@ _LONGEST_PHRASE = 8
 _SHORTEST_INSIDE_A_WORD = 6
 _TOKEN = re.compile(r"[^\s\"'`,;=()\[\]]{4,}")
 _DATE = re.compile(r"(?:19|20)\d\d(?:-\d\d){0,2}")
-_INTRODUCES = re.compile(r"[:=]| (?:is|was|adalah|é) ")
+_INTRODUCES = re.compile(f"[:=]| {any_of('password_is')} ")
 
 
 class Phrases:

@@ -1,4 +1,4 @@
-"""Finding a password, key or PIN that a sentence tells, in English, Indonesian or Portuguese.
+"""Finding a password, key or PIN that a sentence tells.
 
 "My password is swordfish" tells one and "my password is wrong" doesn't, so this weighs both the words that lead to a
 value and the look of the value.
@@ -8,22 +8,17 @@ import re
 from collections.abc import Iterator
 from itertools import islice, pairwise, takewhile
 
+from sintesis.text.languages import any_of, word_set
+
 MARK = "[REDACTED]"
 Span = tuple[int, int]
 
-
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-_HINTS = _words("pass pw psk sandi senha pin key token secret chave kunci phrase code kode seña")
+_HINTS = word_set("password_hints")
 _SUBJECT = re.compile(
-    r"(?<![\w/-])(?:(?P<phrase>pass ?phrase|(?:seed|recovery) phrase|frasa sandi|frase[- ]secreta)"
-    r"|(?P<password>pass(?:word|wd|code)|pwd?|kata sandi|(?-i:sandi)|sandi(?=nya|ku)|(?<!\w )sandi(?=:)"
-    r"|senha|palavra[- ]passe|contraseña)|(?P<label>(?:pass|psk|sandi)(?= ?[:=]))"  # Sandi is also a name
-    r"|(?P<pin>pin|(?:door|gate|alarm|access|recovery|backup|security|2fa) code|kode (?:akses|pintu|otp))"
-    r"|(?P<key>api[ -]?key|secret key|token|chave|kunci|pass)|(?P<adjective>key|secret))"
-    r"(?:-?(?:nya|ku|mu)|'s)?(?![\w/\"'>-])",
+    rf"(?<![\w/-])(?:(?P<phrase>{any_of('password_phrases')})|(?P<password>{any_of('password_names')})"
+    rf"|(?P<label>{any_of('password_labels')}(?= ?[:=]))|(?P<pin>{any_of('password_pins')})"
+    rf"|(?P<key>{any_of('password_keys')})|(?P<adjective>{any_of('password_adjectives')}))"
+    rf"{any_of('password_suffixes')}?(?![\w/\"'>-])",
     re.IGNORECASE,
 )
 _TOKEN = re.compile(
@@ -31,52 +26,25 @@ _TOKEN = re.compile(
     r"|(?P<sign>(?::|=++>?|->|[-–—](?= ))(?:[ \t]*+\n)?)|(?P<word>(?>(?:[^\s:]|:(?=\S)){1,300})))"
 )
 _VALUE_FIRST = re.compile(
-    r"(?<!\S)(\S{6,}+) (?:is|as|adalah|itu|sebagai|é|como) (?:(?:my|the|our|a|minha|nossa|new|nova|wi-?fi) ){0,3}$",
-    re.IGNORECASE,
+    rf"(?<!\S)(\S{{6,}}+) {any_of('password_after_value')} (?:{any_of('password_determiners')} ){{0,3}}$", re.IGNORECASE
 )
 _LOOK_AHEAD = 9
 _LOOK_BEHIND_CHARS = 100
 _BRACKET_CHARS = 200
 _MOST_WORDS = 25
 
-_LINKS = _words("is was it's adalah yaitu ialah itu é eh era es")
-# What follows a label's sign or Indonesian words is no English or Portuguese description, however it ends.
-_PLAINLY_TOLD = re.compile(r"[:=]|sandi|(?:nya|ku|mu)\b|\b(?:adalah|yaitu|ialah|itu)\b", re.IGNORECASE)
-_DESCRIBING = ("ed", "ing", "ly", "able", "ada", "ida", "ável", "ível")
-_OPENERS = _words("the a an my our i we you saya aku o eu")
-_SPEAKER = _words("i it saya aku eu")
-_CHANGES = _words("to jadi menjadi ke para pra")
-_CONJUNCTIONS = _words("and but because so when if dan tapi karena kalau e mas porque quando")
-_FILLERS = _words("now still just actually currently literally been set changed sekarang masih agora ainda * **")
-_PREPOSITIONS = _words(
-    "for of on at in to with from by via using into as about and or the my our a an"
-    " di untuk buat dari pakai dengan dan do da de dos das no na em para pra com e o"
-)
-# After one of these the sentence is about something else: "password manager", "token limit".
-_TOPICS = _words(
-    "manager managers policy policies reset field prompt length hash hashing rotation generator strength file store"
-    " vault expiry protection protected authentication auth rules requirements box input form page limit count budget"
-    " usage window format type name id pair binding point thing takeaway idea santa hint recovery"
-    " app tool error problem issue"
-)
-_ORDINARY = _PREPOSITIONS | _words(
-    "not no none null true false yes ok okay fine good bad wrong right correct incorrect invalid valid weak strong long"
-    " short old new empty blank safe unsafe secure insecure secret private public same different simple easy"
-    " hard complex"
-    " random unique unknown optional mandatory necessary important sensitive gone lost stolen forgotten hidden broken"
-    " written kept known sent here there that this it what which where too very so also only never always mine yours"
-    " his her their your something anything nothing everything somewhere elsewhere below above inside under due up out"
-    " temporary default available visible case-sensitive terrible awful useless ready done enough again can should will"
-    " be been i you we if but please string str text password unset off"
-    " salah benar lupa lemah kuat lama baru sama rahasia ada tidak nggak gak belum sudah udah apa yang aman kosong"
-    " panjang pendek penting kadaluarsa kedaluwarsa disimpan diganti harus bisa saya aku ini susah gampang"
-    " errada errado incorreta inválida fraca forte longa curta antiga nova mesma igual diferente segura secreta muito"
-    " não obrigatória necessária difícil fácil essa esta aquela qual que uma um minha sua boa ruim temporária"
-    " every each often sometimes selalu sering cuma hanya sempre nunca bem meio tão só"
-    " expired required missing stored saved hashed encrypted"
-    " importante essencial fundamental suficiente simples complexa grande pequena única pessoal opcional confidencial"
-    " correta certa aleatória provisória padrão"
-)
+_LINKS = word_set("password_links")
+_PLAINLY_TOLD = re.compile(f"[:=]|{any_of('password_plainly')}", re.IGNORECASE)
+_DESCRIBING = tuple(word_set("password_adjective_endings"))
+_OPENERS = word_set("password_openers")
+_SPEAKER = word_set("password_speakers")
+_CHANGES = word_set("password_changes")
+_CONJUNCTIONS = word_set("password_conjunctions")
+_FILLERS = word_set("password_fillers") | {"*", "**"}
+_PREPOSITIONS = word_set("password_prepositions")
+_PLACE = re.compile(rf" (?:{'|'.join(sorted(word_set('password_places')))})\b")
+_TOPICS = word_set("password_topics")
+_ORDINARY = _PREPOSITIONS | word_set("password_descriptions")
 _REFERENCE = re.compile(
     r"\$\{?[A-Z_][A-Z0-9_]*+\}?|\$[a-z_]++|%\w++%|[*x.•…]++|\W"
     r"|(?:~|\.{0,2})/[\w.-]++(?>(?:/[\w.-]*+)+)|~/\S++|https?://\S++"
@@ -248,7 +216,7 @@ def _plain_words(text: str, clause: list[tuple[int, str]], plainly: bool) -> Spa
     (start, word), end = words[0], words[-1][0] + len(words[-1][1])
     if len(words) >= 4:
         return start, end
-    goes_on = re.match(r" (?:in|on|at|by|with|di|no|na|em)\b", text[end : end + 8]) and not word.istitle()
+    goes_on = _PLACE.match(text, end) and not word.istitle()
     if _describes(word, plainly) or len(word) < 4 or (goes_on and len(words) > 1):
         return None
     return start, start + len(word)

@@ -14,6 +14,7 @@ from sintesis.secrets.redact import redact
 from sintesis.text.claims import without_negation
 from sintesis.text.cutting import cut, statements
 from sintesis.text.dates import ended_on, find_dates
+from sintesis.text.languages import cue
 from sintesis.text.topic import is_gravestone
 from sintesis.text.words import covers, one_line, stems, wording, words
 
@@ -23,23 +24,10 @@ SILENT_DAYS = 90
 _MOST_DEMOTIONS = 3
 _LEAST_WORDS_IN_FOLDER = 6
 _MOST_COPIES = 3  # a line that stands in more files than this is part of their template
-_STATUS = re.compile(
-    r"\b(?:status(?=\W{1,3}(?:as of |on |per )?\d)|in progress|wip|waiting (?:for|on)|awaiting|blocked (?:on|by)"
-    r"|currently (?:working on|debugging|testing|migrating|trying)|next steps?(?=:| is)"
-    r"|menunggu|sedang (?:dikerjakan|berjalan|mengerjakan)|em andamento|aguardando)\b",
-    re.IGNORECASE,
-)
-_LOG = re.compile(r"\b(?:status|progress|progres|progresso|state|updates?|log|andamento)\b", re.IGNORECASE)
+_STATUS, _STANDING = cue("statuses"), cue("rules")
+_LOG, _HISTORY = cue("log_titles"), cue("record_titles")
 _LOG_DATE_ENDS = re.compile(r"[\d日][*)\]]{0,3} ?(?:[:—–]|-(?!\d))")
 _YEAR = re.compile(r"(?:19|20)\d\d")
-_STANDING = re.compile(
-    r"\b(?:always|never|must|don'?t|do not|allerg\w*|alerg\w*|name|prefers?|wants|(?:dis)?likes|hates"
-    r"|selalu|jangan|nama|sempre|nunca|nome)\b",
-    re.IGNORECASE,
-)
-_HISTORY = re.compile(
-    r"\b(?:decisions?|history|change ?log|incidents?|keputusan|riwayat|hist[oó]rico)\b", re.IGNORECASE
-)
 
 
 def find_rot(entries: Sequence[Entry], notes: Mapping[Entry, Note], today: date, said: str) -> list[Candidate]:

@@ -5,45 +5,27 @@ from collections.abc import Iterable, Sequence
 from datetime import date, timedelta
 
 from sintesis.text.dates import MONTHS, Mention, find_dates
+from sintesis.text.languages import any_of, languages, numbered, word_set
 from sintesis.text.words import FILLERS, fold, sentences, stem, words
 
-_NEGATORS = frozenset(
-    """not no never nor neither none without cannot cant dont doesnt didnt isnt arent wasnt werent wont wouldnt shouldnt
-    mustnt hasnt havent tidak tak bukan jangan belum tanpa gak nggak ngga ga gk tdk enggak nao nunca nem sem jamais
-    nicht kein keine nie 不 没 别 勿""".split()  # noqa: SIM905
-)
-# These deny what follows them as a "not" does.
-_REFUSING = frozenset(map(stem, ("avoid", "dislike", "hate", "stopped", "quit", "benci", "berhenti", "odeio", "parei")))
-# These may stand for a "not" ("allergic to walnuts" is a fair reading of "no walnuts"), but alone they deny nothing.
-_EXCUSING = _REFUSING | frozenset(
-    stem(word)
-    for word in """allergic allergy intolerant left dropped sold off instead rather than formerly former previously
-    replaced cancelled alergi hindari alergia alergica alergico evita parou odeia""".split()  # noqa: SIM905
-)
-# In Portuguese "no" means "in the".
-_PORTUGUESE = re.compile(r"[ãõç]|\b(?:é|eu|uma|meu|minha|pra|que|às|aos|você)\b", re.IGNORECASE)
-_SKIPPED = FILLERS | {"longer", "any", "more", "ever", "lagi", "mais"}
-_REACH = 4
-_NUMBER_WORDS = {
-    word: str(number)
-    for line in (
-        "two three four five six seven eight nine ten eleven twelve",
-        "dua tiga empat lima enam tujuh delapan sembilan sepuluh",
-        "dois tres quatro cinco seis sete oito nove dez",
-    )
-    for number, word in enumerate(line.split(), 2)
+_NEGATORS = word_set("negators")
+_REFUSING = frozenset(map(stem, word_set("refusing")))
+_EXCUSING = _REFUSING | frozenset(map(stem, word_set("excusing")))
+_FALSE_NEGATORS = {
+    re.compile(each["signs"], re.IGNORECASE): each["false_negators"].split() for each in languages() if "signs" in each
 }
+_SKIPPED = FILLERS | word_set("after_negator")
+_ENDS_DENIAL = word_set("ends_denial")
+_REACH = 4
+_CLAUSE_END = re.compile(rf"[,:(，]| {any_of('but')} ")
+_NUMBER_WORDS = {word: str(number) for word, number in numbered("numbers").items()}
 _NUMBER = re.compile(r"\d++(?>(?:[.,:]\d++)*)")
 _TOKEN = re.compile(r"[^\s,;()\[\]\"`<>]++")
 _PATH = re.compile(r"^[~.]{0,2}/\w|^[\w.-]++/[\w.-]*+/|\w\.[a-z]{2,5}$|://|\w@\w|^[a-z]:\\|/$", re.IGNORECASE)
 _NAME = re.compile(r"[^\W\d_]\w*+")
-_SAID_OF_A_NAME = re.compile(r"['’]s\b| (?:is|was|has|does|and|[A-Z]\w|adalah|é|\w{3,12}s)\b")
-_COMMON_OPENERS = frozenset(
-    """user partner wife husband son daughter mother father mum mom dad sister brother name work home team office always
-    never only still usually often currently new old main default preferred favourite favorite keep use
-    has does""".split()  # noqa: SIM905
-)
-_DAYS_AWAY = {"yesterday": -1, "kemarin": -1, "ontem": -1, "tomorrow": 1, "besok": 1, "amanha": 1}
+_SAID_OF_A_NAME = re.compile(rf"['’]s\b| (?:{any_of('after_name')}|[A-Z]\w)\b")
+_NO_NAMES = FILLERS | _NEGATORS | word_set("openers")
+_DAYS_AWAY = numbered("days_away")
 
 
 def unsupported(text: str, sources: Sequence[str], said_on: Iterable[date] = ()) -> list[str]:
@@ -103,20 +85,20 @@ def without_negation(statement: tuple[str, ...]) -> tuple[tuple[str, ...], bool]
 
 
 def _clauses(text: str) -> list[str]:
-    return [clause for sentence in sentences(text) for clause in re.split(r"[,:(，]| but | tapi | mas ", sentence)]
+    return [clause for sentence in sentences(text) for clause in _CLAUSE_END.split(sentence)]
 
 
 def _polarity(text: str, also: frozenset[str] = frozenset()) -> tuple[set[str], set[str]]:
     """The stems within reach of a negator, and the others."""
     denied: set[str] = set()
     affirmed: set[str] = set()
-    negators = _NEGATORS - {"no"} if _PORTUGUESE.search(text) else _NEGATORS
+    negators = _NEGATORS.difference(*(false for signs, false in _FALSE_NEGATORS.items() if signs.search(text)))
     for clause in _clauses(text):
         reach = 0
         for word in words(clause):
             if word in negators or stem(word) in also:
                 reach = _REACH
-            elif word in ("and", "dan"):
+            elif word in _ENDS_DENIAL:
                 reach = 0
             elif word not in _SKIPPED:
                 (denied if reach > 0 else affirmed).add(stem(word))
@@ -154,7 +136,7 @@ def _names(text: str) -> list[str]:
     for sentence in (part for whole in sentences(text) for part in whole.split(": ")):
         for position, word in enumerate(_NAME.finditer(sentence)):
             name = word[0]
-            if name == name.lower() or len(name) < 2 or name.lower() in FILLERS | _NEGATORS | _COMMON_OPENERS:
+            if name == name.lower() or len(name) < 2 or name.lower() in _NO_NAMES:
                 continue
             is_verb = name.endswith(("s", "ed", "ly", "ing"))
             if (

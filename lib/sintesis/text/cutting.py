@@ -3,13 +3,15 @@
 import re
 from collections.abc import Callable
 
+from sintesis.text.languages import any_of, cue
 from sintesis.text.words import sentences
 
 Test = Callable[[str], bool]
 
 _LEAD = re.compile(r"[ \t>]*+(?:(?:[-*+]|\d{1,3}[.)]|#{1,6})[ \t]++(?:\[[ xX]\] )?)?")
-_CONTINUES = re.compile(r"(?:it|its|they|(?:this|that) (?:is|was|has))\b", re.IGNORECASE)
-_JOINT = re.compile(r"(, (?:and |dan |plus )?|; |[ _-](?:and|dan|e|&|\+|/|vs\.?|plus)[ _-])")
+_CONTINUES = cue("continues")
+_AND = any_of("list_joints")
+_JOINT = re.compile(rf"(, (?:{_AND} )?|; |[ _-](?:{_AND}|{any_of('bare_list_joints')}|[&+/]|vs\.?)[ _-])")
 _CLOSED = re.compile(r"[.!?:;|。][\"')\]*]{0,3}$")
 _LABELLED = re.compile(r"[\w* -]{1,25}:\W")
 _WRAPPED_AT = 40  # nobody wraps prose at fewer columns, so a shorter line ends where it does on purpose

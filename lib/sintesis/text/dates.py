@@ -1,29 +1,18 @@
-"""Dates as people write them in English, Indonesian, Portuguese, Chinese and Japanese."""
+"""Finding dates as people write them, and telling whether a text has outlived its own."""
 
 import calendar
 import re
 from dataclasses import dataclass
 from datetime import date
 
-_MONTH_NAMES = (
-    "january jan januari janeiro enero januar",
-    "february feb februari fevereiro fev febrero februar",
-    "march mar maret março marco marzo märz",
-    "april apr abril abr",
-    "may mei maio mai mayo",
-    "june jun juni junho junio",
-    "july jul juli julho julio",
-    "august aug agustus agu agt agosto",
-    "september sep sept setembro septiembre",
-    "october oct oktober okt outubro octubre",
-    "november nov novembro noviembre",
-    "december dec desember des dezembro dez diciembre dezember",
-)
-MONTHS = {name: number for number, names in enumerate(_MONTH_NAMES, 1) for name in names.split()}
+from sintesis.text.languages import any_of, cue, numbered
 
+MONTHS = numbered("months")
 _MONTH = rf"(?P<month>{'|'.join(sorted(MONTHS, key=len, reverse=True))})\b\.?"
-_DAY = r"(?P<day>\d{1,2})(?:st|nd|rd|th|º|\.)?"
-_FROM_DAY = r"(?P<first>\d{1,2}(?:st|nd|rd|th)? ?(?:-|–|to|a|s/d) ?)?"
+_TO = rf" ?(?:-|–|{any_of('range_joints')}) ?"
+_DAY = rf"(?P<day>\d\d?)(?:{any_of('ordinals')}|º|\.)?"
+_FROM_DAY = rf"(?P<first>\d\d?{any_of('ordinals')}?{_TO})?"
+_OF_MONTH, _OF_YEAR = f"(?:{any_of('before_month')} )?", f"(?:{any_of('before_year')} )?"
 _YEAR = r"(?P<year>(?:19|20)\d\d)(?!\d)"
 _FORMS = [
     re.compile(form, re.IGNORECASE)
@@ -31,38 +20,20 @@ _FORMS = [
         rf"(?<!\d){_YEAR}[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)(?!\d)",
         rf"(?<!\d){_YEAR} ?年 ?(?P<month>\d\d?) ?月(?: ?(?P<day>\d\d?) ?[日号])?",
         rf"(?<![\d/.])(?P<day>\d\d?)(?P<either>[-/.])(?P<month>\d\d?)[-/.]{_YEAR}",
-        rf"(?<![\d:]){_FROM_DAY}{_DAY} (?:of |de )?{_MONTH}(?:,? (?:de )?{_YEAR})?",
+        rf"(?<![\d:]){_FROM_DAY}{_DAY} {_OF_MONTH}{_MONTH}(?:,? {_OF_YEAR}{_YEAR})?",
         rf"\b{_MONTH} {_FROM_DAY}{_DAY}(?![\d:])(?:,? {_YEAR})?",
-        rf"\b{_MONTH},? (?:de )?{_YEAR}",
+        rf"\b{_MONTH},? {_OF_YEAR}{_YEAR}",
         rf"(?<![\d-]){_YEAR}-(?P<month>\d\d)(?![\d-])",
     )
 ]
 # A word that makes the date after it an end, with at most a few short words between them.
 _ENDS_ON = re.compile(
-    r"\b(?:until|till|til|through|thru|due|deadline|expires?|expiring|expiry|ends?|ending|closes|expected|scheduled"
-    r"|booked|planned|review[- ]after|sampai|hingga|s/d|s\.d\.|tenggat|batas|paling lambat|berakhir|jatuh tempo"
-    r"|dijadwalkan|até|ate|prazo|vence|expira|termina|previst[oa]|marcad[oa]|agendad[oa]|hasta|bis)\b:?"
-    r"(?: [^\W\d]{1,9},?){0,3} ?$|(?:截止|截至|直到|期限|到期)\w{0,3}[:：]? ?$",
+    rf"\b{any_of('ends_on')}\b:?(?: [^\W\d]{{1,9}},?){{0,3}} ?$|{any_of('ends_just_on')}\w{{0,3}}[:：]? ?$",
     re.IGNORECASE,
 )
-_ENDED_BY = re.compile(r" ?(?:まで|截止|到期|为止|之前)")
-_TO_COME = re.compile(
-    r"\b(?:will|upcoming|appointment|flight|flying|trip|visiting|interview|exam|must|needs? to|akan|janji|vai|consulta"
-    r"|viagem)\b",
-    re.IGNORECASE,
-)
-_HISTORY = re.compile(
-    r"\b(?:was|were|had|did|used to|worked|lived|studied|served|ran|went|took|spent|attended|passed|used|owned|born"
-    r"|since|disproven|dulu|pernah|sejak|lahir|foi|era|morou|trabalhou|estudou|nasceu|desde)\b",
-    re.IGNORECASE,
-)
-_RELATIVE = re.compile(
-    r"\b(?:yesterday|today|tonight|tomorrow|(?:last|next|this) (?:night|week|weekend|month|year)|\w{1,9} \w{3,6} ago"
-    r"|kemarin|kemaren|besok|hari ini|(?:minggu|bulan|tahun) (?:lalu|depan|ini)"
-    r"|ontem|hoje|amanh[ãa]|(?:semana|m[êe]s|ano) (?:passad[oa]|que vem))\b|昨天|今天|明天|昨日|今日|明日",
-    re.IGNORECASE,
-)
-_RANGE_JOIN = re.compile(r" ?(?:-|–|to|a) ?", re.IGNORECASE)
+_ENDED_BY = re.compile(f" ?{any_of('ended_by')}")
+_TO_COME, _HISTORY, _RELATIVE = cue("future"), cue("past"), cue("relative_dates")
+_RANGE_JOIN = re.compile(_TO, re.IGNORECASE)
 
 
 @dataclass(frozen=True)

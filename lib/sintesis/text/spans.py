@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import Literal, NamedTuple
 
+from sintesis.text.languages import any_of
+
 Kind = Literal["prose", "log", "code"]
 
 _LINE = re.compile(r"[^\n]+")
 _SENTENCE_END = re.compile(r"(?<![.!?…])[.!?…]++[\"'”’)]*+(?=\s)|[。！？；]++[」』”]*+")
 _CLAUSE_END = re.compile(r"[,;:](?=\s)|[，、：]|\s[-–—](?=\s)|—")
-_ABBREVIATION = re.compile(
-    r"(?:\b(?:dr|dra|mr|mrs|ms|sr|sra|st|prof|av|jl|vs|e\.g|i\.e|approx|ex)|(?-i:\b[A-Z]))\Z", re.I
-)
+_ABBREVIATION = re.compile(rf"\b(?:{any_of('abbreviations')}|(?-i:[A-Z]))\Z", re.IGNORECASE)
 _LOG_OPENING = re.compile(
     r"""\[?\d{4}[-/]\d\d[-/]\d\d[T\ ]\d | \[?\d\d:\d\d:\d\d | [A-Z][a-z]{2}\ +\d\d?\ \d\d:\d\d | \d{9,}\b
     | \[\ *[\d.]+\] | \[?(?:TRACE|DEBUG|INFO|NOTICE|WARN|WARNING|ERROR|ERR|FATAL|CRITICAL|FAIL|FAILED|PASS|PASSED)\b

@@ -5,28 +5,19 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from sintesis.text.cutting import items, statements
+from sintesis.text.languages import cue, word_set
 from sintesis.text.words import FILLERS, fold, is_unspaced, stem, stems, words
 
-# "The Falcon project" is also just "Falcon".
-_GENERIC = stems("project experiment plan idea effort proyek projeto")
-# Beside the topic in a title, these are aspects of it rather than other subjects.
-_ASPECTS = _GENERIC | stems("status notes next steps progress todo log details overview setup design results catatan")
+_GENERIC = set(map(stem, word_set("undertakings")))
+_ASPECTS = _GENERIC | set(map(stem, word_set("aspects")))
 _SLACK = 2  # other words that may stand among the topic's own, as in "beehive weight sensor"
-_GRAVESTONE = re.compile(
-    r"\b(?:lessons?|learn(?:ed|t)|post-?mortem|takeaways?|dispro(?:ven|ved)|refuted|debunked|ruled out|rejected"
-    r"|dead end|decided against|(?:abandoned|dropped|failed|stopped|scrapped|gave up)\b[^.]{0,80}\b(?:because|due to)"
-    r"|(?:did ?n[o'’]?t|does ?n[o'’]?t) work|(?:do ?n[o'’]?t|never) (?:re-?try|try|propose|suggest|revisit)"
-    r"|why (?:we|i|it was) (?:dropped|stopped|abandoned|gave up)|what went wrong"
-    r"|pelajaran|terbukti (?:salah|bukan|tidak)|ditolak|jangan (?:coba|ulangi)"
-    r"|li[çc][ãa]o|li[çc][õo]es|aprendizado|refutad[oa]|rejeitad[oa]|descartad[oa]|n[ãa]o funcionou)\b|教训|教訓",
-    re.IGNORECASE,
-)
+_GRAVESTONE = cue("gravestones")
 
 
 def is_gravestone(text: str, topic: str = "") -> bool:
     """A lesson, a disproof or the reason for a rejection. The topic's own words don't count: "piano lessons"."""
     cues = _GRAVESTONE.finditer(" ".join(text.replace("_", " ").split()))
-    return any(not topic or not stems(cue[0]) <= stems(topic) for cue in cues)
+    return any(not topic or not stems(found[0]) <= stems(topic) for found in cues)
 
 
 class Topic:

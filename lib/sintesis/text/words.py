@@ -4,6 +4,8 @@ import re
 import unicodedata
 from functools import lru_cache
 
+from sintesis.text.languages import word_set
+
 CJK = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff"
 _UNSPACED = CJK + "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff"  # and Thai, Lao, Burmese, Khmer
 _MARKS = "\u0300-\u036f\u0900-\u0963\u0966-\u0dff"  # accents and Indic vowel signs, which \w leaves out
@@ -37,29 +39,8 @@ _SUFFIXES = (
     "s",
 )
 
-FILLERS = frozenset(
-    """a an the and or of to in on at for with by as is are am be been it its this that these those i im me my mine we
-    our you your he she his her they their them user users has have do does also all very really just so now
-    yang dan di ke dari untuk dengan itu ini adalah saya aku gue gw pengguna juga
-    o os um uma e de da dos das em na nos nas para com por que eu meu minha usuario usuaria ele ela""".split()  # noqa: SIM905
-)
-# These tell little of a text's subject, but they do say whose fact it is, or which way it runs.
-_IDLE = FILLERS - {
-    "he",
-    "she",
-    "his",
-    "her",
-    "they",
-    "their",
-    "them",
-    "ele",
-    "ela",
-    "for",
-    "with",
-    "ke",
-    "dari",
-    "para",
-}
+_IDLE = word_set("fillers")
+FILLERS = _IDLE | word_set("pointers")
 
 
 def printable(text: str) -> str:

@@ -14,6 +14,7 @@ import yaml
 
 from sintesis.records import WHOLE_FILE, Entry, fingerprint
 from sintesis.secrets.redact import redact, redact_lines
+from sintesis.text.languages import any_of
 
 INDEX = "MEMORY.md"
 INDEX_LINE = re.compile(
@@ -24,7 +25,7 @@ _OPENS_ENTRY = re.compile(r"\s*+(?:(?:[-*+]|\d{1,3}[.)]|#{1,6})\s|\|)")
 _FENCE = re.compile(r"\s*+(?:```|~~~)")
 _LINK = re.compile(r"\[\[(?P<name>[^\[\]|#\n]++)(?:#[^\[\]|\n]*+)?(?:\|(?P<alias>[^\[\]\n]*+))?\]\]"
                    r"|\[(?P<title>[^\[\]\n]*+)\]\((?P<file>[^()\n]++)\)")  # fmt: skip
-_LINK_LIST = re.compile(r"[\W_]*+(?:(?:see also|see|related|links?|lihat|terkait|ver|veja)[\W_]*+)?", re.IGNORECASE)
+_LINK_LIST = re.compile(rf"[\W_]*+(?:{any_of('see_also')}[\W_]*+)?", re.IGNORECASE)
 _GOES_ON = re.compile(r"\W*+(?:why|how to apply)\W{0,2}:", re.IGNORECASE)
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _redacted_lines = cache(redact_lines)  # most of the cost of reading a large folder, and a run reads it twice

@@ -13,16 +13,11 @@ from sintesis.agents.hermes import markers
 from sintesis.agents.hermes.sessions import Session
 from sintesis.agents.hermes.wrappers import unwrap
 from sintesis.records import Message
+from sintesis.text.languages import any_of
 
 # A voice message's transcript stands in quotes before the name.
 _LABEL = re.compile(r'(?:"(?P<said>[^\n]*?)"\n\n)?\[(?P<label>(?:[^\[\]\n]|\[[^\[\]\n]{0,20}\]){1,100})\](?:\s++|$)')
-_TAG = re.compile(
-    r"to-?do|urgent|important|notes?|draft|wip|fyi|ideas?|bug|fix|feat(?:ure)?|question|help|task|reminder|update|edit"
-    r"|done|test|info|warn(?:ing)?|error|debug|log|work|home|personal|private|context|request|asap|ot|off-?topic|ps|re"
-    r"|meta|journal|diary|shopping|project\b.*|penting|catatan|tugas|tanya|segera|urgente|importante|notas?|lembrete"
-    r"|tarefa|d[uú]vida|rascunho|ideia|.|[\d\W]+|[a-z]+-\d+|[pqv]\d[\d.]*",
-    re.IGNORECASE,
-)
+_TAG = re.compile(rf"{any_of('tags')}|.|[\d\W]+|[a-z]+-\d+|[pqv]\d[\d.]*", re.IGNORECASE)
 _Chat = list[tuple[Session, Message]]
 
 

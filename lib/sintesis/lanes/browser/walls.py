@@ -7,21 +7,16 @@ from sintesis.lanes.browser.page import Look
 from sintesis.lanes.browser.site import Site, path_has
 from sintesis.lanes.browser.tab import one_line
 from sintesis.lanes.lane import LaneError
+from sintesis.text.languages import any_of, cue
 
-_CAPTCHA = re.compile(
-    r"captcha|(?:you are|you're) (?:a )?human|not a robot|slide to verify|FAIL_SYS_USER_VALIDATE|RGV587|人机验证", re.I
-)
-_EXPIRED = re.compile(r"(?:session|login) (?:has )?expired|(?:sign|log) ?in (?:again|to continue)|重新登录", re.I)
-_SIGN_IN = re.compile(r"\b(?:sign|log)[ -]?in\b|登录", re.I)
-_LIMIT = re.compile(
-    r"(?:reached|exceeded|hit)\b.{0,60}\b(?:limit|quota)|(?:limit|quota)\b.{0,30}\b(?:reached|exceeded)"
-    r"|rate.?limited|too many requests|达到.{0,20}(?:上限|限制|限额)",
-    re.I,
-)
-_TOO_LONG = re.compile(r"length|characters|context|too long", re.I)
-_CUE = re.compile(r"again|wait|reset|retry|请", re.I)
-_UNITS = {"d": 86_400, "天": 86_400, "h": 3600, "小": 3600, "m": 60, "分": 60, "s": 1, "秒": 1}
-_SPAN = re.compile(r"(\d{1,6}(?:\.\d{1,2})?) ?(days?\b|天|hours?|hrs?\b|h\b|小时|min|m\b|分钟|sec|s\b|秒)", re.I)
+_CAPTCHA = re.compile(f"{any_of('captcha')}|FAIL_SYS_USER_VALIDATE|RGV587", re.I)
+_EXPIRED = re.compile(any_of("login_expired"), re.I)
+_SIGN_IN = cue("sign_in")
+_LIMIT = re.compile(any_of("usage_limit"), re.I)
+_TOO_LONG = re.compile(any_of("length_limit"), re.I)
+_RETRY = re.compile(any_of("retry"), re.I)
+_UNITS = {"days": 86_400, "hours": 3600, "minutes": 60, "seconds": 1}
+_SPAN = re.compile(r"(\d{1,6}(?:\.\d{1,2})?) ?(?:" + "|".join(f"(?P<{u}>{any_of(u)})" for u in _UNITS) + ")", re.I)
 _UNSTATED_SECONDS = 3600
 _LONGEST_SECONDS = 7 * 86_400
 # A page that is still loading may show its signed-out face, or pass through its login address and sign itself in.
@@ -101,10 +96,10 @@ def is_limit_notice(text: str) -> bool:
 
 
 def stated_wait(notice: str) -> float:
-    """In "40 messages per 3 hours; try again in 20 minutes", the wait is what follows the cue."""
-    cue = _CUE.search(notice)
-    spans = _SPAN.findall(notice, cue.start() if cue else 0) or _SPAN.findall(notice)
-    seconds = sum(float(number) * _UNITS[unit[0].casefold()] for number, unit in spans)
+    """In "40 messages per 3 hours; try again in 20 minutes", the wait is the one after "again"."""
+    retry = _RETRY.search(notice)
+    spans = list(_SPAN.finditer(notice, retry.start() if retry else 0)) or _SPAN.finditer(notice)
+    seconds = sum(float(span[1]) * _UNITS[str(span.lastgroup)] for span in spans)
     return min(seconds, _LONGEST_SECONDS) or _UNSTATED_SECONDS
 
 

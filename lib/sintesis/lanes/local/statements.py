@@ -7,17 +7,14 @@ from dataclasses import dataclass
 from sintesis.lanes.local.inputs import typed
 from sintesis.lanes.local.judge import Judge, Reading
 from sintesis.records import Message
+from sintesis.text.languages import any_of
 from sintesis.text.spans import Span, clauses, runs
 from sintesis.text.words import words
 
 _LONGEST_PASSAGE, _LONGEST_STATEMENT, _FEWEST_WORDS = 500, 260, 4
 _JOINS = 0.7  # of the best clause's chance
 _SOMEONE_ELSES = ("pasted", "roleplay")
-_LEAD_IN = re.compile(
-    r"""(?:(?:and|but|also|so|oh|ok|okay|btw|fyi|ps|anyway|because|bc|cos|since|by\ the\ way|remember\ that
-    |soalnya|karena|tapi|oh\ iya|oiya|mas|pq|porque|ah|ali[aá]s)\b[,:]?\s+){1,3}""",
-    re.VERBOSE | re.IGNORECASE,
-)
+_LEAD_IN = re.compile(rf"(?:{any_of('lead_ins')}\b[,:]?\s+){{1,3}}", re.IGNORECASE)
 
 
 @dataclass(frozen=True)

@@ -6,23 +6,21 @@ from itertools import pairwise
 from sintesis.lanes.local.judge import Judge
 from sintesis.lanes.local.key_words import key_words
 from sintesis.records import MEMORY, USER
+from sintesis.text.languages import cue, word_set
 from sintesis.text.spans import clauses, sentences
 from sintesis.text.words import words
 
-_WORKINGS = re.compile(
-    r"""\w[/_]\w | \w/(?:\s|$) | \s[~/]\w | ` | \w\.(?:py|js|ts|md|json|toml|ya?ml|csv|xlsx|sh|com|test)\b
-    | \b(?:repos?|branch|commits?|merge|deploys?|servers?|servidor|prod|staging|database|db|api|ci|scripts?|backups?
-    |ports?|docker|cron|tests?|projects?|proje[kt]o?|proyek|folders?|spreadsheets?|planilhas?|invoices?|nas|router
-    |clients?|clientes?|klien|suppliers?|fornecedor|vendor)\b""",
-    re.VERBOSE | re.IGNORECASE,
+_PATH_OR_CODE = re.compile(
+    r"\w[/_]\w|\w/(?:\s|$)|\s[~/]\w|`|\w\.(?:py|js|ts|md|json|toml|ya?ml|csv|xlsx|sh|com|test)\b", re.IGNORECASE
 )
-_CONJUNCTIONS = frozenset(("and", "or", "dan", "atau", "e", "ou"))
+_WORKINGS = cue("workings")
+_CONJUNCTIONS = word_set("conjunctions")
 _SHARED_STEM, _AS_CLOSE = 0.15, 0.65
 
 
 def target_for(text: str) -> str:
     """Hermes keeps who the user is apart from notes on their systems and projects."""
-    return MEMORY if _WORKINGS.search(text) else USER
+    return MEMORY if _PATH_OR_CODE.search(text) or _WORKINGS.search(text) else USER
 
 
 def rewrite(entry: str, statement: str, judge: Judge) -> str:
