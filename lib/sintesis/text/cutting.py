@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 
 from sintesis.text.languages import any_of, cue
+from sintesis.text.markdown import opens_fence
 from sintesis.text.words import sentences
 
 Test = Callable[[str], bool]
@@ -39,7 +40,7 @@ def without_items(text: str, belongs: Test) -> str:
 
 def cut(text: str, belongs: Test, is_item: Test = lambda _: False) -> str:
     """Less the sentences that belong. Where one lists a thing that `is_item` knows among others, only that goes."""
-    if text.lstrip().startswith(("```", "~~~", "|")):  # a row or a line of code has no sentences
+    if opens_fence(text) or text.lstrip().startswith("|"):  # a row or a line of code has no sentences
         return "\n".join(line for line in text.split("\n") if not belongs(line))
     lines, cutting = [], False
     for line in _unwrapped(text):

@@ -15,6 +15,7 @@ import yaml
 from sintesis.records import WHOLE_FILE, Entry, fingerprint
 from sintesis.secrets.redact import redact, redact_lines
 from sintesis.text.languages import any_of
+from sintesis.text.markdown import fences, opens_fence
 
 INDEX = "MEMORY.md"
 INDEX_LINE = re.compile(
@@ -22,7 +23,6 @@ INDEX_LINE = re.compile(
 )
 _LINE = re.compile(r"[^\n]*+\n|[^\n]++")
 _OPENS_ENTRY = re.compile(r"\s*+(?:(?:[-*+]|\d{1,3}[.)]|#{1,6})\s|\|)")
-_FENCE = re.compile(r"\s*+(?:```|~~~)")
 _LINK = re.compile(r"\[\[(?P<name>[^\[\]|#\n]++)(?:#[^\[\]|\n]*+)?(?:\|(?P<alias>[^\[\]\n]*+))?\]\]"
                    r"|\[(?P<title>[^\[\]\n]*+)\]\((?P<file>[^()\n]++)\)")  # fmt: skip
 _LINK_LIST = re.compile(rf"[\W_]*+(?:{any_of('see_also')}[\W_]*+)?", re.IGNORECASE)
@@ -66,7 +66,7 @@ class Block:
 
     @property
     def is_paragraph(self) -> bool:
-        return not (_OPENS_ENTRY.match(self.text) or _FENCE.match(self.text))
+        return not (_OPENS_ENTRY.match(self.text) or opens_fence(self.text))
 
     def holds(self, later: "Block") -> bool:
         """Whether a block that follows stands under this heading, in this item, or after this paragraph's colon."""
@@ -133,20 +133,24 @@ class Note:
 
     @cached_property
     def blocks(self) -> list[Block]:
-        blocks: list[Block] = []
+        """The body's blocks. Outside code they are told by their lines alone, since stored keys depend on it."""
+        first = self._body_start
+        body = self.lines[first:]
+        code = fences(body)
+        borders = {0, len(body), *(border for fence in code for border in (fence.start, fence.stop))}
+        inside = {number for fence in code for number in fence}
+        for number, line in enumerate(body):
+            if number not in inside:
+                if not line.strip() or line.startswith(("#", "|")):
+                    borders.add(number + 1)
+                if not line.strip() or _OPENS_ENTRY.match(line):
+                    borders.add(number)
+        blocks = []
         seen: Counter[str] = Counter()
-        start, fenced, closed = self._body_start, False, False
-        for number, line in enumerate([*self.lines, ""][start:], start):
-            at_fence = bool(_FENCE.match(line))
-            breaks = not line.strip() or at_fence or closed or _OPENS_ENTRY.match(line)
-            if (breaks and not fenced) or number == len(self.lines):
-                if number > start:
-                    text = "\n".join(self.lines[start:number])
-                    blocks.append(Block(start, number, text, seen[text]))
-                    seen[text] += 1
-                start = number if line.strip() else number + 1
-            fenced ^= at_fence
-            closed = at_fence or line.startswith(("#", "|"))
+        for start, end in pairwise(sorted(borders)):
+            if (text := "\n".join(body[start:end])).strip():
+                blocks.append(Block(first + start, first + end, text, seen[text]))
+                seen[text] += 1
         return blocks
 
     @cached_property
@@ -241,7 +245,7 @@ def _target(link: re.Match[str]) -> str:
 
 def _unlinked(text: str, names: Collection[str], in_index: bool) -> str:
     """In a sentence a dead link becomes its plain words, so that the sentence still reads. In a list it goes."""
-    if _FENCE.match(text):
+    if opens_fence(text):
         return text
     first, *rest = text.split("\n")
     if in_index and indexed_name(text) in names:  # an indented line is the rest of its hook
