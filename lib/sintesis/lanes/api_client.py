@@ -17,6 +17,7 @@ from sintesis.lanes.answer import repair_request
 from sintesis.lanes.lane import LaneError
 from sintesis.secrets.redact import MARK, redact
 from sintesis.settings.schema import ApiSettings
+from sintesis.text.words import one_line
 
 Turn = dict[str, str]
 
@@ -179,8 +180,7 @@ class ApiClient:
         """A server's words, fit to print. Some servers repeat the key in their complaint."""
         if self._key:
             text = re.sub(rf"(?<!\w){re.escape(self._key)}(?!\w)", MARK, self._without_key(text))
-        printable = "".join(c if c.isprintable() else " " for c in redact(text[: 10 * _QUOTED_CHARS]))
-        return " ".join(printable.split())[:_QUOTED_CHARS]
+        return one_line(redact(text[: 10 * _QUOTED_CHARS]), _QUOTED_CHARS)
 
 
 def _asked(error: BaseException | None) -> float:

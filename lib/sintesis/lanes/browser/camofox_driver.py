@@ -11,9 +11,10 @@ from tenacity import Retrying, retry_if_exception_type, stop_after_attempt, stop
 
 from sintesis.lanes.browser.setup import Setup
 from sintesis.lanes.browser.site import require_http, without_secrets
-from sintesis.lanes.browser.tab import Interrupted, Tab, TabLost, Unreachable, one_line, site_unreachable
+from sintesis.lanes.browser.tab import QUOTED_CHARS, Interrupted, Tab, TabLost, Unreachable, site_unreachable
 from sintesis.lanes.lane import LaneError
 from sintesis.settings.browser import BrowserSettings
+from sintesis.text.words import one_line
 
 # Above the server's own limits (35 s for a tab's lock, then 30 s for the handler), so that we hear its verdict.
 _TIMEOUT = httpx.Timeout(70, connect=5)
@@ -63,7 +64,7 @@ class _Server:
         try:
             return self._retrying(self._once, method, path, {"userId": self.user, **fields})
         except (httpx.HTTPError, _Away) as error:
-            why = one_line(error) or type(error).__name__
+            why = one_line(str(error), QUOTED_CHARS) or type(error).__name__
             raise Unreachable(f"Can't reach Camofox at {self.address}: {why}.", _FIND) from error
 
     def _once(self, method: str, path: str, fields: dict[str, str]) -> dict[str, Any]:
@@ -85,7 +86,7 @@ class _Server:
         if response.is_success and body is not None:
             return body
         why = str(body.get("error", response.reason_phrase)) if body else "and not in Camofox's JSON"
-        why = one_line(why.replace(self._key, "…") if self._key else why).partition(" at http")[0]
+        why = one_line(why.replace(self._key, "…") if self._key else why, QUOTED_CHARS).partition(" at http")[0]
         passing = status in _PASSING and (body or {}).get("code") not in _SITES_FAULT
         raise (_Away if passing else _Refused)(status, why.rstrip("."))
 

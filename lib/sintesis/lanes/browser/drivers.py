@@ -2,15 +2,14 @@
 
 import secrets
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from importlib import import_module
 from typing import Protocol, cast
-
-from filelock import FileLock, Timeout
 
 from sintesis.lanes.browser.setup import Setup
 from sintesis.lanes.browser.tab import Tab
 from sintesis.lanes.lane import LaneError
+from sintesis.locks import LockHeld, hold
 from sintesis.settings.browser import BrowserSettings
 from sintesis.textfile import write_atomically
 
@@ -39,22 +38,17 @@ def new_owner() -> str:
 def turn(setup: Setup, owner: str, wait_seconds: float) -> Iterator[None]:
     """Chromium can't share a profile, and Camofox saves a sign-in only by closing all of a user's tabs."""
     setup.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    lock = FileLock(setup.folder / "lock")
-    try:
-        lock.acquire(timeout=wait_seconds)
-    except Timeout:
-        raise InUse from None
-    try:
+    with ExitStack() as held:
+        try:
+            held.enter_context(hold(setup.folder / "lock", wait_seconds))
+        except LockHeld:
+            raise InUse from None
         record = setup.folder / "owner"
         if record.exists():
             sweep(setup.browser, record.read_text(errors="replace"))
         write_atomically(record, owner)
-        try:
-            yield
-        finally:
-            record.unlink(missing_ok=True)
-    finally:
-        lock.release()
+        held.callback(record.unlink, missing_ok=True)
+        yield
 
 
 def open_tab(setup: Setup, owner: str) -> AbstractContextManager[Tab]:

@@ -9,14 +9,13 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from filelock import Timeout
-
 import sintesis
 from sintesis.lanes.browser import checks, drivers, signin
 from sintesis.lanes.browser.processes import end_marked
 from sintesis.lanes.browser.progress import JobFiles, Progress
 from sintesis.lanes.browser.setup import Setup, with_camofox_found
 from sintesis.lanes.lane import Job, Lane, LaneError
+from sintesis.locks import LockHeld, hold
 from sintesis.records import Check
 from sintesis.settings.browser import BrowserSettings
 
@@ -63,11 +62,11 @@ class BrowserLane(Lane):
 
     def cancel(self, job: Job) -> None:
         files = JobFiles(job.folder)
-        with suppress(LaneError, Timeout):
+        with suppress(LaneError, LockHeld):
             if (progress := files.read()) is None:
                 return
             _end_worker(progress)
-            with files.lock.acquire(timeout=_CLOSE_SECONDS):
+            with hold(files.lock, _CLOSE_SECONDS):
                 if progress := files.read():
                     self._sweep(files, progress)
                     if not progress.ended:
@@ -106,7 +105,7 @@ class BrowserLane(Lane):
     def _replace_worker(self, job: Job, files: JobFiles) -> None:
         """Send a new worker to read the chat, if there can be one. It never sends the prompt."""
         worker = None
-        with suppress(Timeout), files.lock.acquire(timeout=1):
+        with suppress(LockHeld), hold(files.lock, 1):
             progress = files.read()
             if progress is None or progress.ended:
                 return

@@ -10,8 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from sintesis.lanes.browser.site import Site
-from sintesis.lanes.browser.tab import Interrupted, Tab, TabLost, one_line
+from sintesis.lanes.browser.tab import QUOTED_CHARS, Interrupted, Tab, TabLost
 from sintesis.lanes.lane import LaneError
+from sintesis.text.words import one_line
 from sintesis.textfile import write_atomically
 
 MARKUP, GAP = "\ufff9", "\ufffa"
@@ -109,7 +110,7 @@ class Page:
             try:
                 result = json.loads(str(self.tab.evaluate(f"({_SCRIPT})(...{arguments})")))
             except (Interrupted, ValueError) as error:
-                why = one_line(error)
+                why = one_line(str(error), QUOTED_CHARS)
                 continue
             if key := result.get("bad_selector"):
                 raise LaneError(
@@ -117,5 +118,5 @@ class Page:
                 )
             if "value" in result:
                 return result["value"]
-            why = one_line(result.get("error"))
+            why = one_line(str(result.get("error")), QUOTED_CHARS)
         raise TabLost(f"the page runs no script ({why})")

@@ -13,8 +13,9 @@ from playwright.sync_api import BrowserContext, Error, Playwright, sync_playwrig
 from sintesis.lanes.browser.processes import end_marked
 from sintesis.lanes.browser.setup import Setup
 from sintesis.lanes.browser.site import without_secrets
-from sintesis.lanes.browser.tab import Interrupted, Tab, TabLost, Unreachable, one_line, site_unreachable
+from sintesis.lanes.browser.tab import QUOTED_CHARS, Interrupted, Tab, TabLost, Unreachable, site_unreachable
 from sintesis.settings.browser import BrowserSettings
+from sintesis.text.words import one_line
 from sintesis.textfile import write_atomically
 
 _PROGRAMS = (
@@ -145,4 +146,4 @@ def _mark(owner: str) -> str:
 
 
 def _reason(error: Error) -> str:
-    return one_line(error.message.partition("\n")[0].split(": ", 1)[-1]).rstrip(".")
+    return one_line(error.message.partition("\n")[0].split(": ", 1)[-1], QUOTED_CHARS).rstrip(".")

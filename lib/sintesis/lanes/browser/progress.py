@@ -3,10 +3,10 @@
 from pathlib import Path
 from typing import Literal
 
-from filelock import FileLock, Timeout
 from pydantic import BaseModel, Field, ValidationError
 
 from sintesis.lanes.lane import PROMPT_FILE, LaneError
+from sintesis.locks import LockHeld, hold
 from sintesis.settings.browser import Driver
 from sintesis.textfile import write_atomically
 
@@ -54,7 +54,7 @@ class JobFiles:
         self.log = folder / "worker.log"
         self._progress = folder / "browser.json"
         # The worker holds this for life. Unlike a pid, it can't outlive the process or pass to another.
-        self.lock = FileLock(folder / "worker.lock")
+        self.lock = folder / "worker.lock"
 
     def read(self) -> Progress | None:
         try:
@@ -84,7 +84,7 @@ class JobFiles:
 
     def worker_gone(self, within_seconds: float = 0) -> bool:
         try:
-            with self.lock.acquire(timeout=within_seconds):
+            with hold(self.lock, within_seconds):
                 return True
-        except Timeout:
+        except LockHeld:
             return False

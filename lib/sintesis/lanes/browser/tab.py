@@ -4,6 +4,8 @@ from abc import ABC, abstractmethod
 
 from sintesis.lanes.lane import LaneError
 
+QUOTED_CHARS = 200  # of what a site or a server says, in a message of ours
+
 
 class Unreachable(LaneError):
     """The browser or the site can't be had just now."""
@@ -33,12 +35,6 @@ class Tab(ABC):
     @abstractmethod
     def screenshot(self) -> bytes | None:
         """A PNG, if one can be had."""
-
-
-def one_line(text: object, limit: int = 200) -> str:
-    """A site's or a server's words, fit for a terminal."""
-    words = "".join(mark if mark.isprintable() else " " for mark in str(text)[: limit * 10]).split()
-    return " ".join(words)[:limit]
 
 
 def site_unreachable(address: str, why: str) -> Unreachable:

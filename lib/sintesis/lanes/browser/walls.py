@@ -5,9 +5,10 @@ import time
 
 from sintesis.lanes.browser.page import Look
 from sintesis.lanes.browser.site import Site, path_has
-from sintesis.lanes.browser.tab import one_line
+from sintesis.lanes.browser.tab import QUOTED_CHARS
 from sintesis.lanes.lane import LaneError
 from sintesis.text.languages import any_of, cue
+from sintesis.text.words import one_line
 
 _CAPTCHA = re.compile(f"{any_of('captcha')}|FAIL_SYS_USER_VALIDATE|RGV587", re.I)
 _EXPIRED = re.compile(any_of("login_expired"), re.I)
@@ -46,7 +47,7 @@ class UsageLimit(Wall):
         seconds = stated_wait(notice)
         wait = f"{seconds / 3600:.3g} h" if seconds >= 3600 else f"{seconds / 60:.2g} min"
         super().__init__(
-            f'{site.address} is at its usage limit: "{one_line(notice)}"',
+            f'{site.address} is at its usage limit: "{one_line(notice, QUOTED_CHARS)}"',
             f"Wait {wait} and run again, or use another lane.",
             retry_after=seconds,
         )
@@ -105,5 +106,5 @@ def stated_wait(notice: str) -> float:
 
 def what_it_says(look: Look) -> str:
     """A sentence that quotes the page, for a failure that has no better name."""
-    said = one_line(" ".join(look.notices[:2]) or look.bare_page)
+    said = one_line(" ".join(look.notices[:2]) or look.bare_page, QUOTED_CHARS)
     return f' The page says: "{said}"' if said else ""

@@ -20,6 +20,7 @@ from sintesis.lanes.browser.setup import Setup
 from sintesis.lanes.browser.tab import TabLost, Unreachable
 from sintesis.lanes.browser.walls import Lookout, UsageLimit, wall_in
 from sintesis.lanes.lane import LaneError
+from sintesis.locks import hold
 from sintesis.textfile import write_atomically
 
 _TABS = 3
@@ -183,7 +184,7 @@ def main(folder: str, token: str, owner: str) -> None:
     setup, files = Setup.model_validate_json(sys.stdin.buffer.read()), JobFiles(Path(folder))
     with Path(os.devnull).open("rb") as nothing:
         os.dup2(nothing.fileno(), sys.stdin.fileno())
-    with files.lock.acquire(timeout=60), files.log.open("a", buffering=1, encoding="utf-8") as log:
+    with hold(files.lock, 60), files.log.open("a", buffering=1, encoding="utf-8") as log:
         progress = files.read()
         # A poll or a cancel may have given this worker up before it got here.
         if progress and progress.owner == owner and not progress.ended:
