@@ -3,6 +3,7 @@ from datetime import date
 import pytest
 
 from sintesis.text.dates import ended_on
+from sintesis.text.spans import segments
 from sintesis.text.words import covers, sentences
 
 TODAY = date(2026, 11, 2)
@@ -61,3 +62,13 @@ def test_an_entry_covers_a_text_only_if_it_says_all_of_it(entry, text, held):
 def test_sentences_join_to_the_text_and_do_not_break_at_an_abbreviation():
     text = "See Dr. Rao, e.g. on Monday. Bring v1.2!  再见。ok"
     assert sentences(text) == ["See Dr. Rao, e.g. on Monday. ", "Bring v1.2!  ", "再见。", "ok"]
+
+
+@pytest.mark.parametrize(
+    "expected",
+    [["1. Lives at no. 5 Jl. Merdeka. ", "Has a cat"], ["I said no. ", "I don't. ", "“Why?” ", "Up at 5 a.m. daily"]],
+)
+def test_entries_and_messages_are_divided_at_the_same_places(expected):
+    text = "".join(expected)
+    assert sentences(text) == expected
+    assert [span.of(text) for span in segments(text)] == [sentence.strip() for sentence in expected]

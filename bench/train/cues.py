@@ -14,7 +14,7 @@ from sintesis.digest import durability
 from sintesis.lanes.local import lexical
 from sintesis.lanes.local.judge import KINDS
 from sintesis.text.cues import SCALE, damping, features
-from sintesis.text.spans import sentences
+from sintesis.text.spans import segments
 
 STRENGTH, FEWEST_USES, SMALLEST_WEIGHT = 3.0, 3, 0.1
 
@@ -52,7 +52,7 @@ def telling_rows(group: Iterable[Example]) -> Iterable[tuple[str, bool]]:
             if example.kind:
                 yield example.text, True
             continue
-        for sentence in sentences(example.text):
+        for sentence in segments(example.text):
             if sentence.kind == "prose":
                 for span in dict.fromkeys([sentence, *durability.divide(example.text, sentence)]):
                     yield span.of(example.text), example.is_marked(span)

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sintesis.text.cues import Cues
-from sintesis.text.spans import Span, clauses, runs, sentences
+from sintesis.text.spans import Span, clauses, runs, segments
 
 WEIGHTS = Path(__file__).with_name("durability.json")
 LONGEST_PIECE = 110
@@ -31,7 +31,7 @@ def divide(text: str, sentence: Span, longest: int = LONGEST_PIECE) -> list[Span
 def pieces(text: str, cues: Cues, longest: int = LONGEST_PIECE) -> list[Piece]:
     """A fact often runs over a comma, so a clause is judged alone and with the clause on either side."""
     found = []
-    for number, sentence in enumerate(sentences(text)):
+    for number, sentence in enumerate(segments(text)):
         if sentence.kind != "prose":
             found.append(Piece(sentence, number, 0.0))
             continue

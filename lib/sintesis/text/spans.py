@@ -1,18 +1,16 @@
 """Dividing a message into what was typed and what was pasted, and the typed part into sentences and clauses."""
 
 import re
-from collections.abc import Iterator
-from itertools import pairwise
+from collections.abc import Iterable
+from itertools import accumulate, pairwise
 from typing import Literal, NamedTuple
 
-from sintesis.text.languages import any_of
+from sintesis.text.words import is_unspaced, sentences
 
 Kind = Literal["prose", "log", "code"]
 
 _LINE = re.compile(r"[^\n]+")
-_SENTENCE_END = re.compile(r"(?<![.!?…])[.!?…]++[\"'”’)]*+(?=\s)|[。！？；]++[」』”]*+")
 _CLAUSE_END = re.compile(r"[,;:](?=\s)|[，、：]|\s[-–—](?=\s)|—")
-_ABBREVIATION = re.compile(rf"\b(?:{any_of('abbreviations')}|(?-i:[A-Z]))\Z", re.IGNORECASE)
 _LOG_OPENING = re.compile(
     r"""\[?\d{4}[-/]\d\d[-/]\d\d[T\ ]\d | \[?\d\d:\d\d:\d\d | [A-Z][a-z]{2}\ +\d\d?\ \d\d:\d\d | \d{9,}\b
     | \[\ *[\d.]+\] | \[?(?:TRACE|DEBUG|INFO|NOTICE|WARN|WARNING|ERROR|ERR|FATAL|CRITICAL|FAIL|FAILED|PASS|PASSED)\b
@@ -23,7 +21,6 @@ _LOG_OPENING = re.compile(
 _PLAIN_WORD = re.compile(
     r"[(\"'“‘¿¡*]*+(?:[^\W\d_]++(?>(?:['’/-][^\W\d_]++)*)2?|[$€£]?\d[\d.,:]{0,6}+\w{0,3}+%?)[)\"'”’*.,;:!?…]*+"
 )
-_UNSPACED = re.compile(r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
 _SYNTAX = re.compile(r"[=_{}\[\]<>|\\/@#]|\w[(:.]\w|\(\)")
 _SAMPLE_CHARS = 400
 
@@ -37,12 +34,13 @@ class Span(NamedTuple):
         return text[self.start : self.end]
 
 
-def sentences(text: str) -> list[Span]:
+def segments(text: str) -> list[Span]:
     """Every sentence, and each run of pasted lines as one span. Only white space lies between them."""
     spans: list[Span] = []
     for line in _lines(text):
         if line.kind == "prose":
-            spans += _divide(text, line, _sentence_ends(text, line))
+            lengths = map(len, sentences(line.of(text), at_semicolons=False))
+            spans += _divide(text, line, accumulate(lengths, initial=line.start))
         elif spans and spans[-1].kind == line.kind:
             spans[-1] = spans[-1]._replace(end=line.end)
         else:
@@ -65,11 +63,6 @@ def runs(text: str, span: Span, longest: int) -> list[Span]:
         start = space if space > start else bracket if bracket > start else start + size
         ends.append(start)
     return _divide(text, span, ends)
-
-
-def has_unspaced(text: str) -> bool:
-    """Whether the text holds a script that puts no spaces between words."""
-    return bool(_UNSPACED.search(text))
 
 
 def _lines(text: str) -> list[Span]:
@@ -95,7 +88,7 @@ def _lines(text: str) -> list[Span]:
 def _is_output(line: str, among_others: bool) -> bool:
     if _LOG_OPENING.match(line.lstrip()):
         return among_others or len(line.split()) < 20
-    if has_unspaced(line):
+    if is_unspaced(line):
         return False
     words = line.split()
     odd = sum(len(word) for word in words if not _PLAIN_WORD.fullmatch(word) and _SYNTAX.search(word))
@@ -106,13 +99,7 @@ def _is_output(line: str, among_others: bool) -> bool:
     return share > (0.6 if plain >= 6 else 0.3) or (line.startswith(("    ", "\t")) and plain < 6)
 
 
-def _sentence_ends(text: str, line: Span) -> Iterator[int]:
-    for end in _SENTENCE_END.finditer(text, line.start, line.end):
-        if end[0] != "." or not _ABBREVIATION.search(text, max(line.start, end.start() - 7), end.start()):
-            yield end.end()
-
-
-def _divide(text: str, span: Span, ends: Iterator[int] | list[int]) -> list[Span]:
+def _divide(text: str, span: Span, ends: Iterable[int]) -> list[Span]:
     pieces = []
     for start, end in pairwise([span.start, *ends, span.end]):
         piece = text[start:end]

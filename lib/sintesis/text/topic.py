@@ -34,7 +34,7 @@ class Topic:
         self._proper = (self._stems - _GENERIC) or self._stems
         self._capitalised = next((word.capitalize() for word in spelled if stem(word) in self._proper), "")
         # Split into words, these would match far too much: "C++" any "c", and 東京 any text with both characters.
-        self._literal = fold(name) if any(map(is_unspaced, name)) or re.search(r"\w[+#]", name) else ""
+        self._literal = fold(name) if is_unspaced(name) or re.search(r"\w[+#]", name) else ""
 
     def __bool__(self) -> bool:
         return bool(self._stems)

@@ -4,10 +4,10 @@ import re
 import unicodedata
 from functools import lru_cache
 
-from sintesis.text.languages import word_set
+from sintesis.text.languages import any_of, word_set
 
-CJK = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff"
-_UNSPACED = CJK + "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff"  # and Thai, Lao, Burmese, Khmer
+# Japanese, Chinese, Thai, Lao, Burmese and Khmer
+_UNSPACED = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff"
 _MARKS = "\u0300-\u036f\u0900-\u0963\u0966-\u0dff"  # accents and Indic vowel signs, which \w leaves out
 _WORD = re.compile(rf"[{_UNSPACED}]|(?>(?:[^\W_{_UNSPACED}]|[{_MARKS}])+)")
 _UNSPACED_LETTER = re.compile(f"[{_UNSPACED}]")
@@ -17,8 +17,9 @@ _TYPOGRAPHY = str.maketrans(dict.fromkeys("‘’‚‛′ʼ", "'") | dict.fromk
 _CONTROL = re.compile(
     r"\x1b\[[0-?]{0,40}[ -/]{0,4}[@-~]|[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]"
 )
-_SENTENCE_END = re.compile(r"[.!?;][\"')\]*]{0,3}[ \t]++|[。！？；]|\n")
-_ABBREVIATION = re.compile(r"\b(?:e\.g|i\.e|vs|dr|mr|mrs|ms|st|no|approx|[a-z]|^\s{0,8}\d{1,3})$", re.IGNORECASE)
+_SENTENCE_END = re.compile(r"(?:(?<![.!?…])[.!?…]++|;)[\"'”’)\]*]*+[^\S\n]++|[。！？；]++[」』”]*+|\n")
+# An abbreviation, an initial, or the number of a list item.
+_ABBREVIATION = re.compile(rf"(?:\b{any_of('abbreviations')}|(?<![\w'’])[a-z]|^\s{{0,8}}\d{{1,3}})(?=\.)", re.I)
 _INSIDE_WORD = re.compile(r"[^\W_]\0(?:[^\W_]|'t)|\d\0[.,]\d|\d[.,]\0\d")
 _MOST_TRIES = 50
 _SUFFIXES = (
@@ -99,9 +100,9 @@ def _splits_word(text: str, position: int) -> bool:
     return bool(_INSIDE_WORD.search(f"{before}\0{after}"))
 
 
-def is_unspaced(character: str) -> bool:
-    """Whether it belongs to a script that puts no space between words."""
-    return bool(_UNSPACED_LETTER.match(character))
+def is_unspaced(text: str) -> bool:
+    """Whether the text holds a script that puts no space between words."""
+    return bool(_UNSPACED_LETTER.search(text))
 
 
 def words(text: str) -> list[str]:
@@ -134,15 +135,21 @@ def overlap(first: str, second: str) -> float:
     return 2 * len(ours & theirs) / max(len(ours) + len(theirs), 1)
 
 
-def sentences(text: str) -> list[str]:
-    """Pieces that join to the text exactly. Each keeps the space or newline that follows it."""
+def sentences(text: str, at_semicolons: bool = True) -> list[str]:
+    """The text's sentences, each with the space or newline after it, so that they join to the text exactly."""
     pieces, start = [], 0
     for end in _SENTENCE_END.finditer(text):
-        if end[0][0] == "." and _ABBREVIATION.search(text[max(start, end.start() - 12) : end.start()]):
+        mark = end[0].rstrip()
+        if (mark.startswith(";") and not at_semicolons) or (mark == "." and _abbreviates(text, start, end.start())):
             continue
         pieces.append(text[start : end.end()])
         start = end.end()
     return [*pieces, text[start:]] if start < len(text) else pieces
+
+
+def _abbreviates(text: str, start: int, stop: int) -> bool:
+    start = max(start, stop - 12)
+    return any(start + found.end() == stop for found in _ABBREVIATION.finditer(text[start : stop + 3]))
 
 
 @lru_cache(maxsize=65_536)

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from sintesis.digest.shorten import CUT
 from sintesis.lanes.local.encoder import END, START, Encoder
-from sintesis.text.spans import Span, clauses, has_unspaced, sentences
+from sintesis.text.spans import Span, clauses, segments
+from sintesis.text.words import is_unspaced
 
 LONGEST_MESSAGE, LONGEST_ENTRY = 200, 64
 _WORD = re.compile(r"\S+")
@@ -40,7 +41,7 @@ def typed(text: str) -> list[Span]:
     """The sentences of a digest's message. A mark that the digest put in counts as pasted."""
     spans, start = [], 0
     for first, last in [*(mark.span() for mark in _CUT.finditer(text)), (len(text), len(text))]:
-        spans += [Span(start + span.start, start + span.end, span.kind) for span in sentences(text[start:first])]
+        spans += [Span(start + span.start, start + span.end, span.kind) for span in segments(text[start:first])]
         if last - first > len(CUT):
             spans.append(Span(first, last, "log"))
         start = last
@@ -54,6 +55,6 @@ def pair_tokens(encoder: Encoder, entry: str, text: str) -> tuple[list[int], int
 
 
 def _words(text: str, sentence: Span) -> list[Span]:
-    if has_unspaced(sentence.of(text)):
+    if is_unspaced(sentence.of(text)):
         return clauses(text, sentence)
     return [Span(*word.span()) for word in _WORD.finditer(text, sentence.start, sentence.end)]

@@ -104,6 +104,7 @@ def _chance(span: Span, reading: Reading) -> float:
 
 
 def _tidy(text: str) -> str:
+    text = re.sub(r"^\d{1,3}\. +", "", text)  # a list item's number
     lead_in = _LEAD_IN.match(text)
     if lead_in and len(words(text[lead_in.end() :])) >= _FEWEST_WORDS:
         text = text[lead_in.end() :]

@@ -7,7 +7,7 @@ from sintesis.lanes.local.judge import Judge
 from sintesis.lanes.local.key_words import key_words
 from sintesis.records import MEMORY, USER
 from sintesis.text.languages import cue, word_set
-from sintesis.text.spans import clauses, sentences
+from sintesis.text.spans import clauses, segments
 from sintesis.text.words import words
 
 _PATH_OR_CODE = re.compile(
@@ -47,7 +47,7 @@ def _stands_alone(clause: str) -> bool:
 
 def parts_of(entry: str) -> list[str]:
     """Clauses that can stand alone: no label before a colon, no item of a list, nothing inside brackets."""
-    spans = [clause for sentence in sentences(entry) for clause in clauses(entry, sentence)]
+    spans = [clause for sentence in segments(entry) for clause in clauses(entry, sentence)]
     parts: list[str] = []
     start = 0
     for span, following in pairwise(spans):
