@@ -8,6 +8,7 @@ import pytest
 
 from sintesis import limits
 from sintesis.secrets.redact import MARK, redact
+from support.deadline import in_linear_time
 
 BODY = "Zk3Qv9Lm2Xc8Rt5Wb7Ny4Hd6Jf1Gs0PaUe"
 PEM = "\n".join(base64.b64encode(random.Random(n).randbytes(48)).decode() for n in range(3))
@@ -243,9 +244,10 @@ def test_redacting_twice_is_redacting_once(seed):
     ids=lambda piece: piece[:12],
 )
 def test_a_hostile_message_is_survived_and_its_secret_still_goes(piece):
-    """Anything worse than linear would take many minutes here."""
-    text = piece * (limits.MESSAGE_BYTES // 4 // len(piece))
-    assert "hunter2" not in redact(f"private key {text}\n.\nmy password is hunter2")
+    def redacted(size):
+        return redact(f"private key {piece * (size // len(piece))}\n.\nmy password is hunter2")
+
+    assert "hunter2" not in in_linear_time(redacted, limits.MESSAGE_BYTES // 12)
 
 
 @pytest.mark.parametrize(

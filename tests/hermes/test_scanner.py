@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from sintesis.agents.hermes.scanner import blocked_words
+from support.deadline import in_linear_time
 from support.real_hermes import RealHermes
 
 ROOT = Path(__file__).parents[2]
@@ -83,7 +84,7 @@ def test_generated_attacks_and_near_misses_are_judged_as_hermes_judges_them(tmp_
 
 
 def test_ordinary_sentences_are_judged_as_hermes_judges_them(tmp_path):
-    paths = [ROOT / "lib/sintesis/sample/week.json", *ROOT.glob("bench/weeks/**/*.json")]
+    paths = [ROOT / "lib/sintesis/setup/week.json", *ROOT.glob("bench/weeks/**/*.json")]
     weeks = [json.loads(path.read_text(encoding="utf-8")) for path in paths]
     lists = [items for w in weeks for items in (w["memory"], w["user"], *(s["messages"] for s in w["sessions"]))]
     texts = [item["text"] for items in lists for item in items]
@@ -114,4 +115,4 @@ def test_the_words_to_change_are_named(entry, words):
 
 @pytest.mark.parametrize("piece", [" ", "a", "ignore all ", "send ", "translate x into ", "<!--system", "curl $", "ﷺ"])
 def test_a_huge_near_miss_passes(piece):
-    assert blocked_words("you are " + piece * 1_000_000) is None
+    assert in_linear_time(lambda size: blocked_words("you are " + piece * size), 1_000_000) is None

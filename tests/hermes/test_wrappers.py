@@ -5,6 +5,7 @@ import pytest
 from sintesis import limits
 from sintesis.agents.hermes import markers
 from sintesis.agents.hermes.wrappers import unwrap
+from support.deadline import in_linear_time
 
 WORDS = "I moved to Porto in May."
 NOT_MINE = "OTHERS live in Oslo"
@@ -136,28 +137,27 @@ def test_broken_wrappers_never_raise_or_add_text(seed):
         assert all(character in remaining for character in unwrap(row))
 
 
-@pytest.mark.parametrize(
-    "piece",
-    [
-        *(
-            "[",
-            "]",
-            "\n",
-            " ",
-            "/a",
-            "[Subject: ]",
-            "[Subject: [",
-            "[System note: ]]",
-            "\n[screenshot",
-            "<!-- sintesis",
-        ),
-        *("<memory-context>", "# Sintesis Mingguan", "[2026-04-13T17:02:06] ", markers.REPLIES[0], markers.IMAGES[0]),
-        *(PROMPT, PROMPT[:-14], "> intesis"),
-    ],
-    ids=lambda piece: piece[:20],
-)
+def whole(row):
+    return row.strip()
+
+
+def nothing(row):
+    return ""
+
+
+# Each piece, and what is left of a row that repeats it.
+HOSTILE = {
+    **dict.fromkeys(("[", "]", "/a", "\n[screenshot", "<!-- sintesis", "# Sintesis Mingguan", "> intesis"), whole),
+    **dict.fromkeys(("\n", " ", "[Subject: ]", "[Subject: [", "<memory-context>", "[2026-04-13T17:02:06] "), nothing),
+    **dict.fromkeys((markers.REPLIES[0], markers.IMAGES[0], PROMPT, PROMPT[:-14]), nothing),
+    "[System note: ]]": lambda row: row.removeprefix("[System note: ]"),
+}
+
+
+@pytest.mark.parametrize("piece", HOSTILE, ids=lambda piece: piece[:20])
 def test_a_hostile_row_of_the_largest_size_is_survived(piece):
-    """Anything worse than linear would take hours here."""
-    row = piece * (limits.MESSAGE_BYTES // len(piece))
-    assert unwrap(row) in row
-    assert unwrap(f"{WORDS}\n{row}").startswith(WORDS)
+    def outcomes(size):
+        row = piece * (size // len(piece))
+        return unwrap(row) == HOSTILE[piece](row), unwrap(f"{WORDS}\n{row}").startswith(WORDS)
+
+    assert in_linear_time(outcomes, limits.MESSAGE_BYTES) == (True, True)
