@@ -9,10 +9,12 @@ install: .venv/installed
 demo: .venv/installed
 	@$(BIN)/sintesis demo
 
+# More workers than cores, since the browser tests mostly wait.
 test: .venv/installed-dev
 	.ci/install-chromium
 	.ci/install-hermes
-	$(BIN)/pytest -n 2
+	.ci/install-release
+	$(BIN)/pytest -n 5 --dist worksteal
 
 # Open WebUI, the Camofox server and the whole Hermes command: about 2.5 GB, under .parts/.
 test-real: .venv/installed-dev

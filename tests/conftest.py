@@ -1,4 +1,5 @@
 import os
+import sys
 
 import pytest
 
@@ -9,6 +10,16 @@ from support.real_hermes import PARTS
 os.environ.setdefault("HF_HOME", str(PARTS / "huggingface"))
 # Container images often set this, and every process that a test starts would compile the package again.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+sys.dont_write_bytecode = False
+# The same for Playwright's driver, which is a Node program.
+os.environ.setdefault("NODE_COMPILE_CACHE", str(PARTS / "node-cache"))
+# Tests run side by side, so NumPy's spare threads would only spin.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+
+
+def pytest_collection_modifyitems(items):
+    """The longest test starts first, or it would end alone with the other workers idle."""
+    items.sort(key=lambda item: item.path.name != "test_quality.py")
 
 
 @pytest.fixture(autouse=True)

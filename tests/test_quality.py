@@ -6,12 +6,22 @@ import pytest
 
 import sintesis
 from bench import quality
-from bench.homes import WEEKS, build_home, load_weeks, timed_messages
+from bench.homes import WEEKS, Home, build_home, load_weeks, timed_messages
 from bench.scoring import count_report, report_shares
 from bench.train import examples
-from sintesis.lanes.local import hub
+from support.command import in_this_process
 
 DEV = load_weeks(WEEKS / "dev")
+
+
+@pytest.fixture(autouse=True)
+def commands_in_this_process(monkeypatch):
+    def ask(home, *arguments, **variables):
+        done = in_this_process([*arguments, "--json"], home.environment | variables)
+        assert done.code == 0, done.err
+        return done.json
+
+    monkeypatch.setattr(Home, "ask", ask)
 
 
 def test_the_digest_keeps_the_evidence_that_truncation_loses():
@@ -30,8 +40,7 @@ def test_a_full_digest_keeps_all_evidence():
         (False, {"A precision": 0.6, "A recall": 0.4, "B precision": 0.7, "B recall": 0.35}),
     ],
 )
-def test_the_local_lane_stays_above_its_floors(pretrained, floors, monkeypatch):
-    monkeypatch.setenv("HF_HUB_CACHE", str(hub.fetch().parents[2]))
+def test_the_local_lane_stays_above_its_floors(pretrained, floors):
     shares = quality.local_lane(DEV, pretrained)
     assert {name: str(shares[name]) for name, floor in floors.items() if shares[name].value < floor} == {}
 

@@ -20,6 +20,12 @@ def chromium():
     return str(found)
 
 
+def headless_shell():
+    """Chromium without the window's code, which is most of the cost of starting it. Else the whole browser."""
+    playwrights = next(PARTS.glob("chromium/chromium_headless_shell-*/*/*headless?shell"), None)
+    return str(playwrights or shutil.which("chromium-headless-shell") or chromium())
+
+
 def free_port():
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))

@@ -5,7 +5,7 @@ from datetime import date
 
 import psutil
 
-from browser.parts import LOOPBACK_ONLY, chromium, kill, processes_naming, until
+from browser.parts import LOOPBACK_ONLY, chromium, headless_shell, kill, processes_naming, until
 from sintesis.lanes import open_lane
 from sintesis.lanes.lane import Job
 from sintesis.records import Digest
@@ -27,8 +27,12 @@ class Rig:
             self.browser = {"driver": "camofox"}
             self.hermes_env = {"CAMOFOX_URL": camofox.url, "CAMOFOX_ACCESS_KEY": camofox.key}
         else:
-            self.browser = {"chromium": chromium(), "chromium_flags": [LOOPBACK_ONLY]}
+            self.browser = {"chromium": headless_shell(), "chromium_flags": [LOOPBACK_ONLY]}
             self.hermes_env = {}
+
+    def use_whole_browser(self):
+        """The Chromium that users have, for tests of its processes and its profile."""
+        self.browser["chromium"] = chromium()
 
     def use_profile(self, name):
         self.site_name, self.site_keys = name, {"url": self.site_keys["url"]}

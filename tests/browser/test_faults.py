@@ -142,6 +142,7 @@ def test_everything_killed_before_the_url_is_saved_is_never_resent_and_can_be_fi
 
 
 def test_a_killed_worker_is_replaced_by_one_that_reopens_the_url(week, rig, finish):
+    rig.use_whole_browser()
     week.queue()
     until(lambda: rig.progress()["url"])
     rig.kill_worker()
@@ -150,6 +151,7 @@ def test_a_killed_worker_is_replaced_by_one_that_reopens_the_url(week, rig, fini
 
 
 def test_a_browser_crash_in_mid_answer_costs_nothing(week, rig, finish):
+    rig.use_whole_browser()
     week.queue()
     until(lambda: rig.progress()["url"])
     rig.crash_browser()

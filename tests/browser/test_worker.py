@@ -32,6 +32,7 @@ def test_a_second_job_waits_its_turn_and_the_doctor_says_that_the_browser_is_in_
 
 
 def test_the_worker_is_detached_and_cancel_ends_it_with_its_browser(rig, site):
+    rig.use_whole_browser()
     site.script = lambda token, turn: [threading.Event()]
     job = rig.job()
     ticket = rig.lane().submit(job)
@@ -46,6 +47,7 @@ def test_the_worker_is_detached_and_cancel_ends_it_with_its_browser(rig, site):
 
 
 def test_cancel_closes_a_browser_that_outlived_its_killed_worker(rig, site):
+    rig.use_whole_browser()
     site.script = lambda token, turn: [threading.Event()]
     job = rig.job()
     rig.lane().submit(job)

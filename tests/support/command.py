@@ -13,9 +13,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from unittest import mock
 
+import jinja2
+
 from sintesis.cli import main
 
 SINTESIS = str(Path(sys.executable).with_name("sintesis"))
+_compiled = {}
 
 
 @dataclass
@@ -29,8 +32,8 @@ class Result:
         return json.loads(self.out)
 
 
-def in_own_process(args, env, stdin="", program=SINTESIS):
-    done = subprocess.run([program, *args], env=env, input=stdin, capture_output=True, text=True, timeout=600)
+def in_own_process(args, env, stdin=""):
+    done = subprocess.run([SINTESIS, *args], env=env, input=stdin, capture_output=True, text=True, timeout=600)
     return Result(done.returncode, done.stdout, done.stderr)
 
 
@@ -45,6 +48,7 @@ def in_this_process(args, env, stdin=""):
         stack.callback(time.tzset)
         stack.enter_context(mock.patch.dict(os.environ, env, clear=True))
         time.tzset()
+        stack.enter_context(mock.patch.object(jinja2.Environment, "compile", _compile_once))
         stack.callback(logging.root.setLevel, logging.root.level)
         stack.enter_context(mock.patch.object(logging.root, "handlers", []))
         stack.enter_context(
@@ -55,6 +59,15 @@ def in_this_process(args, env, stdin=""):
         except SystemExit as stop:
             code = stop.code
     return Result(code or 0, _written(out), _written(err))
+
+
+def _compile_once(environment, source, *args, compile=jinja2.Environment.compile, **options):
+    """Compiling the same templates again would be half of a typical test's time."""
+    settings = [value for value in vars(environment).values() if isinstance(value, str | bool | type | None)]
+    key = repr((source, args, options, settings, sorted(environment.filters)))
+    if key not in _compiled:
+        _compiled[key] = compile(environment, source, *args, **options)
+    return _compiled[key]
 
 
 def _pipe(text="", errors="strict"):

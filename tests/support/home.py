@@ -29,7 +29,8 @@ def monday(week=0):
 class Home:
     """Messages are dated from `monday(week)`, and `run` uses that as --as-of."""
 
-    def __init__(self, folder):
+    def __init__(self, folder, runner=in_this_process):
+        self._runner = runner
         self.folder = Path(folder)
         self.hermes = self.folder / "hermes"
         self.ours = self.folder / "sintesis"
@@ -74,7 +75,7 @@ class Home:
 
     def cli(self, *args, expect=0, stdin="", env=None, process=False):
         """`expect=None` accepts any exit status, but never a traceback. `process` starts a real process."""
-        done = (in_own_process if process else in_this_process)([*map(str, args)], self.env | (env or {}), stdin)
+        done = (in_own_process if process else self._runner)([*map(str, args)], self.env | (env or {}), stdin)
         assert "Traceback" not in done.err, done.err
         assert expect in (None, done.code), f"exit {done.code}\n{done.out}\n{done.err}"
         return done

@@ -43,6 +43,7 @@ class RealHermes:
             "HERMES_HOME": str(self.home),
             "TZ": os.environ.get("TZ", "UTC"),
             "PYTHONUTF8": "1",
+            "OMP_NUM_THREADS": "1",
             "PYTHONPATH": str(Path(__file__).with_name("hermes_site")),
             "WITHOUT_NUMPY": "" if numpy else "1",
         }
