@@ -4,7 +4,7 @@ import pytest
 
 from sintesis.text.dates import ended_on
 from sintesis.text.spans import segments
-from sintesis.text.words import covers, sentences
+from sintesis.text.words import covers, sentences, stems
 
 TODAY = date(2026, 11, 2)
 
@@ -72,3 +72,19 @@ def test_entries_and_messages_are_divided_at_the_same_places(expected):
     text = "".join(expected)
     assert sentences(text) == expected
     assert [span.of(text) for span in segments(text)] == [sentence.strip() for sentence in expected]
+
+
+@pytest.mark.parametrize(
+    "variants",
+    [
+        *("migrate migrating migrations", "bake baking baked", "study studies studying", "deliver delivered"),
+        *("LLM LLMs", "GPU GPUs", "rumah rumahnya", "migração migrações", "servidor servidores"),
+    ],
+)
+def test_a_words_variants_share_a_stem(variants):
+    assert len(stems(variants)) == 1
+
+
+@pytest.mark.parametrize("pair", ["Maria Mario", "Oliver olive", "Julie July", "person personal", "Kenya Ken"])
+def test_a_stem_does_not_join_words_that_only_look_alike(pair):
+    assert len(stems(pair)) == 2

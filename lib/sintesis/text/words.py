@@ -4,6 +4,8 @@ import re
 import unicodedata
 from functools import lru_cache
 
+from Stemmer import Stemmer
+
 from sintesis.text.languages import any_of, word_set
 
 # Japanese, Chinese, Thai, Lao, Burmese and Khmer
@@ -22,30 +24,15 @@ _SENTENCE_END = re.compile(r"(?:(?<![.!?…])[.!?…]++|;)[\"'”’)\]*]*+[^\S\
 _ABBREVIATION = re.compile(rf"(?:\b{any_of('abbreviations')}|(?<![\w'’])[a-z]|^\s{{0,8}}\d{{1,3}})(?=\.)", re.I)
 _INSIDE_WORD = re.compile(r"[^\W_]\0(?:[^\W_]|'t)|\d\0[.,]\d|\d[.,]\0\d")
 _MOST_TRIES = 50
-_SUFFIXES = (
-    "ations",
-    "ation",
-    "ating",
-    "ated",
-    "ates",
-    "ate",
-    "ings",
-    "ing",
-    "coes",
-    "cao",
-    "nya",
-    "ed",
-    "es",
-    "e",
-    "s",
-)
-
+_STEMMER = Stemmer("english", 0)
+_ENDING = re.compile(f"{any_of('endings')}$")
+_INFLECTION = re.compile(r"(?:(?<=at)ions?|ings?|ie[sd]|ed|es|[esy])$")
 _IDLE = word_set("fillers")
 FILLERS = _IDLE | word_set("pointers")
 
 
 def printable(text: str) -> str:
-    """Without the characters that steer a terminal or reverse the text around them."""
+    """The text without the characters that steer a terminal or reverse what is around them."""
     return _CONTROL.sub("", re.sub("\r\n?|[\u2028\u2029]", "\n", text))
 
 
@@ -59,7 +46,7 @@ def count(number: int, noun: str, plural: str = "") -> str:
 
 
 def fold(text: str) -> str:
-    """The same for two texts that differ only in case, white space or typographic punctuation."""
+    """The text in a form that ignores case, white space and typographic punctuation, for comparing."""
     return " ".join(unicodedata.normalize("NFKC", printable(text).translate(_TYPOGRAPHY)).casefold().split())
 
 
@@ -93,7 +80,7 @@ def _fold_with_origins(text: str) -> tuple[str, list[int]]:
 
 
 def _splits_word(text: str, position: int) -> bool:
-    """True inside "unable", "can't" or "1.5"."""
+    """Whether the position lies inside a word or number, such as "unable", "can't" or "1.5"."""
     before, after = text[max(position - 2, 0) : position], text[position : position + 2]
     if is_unspaced(before[-1:]) or is_unspaced(after[:1]):
         return False
@@ -106,7 +93,7 @@ def is_unspaced(text: str) -> bool:
 
 
 def words(text: str) -> list[str]:
-    """Lower case and unaccented. In a script without spaces, each character counts as a word."""
+    """The text's words, in lower case and unaccented. In a script without spaces, each character is a word."""
     text = text.casefold()
     if not text.isascii():
         text = unicodedata.normalize("NFC", _ACCENT.sub("", unicodedata.normalize("NFKD", text.translate(_TYPOGRAPHY))))
@@ -115,14 +102,17 @@ def words(text: str) -> list[str]:
 
 @lru_cache(maxsize=65_536)
 def stem(word: str) -> str:
-    """Crude, but the same for a word's usual variants: migrate, migrating, migrations."""
-    if word.endswith("ies") and len(word) > 4:
-        return word[:-3] + "y"
-    for suffix in _SUFFIXES:
-        if word.endswith(suffix) and len(word) - len(suffix) >= (3 if suffix == "s" else 4):
-            word = word.removesuffix(suffix)
-            break
-    return word[:-1] if len(word) > 3 and word[-1] == word[-2] and word.isalpha() else word
+    """The part that a word's variants share: migrate, migrating, migrations.
+
+    A word's language is unknown, so all get the English stemmer, once the endings that a language lists are off.
+    The stemmers of other languages would join unrelated words, such as Maria and Mario.
+    """
+    word = _ENDING.sub("", word)
+    found, uninflected = str(_STEMMER.stemWord(word)), _INFLECTION.sub("", word)
+    # The stemmer goes further than `forget` may: it would make Oliver an olive, and Julie July.
+    if len(uninflected) > len(found) + 1:
+        return uninflected
+    return found[:-1] + "y" if found.endswith("i") and word.endswith(("y", "ies", "ied", "ying")) else found
 
 
 def stems(text: str) -> set[str]:
@@ -154,7 +144,7 @@ def _abbreviates(text: str, start: int, stop: int) -> bool:
 
 @lru_cache(maxsize=65_536)
 def wording(text: str) -> tuple[str, ...]:
-    """What a statement says, less its fillers. Order, tense and numbers are kept, since each can change the fact."""
+    """A statement's words less its fillers. Order, tense and numbers are kept, since each can change the fact."""
     signs = re.findall(r"(?<=\w)[+#]++", text)  # C, C++ and C# are three languages
     return (*(word.removesuffix("s") if len(word) > 3 else word for word in words(text) if word not in _IDLE), *signs)
 
