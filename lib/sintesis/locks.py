@@ -26,7 +26,7 @@ class LockHeld(SintesisError):
 
 @contextmanager
 def hold(path: Path, seconds: float) -> Iterator[None]:
-    """The lock ends with the process that holds it, so a crash leaves none behind."""
+    """Hold the lock on a file, waiting up to `seconds` for it. A crash leaves no lock behind."""
     path.parent.mkdir(parents=True, exist_ok=True)
     handle = os.open(path, os.O_RDWR | os.O_CREAT, 0o600)
     try:

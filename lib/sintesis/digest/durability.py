@@ -29,7 +29,7 @@ def divide(text: str, sentence: Span, longest: int = LONGEST_PIECE) -> list[Span
 
 
 def pieces(text: str, cues: Cues, longest: int = LONGEST_PIECE) -> list[Piece]:
-    """A fact often runs over a comma, so a clause is judged alone and with the clause on either side."""
+    """The text's clauses, each with its chance of being durable, judged alone and with its neighbours."""
     found = []
     for number, sentence in enumerate(segments(text)):
         if sentence.kind != "prose":

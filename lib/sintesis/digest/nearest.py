@@ -16,7 +16,7 @@ def size_in_prompt(entry: Entry) -> int:
 
 
 def nearest(entries: Sequence[Entry], texts: Sequence[str], room: int) -> list[Entry]:
-    """All if they fit. Otherwise those that share the rarest words with any one text, in their own order."""
+    """The entries that fit in `room` characters, preferring those that share rare words with one of the texts."""
     if sum(map(size_in_prompt, entries)) <= room:
         return list(entries)
     holders: dict[str, list[int]] = defaultdict(list)

@@ -36,7 +36,7 @@ class _Fitted(NamedTuple):
 
 
 def select(messages: Sequence[Message], caps: DigestSettings) -> Selection:
-    """`messages` are redacted and in time order, and stay in that order."""
+    """Choose and shorten messages to fit the caps. They come redacted and in time order, and keep that order."""
     if caps.full or _within(messages, caps):
         return Selection(_numbered(_split(messages, caps.total_chars)))
     fitted = [_fit(message.text, min(caps.message_chars, caps.total_chars)) for message in messages]
@@ -61,7 +61,7 @@ def _within(messages: Sequence[Message], caps: DigestSettings) -> bool:
 
 
 def _split(messages: Sequence[Message], room: int) -> list[list[Message]]:
-    """Everything, in as many parts as it takes. Only a message longer than a whole part is divided."""
+    """Every message, in parts of at most `room` characters. Only one longer than a whole part is divided."""
     parts: list[list[Message]] = []
     used = 0
     for message in messages:
@@ -90,7 +90,7 @@ def _fit(text: str, room: int) -> _Fitted:
 
 
 def _choose(messages: Sequence[Message], fitted: list[_Fitted], trivial: set[int], caps: DigestSettings) -> set[int]:
-    """Best first across the whole week, each together with its corrections and with what it corrects."""
+    """The indexes of the messages to keep: best first, each with its corrections and with what it corrects."""
     chosen: set[int] = set()
     sessions: Counter[str] = Counter()
     room = caps.total_chars
@@ -123,7 +123,7 @@ def _choose(messages: Sequence[Message], fitted: list[_Fitted], trivial: set[int
 
 
 def _ranked(messages: Sequence[Message], fitted: list[_Fitted], trivial: set[int]) -> list[int]:
-    """What follows a telling message often goes on with it. Ties fall by a hash, so that no day is favoured."""
+    """Indexes, most durable first. Following a durable message counts too; a hash breaks ties, to favour no day."""
     before: dict[str, float] = {}
     worth = {}
     for index, (message, fit) in enumerate(zip(messages, fitted, strict=True)):

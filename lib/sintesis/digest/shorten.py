@@ -13,7 +13,7 @@ _NEIGHBOUR_IN_SENTENCE, _NEIGHBOUR_OUTSIDE = 0.7, 0.35
 
 
 def longest_piece(room: int) -> int:
-    """What still fits between two cuts."""
+    """The length of the longest piece that fits in `room` with a cut marked on each side."""
     return room - 2 * len(f"{CUT} ")
 
 
@@ -33,7 +33,7 @@ def shorten(text: str, pieces: Sequence[Piece], room: int) -> tuple[str, list[in
 
 
 def _worth(pieces: Sequence[Piece]) -> list[float]:
-    """A telling piece lends worth to its neighbours, which often hold its subject or its reason."""
+    """Each piece's worth. A durable one raises its neighbours', which often hold its subject or its reason."""
     worth = [piece.chance for piece in pieces]
     for index, piece in enumerate(pieces):
         for other in (index - 1, index + 1):

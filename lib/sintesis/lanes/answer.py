@@ -101,7 +101,7 @@ def _balanced(text: str, start: int) -> tuple[str, int]:
 
 
 def _clean(value: Any) -> Any:
-    """JSON can spell half a character, which no file or database takes."""
+    """The value with any lone surrogate replaced: JSON can spell one, but no file or database takes it."""
     if isinstance(value, str):
         return _SURROGATE.sub("\ufffd", value)
     if isinstance(value, list):

@@ -131,7 +131,7 @@ class ApiClient:
         return _Reply(response.status_code, text, _parsed(text), _seconds(response.headers.get("Retry-After", "")))
 
     def _client(self, timeout: httpx.Timeout) -> httpx.Client:
-        """A proxy can't reach our loopback, and must not be shown what was meant to stay on this machine."""
+        """An HTTP client. For a loopback server it skips any proxy, so that the prompt stays on this machine."""
         try:
             transport = httpx.HTTPTransport() if _is_loopback(self._url.host) else None
             return httpx.Client(timeout=timeout, transport=transport)
@@ -142,7 +142,7 @@ class ApiClient:
             ) from None
 
     def _receive(self, response: httpx.Response, deadline: float) -> str:
-        """httpx times each read, so a server that drips bytes would never run out of time."""
+        """The response's text, within one deadline. httpx times each read, so a dripping server would never end."""
         data = bytearray()
         for chunk in response.iter_bytes():
             data += chunk

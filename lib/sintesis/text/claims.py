@@ -89,7 +89,7 @@ def _clauses(text: str) -> list[str]:
 
 
 def _polarity(text: str, also: frozenset[str] = frozenset()) -> tuple[set[str], set[str]]:
-    """The stems within reach of a negator, and the others."""
+    """The stems that the text denies, which closely follow a negator or a word in `also`, and those it affirms."""
     denied: set[str] = set()
     affirmed: set[str] = set()
     negators = _NEGATORS.difference(*(false for signs, false in _FALSE_NEGATORS.items() if signs.search(text)))
@@ -125,7 +125,7 @@ def _numbers(text: str) -> list[str]:
 
 
 def _values(number: str) -> set[str]:
-    """1,200 is 1200, 09:00 is 9, and three is 3."""
+    """A number's plain forms, for comparing: 1,200 is 1200, 09:00 is 9, and three is 3."""
     plain = re.sub(r"[.,](?=\d{3}(?!\d))", "", _NUMBER_WORDS.get(number, number)).replace(",", ".")
     return {plain.lstrip("0"), plain.removesuffix(":00").lstrip("0")}
 

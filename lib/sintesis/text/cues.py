@@ -15,7 +15,7 @@ _PART = 4
 
 
 def tokens(text: str) -> list[str]:
-    """Lower case and without accents or apostrophes, as hurried typing has it. All numbers are one token."""
+    """The text's tokens, in lower case and without accents or apostrophes. Every number becomes "0"."""
     return ["0" if token[0].isdigit() else token for token in _TOKEN.findall(text.lower().translate(_HURRIED))]
 
 
@@ -31,7 +31,7 @@ def damping(text: str) -> float:
 
 
 class Cues:
-    """The weight of the empty feature is the bias."""
+    """A trained model that gives a text's chance of belonging to one class. The empty feature holds the bias."""
 
     def __init__(self, weights: Mapping[str, int]) -> None:
         self._weights = weights
@@ -57,5 +57,5 @@ def _pairs(found: list[str]) -> set[str]:
 
 
 def _damping(count: int) -> float:
-    """Without it, length alone would make a text look certain."""
+    """A factor that shrinks a long text's score, so that length alone can't make it look certain."""
     return 1 / math.sqrt(count + 2)

@@ -20,7 +20,7 @@ _LONGEST_ITEM = 5
 
 
 def statements(text: str) -> list[str]:
-    """Its sentences, each on one line however it was wrapped."""
+    """The text's sentences, each on one line however it was wrapped."""
     return [sentence.replace("\0", " ") for line in _unwrapped(text) for sentence in sentences(line)]
 
 
@@ -29,7 +29,7 @@ def items(text: str) -> list[str]:
 
 
 def without_items(text: str, belongs: Test) -> str:
-    """What stands before a colon introduces the list, and stays with it."""
+    """A list without the items that `belongs` picks. A label before a colon stays."""
     head, colon, listed = text.partition(": ") if ": " in text else ("", "", text)
     pieces = ["", *_JOINT.split(listed)]
     kept = [(joint, item) for joint, item in zip(pieces[::2], pieces[1::2], strict=True) if not belongs(item)]
@@ -39,7 +39,7 @@ def without_items(text: str, belongs: Test) -> str:
 
 
 def cut(text: str, belongs: Test, is_item: Test = lambda _: False) -> str:
-    """Less the sentences that belong. Where one lists a thing that `is_item` knows among others, only that goes."""
+    """The text without the sentences that `belongs` picks. From a list, only items that `is_item` picks go."""
     if opens_fence(text) or text.lstrip().startswith("|"):  # a row or a line of code has no sentences
         return "\n".join(line for line in text.split("\n") if not belongs(line))
     lines, cutting = [], False
@@ -61,7 +61,7 @@ def lead_of(line: str) -> str:
 
 
 def _unwrapped(text: str) -> list[str]:
-    """Lines, with NUL for a break inside a sentence. Lines that never reach a full stop are each their own."""
+    """The text's lines, with those of a wrapped sentence joined by NUL, so that the breaks can be put back."""
     lines = text.split("\n")
     breaks, closes = [], False
     for line, following in zip(reversed(lines), ["", *reversed(lines)], strict=False):

@@ -48,7 +48,7 @@ class Mention:
     is_range: bool = False
 
     def last_day(self, written: date | None = None) -> date | None:
-        """Without a year it is the next such day after the text was written, or unknown."""
+        """The last day meant. Without a year, that is the first such day from when the text was written, if known."""
         year = self.year
         if year is None:
             if written is None:
@@ -84,7 +84,7 @@ def _read(match: re.Match[str]) -> Mention | None:
 
 
 def relative_date(text: str) -> str | None:
-    """Words that will mean another day by the time that they are read."""
+    """The first words such as "tomorrow", which will mean another day by the time that they are read."""
     return found[0] if (found := _RELATIVE.search(text)) else None
 
 

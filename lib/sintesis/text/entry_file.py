@@ -8,13 +8,13 @@ _DELIMITER_LINE = re.compile(r"^[^\S\n]*+§[^\S\n]*+$", re.MULTILINE)
 
 
 def parse(content: str | None) -> list[str]:
-    """Forgives what editors do to a file: a byte-order mark, CRLF, blank lines and a trailing delimiter."""
+    """A file's entries. It tolerates a byte-order mark, CRLF, blank lines and a trailing delimiter."""
     text = re.sub("\r\n?", "\n", (content or "").removeprefix("\ufeff"))
     return [entry for piece in _DELIMITER_LINE.split(text) if (entry := piece.strip())]
 
 
 def join(entries: Sequence[str]) -> str:
-    """The one form that Hermes's drift guard accepts. Its length is the size that counts against the limit."""
+    """The entries as a file, in the one form that Hermes accepts. Its length counts against the size limit."""
     return DELIMITER.join(entries)
 
 

@@ -1,4 +1,4 @@
-"""Whether a text speaks of a topic, and whether it is a gravestone."""
+"""Whether a text speaks of a topic, and whether it records a lesson that is worth keeping (a gravestone)."""
 
 import re
 from collections.abc import Iterator
@@ -15,7 +15,7 @@ _GRAVESTONE = cue("gravestones")
 
 
 def is_gravestone(text: str, topic: str = "") -> bool:
-    """A lesson, a disproof or the reason for a rejection. The topic's own words don't count: "piano lessons"."""
+    """Whether the text records a lesson, disproof or rejection. The topic's words don't count: "piano lessons"."""
     cues = _GRAVESTONE.finditer(" ".join(text.replace("_", " ").split()))
     return any(not topic or not stems(found[0]) <= stems(topic) for found in cues)
 

@@ -32,12 +32,12 @@ _redacted_lines = cache(redact_lines)  # most of the cost of reading a large fol
 
 
 def split_lines(content: str) -> list[str]:
-    """Each with its own line ending, so that they join to the same bytes."""
+    """The content's lines, each with its own line ending, so that they join to the same bytes."""
     return _LINE.findall(content)
 
 
 def file_key(content: str) -> str:
-    """Blind to the cleaning of links, so that of two files that link to each other, one can be removed later."""
+    """A key for a whole file's content. It ignores links, so it survives the removal of a file linked to."""
     lines = content.splitlines()
     lines = [_LINK.sub(_words_of, line) if "[" in line else line for line in lines if not is_link_list(line)]
     return WHOLE_FILE + fingerprint("\n".join(lines))
@@ -183,7 +183,7 @@ class Note:
         return self._by_key.get(key)
 
     def rewritten(self, texts: Mapping[Block, str]) -> "Note":
-        """With other text in each block's place, or none. Every byte outside those blocks stays."""
+        """The note with each block's text replaced, or removed if the new text is empty. Every other byte stays."""
         mark, newline = "\ufeff" if self.content.startswith("\ufeff") else "", self._newline
         lines = split_lines(self.content.removeprefix(mark))
         for block, text in texts.items():
@@ -244,7 +244,7 @@ def _target(link: re.Match[str]) -> str:
 
 
 def _unlinked(text: str, names: Collection[str], in_index: bool) -> str:
-    """In a sentence a dead link becomes its plain words, so that the sentence still reads. In a list it goes."""
+    """The text without its links to the names: a link in a sentence becomes plain words, and one in a list goes."""
     if opens_fence(text):
         return text
     first, *rest = text.split("\n")

@@ -28,13 +28,13 @@ _TRY_IT = "Check that the agent answers when you ask it yourself, and check `com
 
 
 def hermes_program(home: Path) -> list[str]:
-    """To run with HERMES_HOME set. Given a root folder there, Hermes would still switch to its active profile."""
+    """The command that starts Hermes on this very home, rather than on the home's active profile."""
     return ["hermes", "--profile", "default"] if (home / "active_profile").exists() else ["hermes"]
 
 
 @dataclass(frozen=True)
 class Agent:
-    """An empty `command` means Hermes."""
+    """The agent that `probe` questions: Hermes, unless `command` names another program."""
 
     home: Path
     command: Sequence[str]
@@ -92,7 +92,7 @@ class Agent:
                 raise SintesisError(f"{name} printed more than {limits.ANSWER_BYTES:,} bytes.", _TRY_IT)
 
     def _stored_answer(self, errors: str) -> str:
-        """Even when quiet, Hermes prints notices and the model's reasoning, with no mark where the answer begins."""
+        """The answer from Hermes's database, since its output mixes the answer with notices and reasoning."""
         sessions, path = _SESSION.findall(errors), self.home / "state.db"
         if not sessions or not path.is_file():
             return ""
@@ -103,7 +103,7 @@ class Agent:
 
 
 def _end(process: subprocess.Popen[bytes]) -> None:
-    """With its children, since the command may be a wrapper round the agent."""
+    """Kill the process and its children, since the command may be a wrapper round the agent."""
     if process.poll() is not None:
         return
     import psutil

@@ -36,7 +36,7 @@ def connect(path: Path, options: str, timeout: float) -> sqlite3.Connection:
 
 
 def columns(database: Database, table: str) -> set[str]:
-    """Hermes adds columns without changing its schema version, so ask the table."""
+    """A table's column names. Hermes adds columns without changing its schema version."""
     return {name for (name,) in database.execute("SELECT name FROM pragma_table_info(?)", [table])}
 
 

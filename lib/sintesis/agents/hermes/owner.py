@@ -30,7 +30,7 @@ class Attribution:
 
 @dataclass(frozen=True)
 class Past:
-    """Who appeared before the window. Without it, a guest would pass for the owner in a week when she is silent."""
+    """Who wrote before the window. Without it, a guest would pass for the owner in a week when she is silent."""
 
     sessions: list[Session]
     texts: list[tuple[Session, str]]
@@ -167,7 +167,7 @@ def _note(platform: _Platform, session: Session, speaker: _Speaker, aliases: set
 
 
 def _is_owner(speaker: _Speaker, platform: _Platform, aliases: set[str]) -> bool | None:
-    """None means that it can't be told."""
+    """Whether the speaker is the owner, or None if that can't be told."""
     user_id, name = _fold(speaker.user_id), _fold(speaker.name)
     if not (user_id or speaker.shared):
         return True

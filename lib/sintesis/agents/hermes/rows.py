@@ -1,4 +1,4 @@
-"""The queries on Hermes's messages. Each goes through its index on (session_id, timestamp): none starts with time."""
+"""The queries on Hermes's messages. Each names a session, so that it can use the only index."""
 
 import json
 from collections.abc import Collection, Iterator
@@ -18,7 +18,7 @@ _EARLIEST, _LATEST = 1e8, 1e11  # 1973 and 5138: a time outside these is damage
 
 
 class Row(NamedTuple):
-    """Rows sort by time. `text` is unwrapped and never empty."""
+    """One typed message, its text unwrapped and never empty. Rows sort by time."""
 
     time: float
     id: int
@@ -52,7 +52,7 @@ class Rows:
             self._typed += f" AND coalesce(m.display_kind, '') NOT IN ({kinds})"
 
     def active_sessions(self, window: Window) -> list[str]:
-        """One seek in the index for each session, and no row is read. Sessions' own times can't be trusted."""
+        """The sessions that have a message in the window. Sessions' own times can't be trusted."""
         query = (
             "SELECT id FROM sessions s WHERE EXISTS (SELECT 1 FROM messages m"
             " WHERE m.session_id = s.id AND m.timestamp > ? AND m.timestamp <= ?)"
@@ -78,7 +78,7 @@ class Rows:
         )
 
     def count_undated(self, sessions: Collection[str]) -> None:
-        """SQLite sorts text after every number, so three ranges of the index hold all damaged times."""
+        """Count as bad the rows with a damaged time. That includes text, which SQLite sorts after every number."""
         for damage in (f"> {_LATEST}", f"< {_EARLIEST}", "IS NULL"):
             query = (
                 "SELECT count(*) FROM messages m WHERE m.session_id IN (SELECT value FROM json_each(?))"

@@ -91,7 +91,7 @@ def blocked_words(text: str) -> str | None:
 
 @cache
 def _compiled(rule: str) -> re.Pattern[str]:
-    """Inside a lookahead, so that matches may overlap."""
+    """Compile a pattern inside a lookahead, so that its matches may overlap."""
     pattern = rule.replace("…", r"(?:\w++ ){0,8}").replace(" ", r"\s++")
     return re.compile(f"(?=({pattern}))", re.IGNORECASE)
 

@@ -18,7 +18,7 @@ _WANTED = (
 
 @dataclass(frozen=True)
 class Session:
-    """`shared` says whether several people can write here, and is None where Hermes doesn't record it."""
+    """One of Hermes's sessions. `shared` is whether several people can write in it, or None if unrecorded."""
 
     id: str
     root: str
@@ -105,7 +105,7 @@ class Sessions:
 
 
 def _inherit(session: Session, parent: Session) -> Session:
-    """Rotation doesn't copy everything about the chat into the child's row."""
+    """The session with the gaps filled from its parent, since Hermes doesn't copy all into a child's row."""
     session = replace(session, root=parent.root, delegated=session.delegated or parent.delegated)
     if session.source != parent.source or session.user_id not in ("", parent.user_id):
         return session

@@ -32,7 +32,7 @@ def entities_of(content: str) -> list[str]:
 
 
 def fact_vector(content: str, entities: Iterable[str], dim: int) -> bytes:
-    """Raw float64, which old and new releases both read."""
+    """A fact's vector as raw float64, which old and new releases both read."""
     words = [word for token in content.lower().split() if (word := token.strip(_EDGE_PUNCTUATION))]
     text = _bundle((_atom(word, dim) for word in words or ["__hrr_empty__"]), dim)
     role = _atom("__hrr_role_entity__", dim)

@@ -90,13 +90,13 @@ def _after_reply(text: str) -> str:
 
 
 def _after_image(text: str) -> str:
-    """A model's description can hold anything, so the hint that follows it is the surest end."""
+    """The text after an image's description. A description can hold anything, so its end is told by the hint."""
     hints = [at for hint in markers.IMAGE_HINTS if (at := text.find(f"]\n{hint}", 0, _LONGEST_NOTE)) >= 0]
     return text[min(hints) + 1 :] if hints else _after_note(text, "]")
 
 
 def _after_note(text: str, end: str) -> str:
-    """What follows the bracket that closes the first one or, if they don't pair up, the first that ends a line."""
+    """The text after a leading bracketed note. If its brackets don't pair up, it ends at one that ends a line."""
     depth, lead = 0, end.index("]")
     for bracket in _BRACKET.finditer(text, 0, _LONGEST_NOTE):
         depth += 1 if bracket[0] == "[" else -1

@@ -60,7 +60,7 @@ class _Server:
         )
 
     def call(self, method: str, path: str, **fields: str) -> dict[str, Any]:
-        """Safe to repeat: a script clicks only once, and surplus tabs are closed by their owner's mark."""
+        """Make a request, with retries. They are safe: a script clicks only once, and surplus tabs get closed."""
         try:
             return self._retrying(self._once, method, path, {"userId": self.user, **fields})
         except (httpx.HTTPError, _Away) as error:

@@ -36,7 +36,7 @@ def new_owner() -> str:
 
 @contextmanager
 def turn(setup: Setup, owner: str, wait_seconds: float) -> Iterator[None]:
-    """Chromium can't share a profile, and Camofox saves a sign-in only by closing all of a user's tabs."""
+    """Have the browser to ourselves: Chromium can't share a profile, and Camofox closes all tabs to save one."""
     setup.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     with ExitStack() as held:
         try:

@@ -73,7 +73,7 @@ class BrowserLane(Lane):
                         files.fail(progress, LaneError("The run was cancelled.", "Run again."))
 
     def _await_send(self, files: JobFiles, worker: subprocess.Popen[bytes], setup: Setup) -> None:
-        """Until the chat has an address. A site may give it none, and a job may be in line behind another."""
+        """Wait until the chat has an address, but not for long if the site gives none or another job is ahead."""
         gives_addresses = setup.site.api or setup.site.passing_paths
         address_seconds = setup.browser.step_seconds if gives_addresses else _ADDRESS_SECONDS
         patience = {"sent": address_seconds, "waiting": max(self.settings.lock_seconds, 1)}
@@ -133,7 +133,7 @@ class BrowserLane(Lane):
             files.write(progress)
 
     def _browser(self, progress: Progress | None) -> BrowserSettings:
-        """A job stays with the driver and the site that it began on."""
+        """The browser's settings, with the driver and the site that the job began on."""
         browser = with_camofox_found(self.settings.browser, self.hermes_env)
         return browser.model_copy(update={"driver": progress.driver, "site": progress.site}) if progress else browser
 

@@ -57,7 +57,7 @@ class Page:
         return Look(**self._ask("look", self.token))
 
     def watch(self, seconds: float) -> Iterator[Look]:
-        """Looks until the time is up, the last of them begun after that. Each also keeps a Camofox tab alive."""
+        """Look at the page again and again, the last time after `seconds`. This also keeps a Camofox tab alive."""
         start = time.monotonic()
         while True:
             spent = time.monotonic() - start
@@ -95,7 +95,7 @@ class Page:
         return self._ask("fetch", path)
 
     def save_screenshot(self, path: Path) -> str:
-        """A sentence that says where it is, or nothing."""
+        """Save a screenshot, and return a sentence that says where it is, or "" if there is none."""
         with suppress(OSError):
             if picture := self.tab.screenshot():
                 write_atomically(path, picture)

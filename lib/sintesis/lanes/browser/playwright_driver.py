@@ -97,7 +97,7 @@ def sweep(browser: BrowserSettings, owner: str) -> None:
 
 @contextmanager
 def _ended_if_stuck(browser: BrowserSettings, owner: str) -> Iterator[None]:
-    """Playwright puts no time limit on a script, and a frozen page never returns from one."""
+    """Kill Chromium if the block hangs, since Playwright puts no time limit on a script."""
     timer = threading.Timer(_patience(browser), sweep, (browser, owner))
     timer.daemon = True
     timer.start()

@@ -18,7 +18,7 @@ class Fault(BaseModel):
 
 
 class Progress(BaseModel):
-    """`clicking` and `repairing` are written before their click, so nothing was sent at any earlier stage."""
+    """The worker's state. `clicking` and `repairing` are stored before their click, so no send goes unrecorded."""
 
     owner: str = Field(pattern=r"^sintesis-[0-9a-f]{16}$")
     driver: Driver

@@ -58,7 +58,7 @@ class _Stillness:
 
 
 def await_answer(page: Page, turn: Turn, timing: BrowserSettings, on_look: Callable[[Look], None]) -> Answer:
-    """A whole answer as soon as the page is idle; any other only when it has stood still for long."""
+    """Wait for the answer. Valid JSON is taken once the page is idle; other text only after a long stillness."""
     lookout, answer_still, page_still, busy_still = Lookout(page.site), _Stillness(), _Stillness(), _Stillness()
     best: Answer | None = None
     read_at, worked = None, False
@@ -115,7 +115,7 @@ def only_rendered(page: Page) -> LaneError:
 
 
 def _read(page: Page, turn: Turn, look: Look) -> Answer | None:
-    """The first whole answer, else the rawest text."""
+    """The first reading of the page that is a whole answer, or else the first that has any text."""
     found = []
     for answer in _readings(page, turn, look):
         if answer.token is not None:
@@ -144,7 +144,7 @@ def _raw(text: str, source: str) -> Answer:
 
 
 def _rendered(text: str) -> Answer:
-    """Markup outside the JSON does no harm. Inside it, the characters that made the markup are gone."""
+    """An answer read from rendered text. It is lossy if rendering turned characters of its JSON into markup."""
     plain = _raw(text.replace(MARKUP, ""), "the page's text")
     if GAP not in text and (plain.token is None or _intact(text)):
         return plain

@@ -58,7 +58,7 @@ def enter(page: Page, text: str, seconds: float) -> None:
 
 
 def await_button(page: Page, text: str, seconds: float) -> Look:
-    """The last look before the click: the button is live, no wall shows, and the box still holds the text."""
+    """Wait until the send button is live, check that the box still holds the text, and return that look."""
     lookout = Lookout(page.site)
     for look in page.watch(seconds):
         if lookout.clear(look) and look.can_send and not look.busy:
@@ -108,7 +108,7 @@ def _shows_send(look: Look, before: Look, page: Page) -> bool:
 
 
 def _holds(draft: str, text: str) -> bool:
-    """Rich editors keep lines as paragraphs, so the kind and amount of white space can't be compared."""
+    """Whether the box holds the text, ignoring white space, which rich editors change."""
     return draft.split() == text.split()
 
 

@@ -16,14 +16,14 @@ _CAMOFOX_URL = "http://127.0.0.1:9377"
 
 
 class Setup(BaseModel):
-    """`folder` holds the browser's profile and its lock."""
+    """The browser's settings, the site, and the folder that holds the browser's profile and lock."""
 
     browser: BrowserSettings
     site: Site
     folder: Path
 
     def for_pipe(self) -> bytes:
-        """With the access key in clear, so never for a file or a command line."""
+        """The setup as JSON for the worker's standard input. It holds the access key, so never store it."""
         plain = self.model_dump(mode="json")
         plain["browser"]["camofox_key"] = key.get_secret_value() if (key := self.browser.camofox_key) else None
         return json.dumps(plain).encode()
@@ -34,7 +34,7 @@ class Setup(BaseModel):
 
 
 def with_camofox_found(browser: BrowserSettings, hermes_env: Mapping[str, str]) -> BrowserSettings:
-    """Hermes may already use a Camofox server; then the user need not tell us again."""
+    """The settings, with Camofox's address and key taken from the environment or Hermes's .env if unset."""
 
     def variable(*names: str) -> str:
         return next(

@@ -56,7 +56,7 @@ def _has_screen() -> bool:
 
 @contextmanager
 def _kept_alive(tab: Tab) -> Iterator[None]:
-    """Camofox closes a tab after five minutes without a call, whatever a person does in it."""
+    """Touch the tab now and then, since Camofox closes one after five minutes without a call."""
     done = threading.Event()
 
     def touch() -> None:

@@ -1,4 +1,4 @@
-"""A site's profile: what every site shares, under a built-in profile, under the user's own keys."""
+"""A chat site's address and selectors. The user's keys override a built-in profile, and that the defaults."""
 
 import tomllib
 from collections.abc import Mapping

@@ -1,4 +1,4 @@
-"""The little that a driver must do. All knowledge of chats lies above it."""
+"""The browser tab that a driver provides, and how it can fail. A driver knows nothing of chats."""
 
 from abc import ABC, abstractmethod
 

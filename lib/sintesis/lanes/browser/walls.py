@@ -25,7 +25,7 @@ _SIGNED_OUT_SECONDS, _LOGIN_PATH_SECONDS = 3, 25
 
 
 class Wall(LaneError):
-    """The site wants a person. We believe so once the wall has stood for `steady_seconds`."""
+    """A login, captcha or usage limit. It is believed once it has shown for `steady_seconds`."""
 
     steady_seconds: float = 1
 
@@ -92,12 +92,12 @@ def wall_in(look: Look, site: Site) -> Wall | None:
 
 
 def is_limit_notice(text: str) -> bool:
-    """A limit on length is none that waiting lifts."""
+    """Whether the text announces a usage limit. A limit on length is none, since waiting doesn't lift it."""
     return len(text) < 400 and "{" not in text and bool(_LIMIT.search(text)) and not _TOO_LONG.search(text)
 
 
 def stated_wait(notice: str) -> float:
-    """In "40 messages per 3 hours; try again in 20 minutes", the wait is the one after "again"."""
+    """The seconds that a notice says to wait: 20 minutes for "40 per 3 hours; try again in 20 minutes"."""
     retry = _RETRY.search(notice)
     spans = list(_SPAN.finditer(notice, retry.start() if retry else 0)) or _SPAN.finditer(notice)
     seconds = sum(float(span[1]) * _UNITS[str(span.lastgroup)] for span in spans)

@@ -173,7 +173,7 @@ class Worker:
         self.files.write(self.progress)
 
     def _allow(self, seconds: float) -> None:
-        """Every wait has its own limit. This one ends the process if a library hangs past them all."""
+        """Set the worker's deadline. The process ends itself if a library hangs past it."""
         self.progress.deadline = time.time() + seconds + _GRACE_SECONDS
         self.files.write(self.progress)
         faulthandler.dump_traceback_later(seconds + _GRACE_SECONDS, exit=True, file=self.log)

@@ -14,7 +14,7 @@ _CUT = re.compile(r"\[…[^\]]{0,40}\]")
 
 
 class Tokens(NamedTuple):
-    """`words` are the typed words that fit, and `places` says where in `ids` each one lies."""
+    """A message's token ids, its typed words, and the place of each word among the ids."""
 
     ids: list[int]
     words: list[Span]
@@ -22,7 +22,7 @@ class Tokens(NamedTuple):
 
 
 def message_tokens(encoder: Encoder, text: str) -> Tokens:
-    """Pasted output becomes one word: that it is there matters, and what it says must not."""
+    """A message as the encoder reads it. Pasted output becomes one word, so that its content has no say."""
     ids, words, places = [START], [], []
     for sentence in typed(text):
         if sentence.kind != "prose":

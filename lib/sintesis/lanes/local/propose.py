@@ -39,7 +39,7 @@ class _Match(NamedTuple):
 
 
 def propose(digest: Digest, judge: Judge) -> list[Candidate]:
-    """Best first within each category."""
+    """The candidates of the lane's answer, best first within each category."""
     trivial = threads.trivial(digest.messages)
     every = statements([message for index, message in enumerate(digest.messages) if index not in trivial], judge)
     likely = sorted((s for s in every if s.durable >= _WORTH_A_LOOK), key=lambda s: -s.durable)[:_MOST_STATEMENTS]
@@ -118,7 +118,7 @@ def _matches(likely: Sequence[Statement], entries: Sequence[Entry], judge: Judge
 def _overturned(
     likely: Sequence[Statement], matches: dict[int, list[_Match]], judge: Judge
 ) -> list[tuple[Statement, Entry]]:
-    """At most one entry for a statement, and one statement for an entry."""
+    """Pairs of a statement and the entry that it overturns. Neither appears in two pairs."""
     scored = [
         (strength, statement, match.entry)
         for statement in likely
@@ -134,7 +134,7 @@ def _overturned(
 
 
 def _strength(statement: Statement, match: _Match) -> float:
-    """It announces a change, it is about this entry, and it contradicts it.
+    """How surely a statement overturns an entry: it announces a change, is about the entry, and contradicts it.
 
     A judge often takes a real contradiction for a change to something else, so that relation counts half.
     """
@@ -172,7 +172,7 @@ def _replacement(statement: Statement, entry: Entry, judge: Judge) -> Candidate:
 
 
 def _near_misses(misses: list[tuple[float, Statement, str]], unlikely: Sequence[Statement]) -> list[Candidate]:
-    """One for each reason, so that the three show different things."""
+    """Category C candidates, at most one for each reason, so that they show different things."""
     for statement in unlikely:
         kind = max(_REASONS, key=statement.reading.kinds.__getitem__)
         if statement.reading.kinds[kind] >= _NEAR_MISS:

@@ -19,7 +19,7 @@ _LEAD_IN = re.compile(rf"(?:{any_of('lead_ins')}\b[,:]?\s+){{1,3}}", re.IGNORECA
 
 @dataclass(frozen=True)
 class Statement:
-    """`passage` is what the judge read, `text` an exact part of it, and `place` its order in the week."""
+    """Words of the user's that might last: `text`, cut from the `passage` that the judge read at `place`."""
 
     message: Message
     place: int
@@ -30,7 +30,7 @@ class Statement:
 
 
 def statements(messages: Sequence[Message], judge: Judge) -> list[Statement]:
-    """One for each passage that has typed words, however unlikely it is to last."""
+    """A statement for each passage that has typed words, however unlikely it is to last."""
     passages = [(message, passage) for message in messages for passage in _passages(message.text)]
     found: list[Statement] = []
     borrowed = 0.0
@@ -97,7 +97,7 @@ def _durable_text(text: str, reading: Reading) -> str:
 
 
 def _chance(span: Span, reading: Reading) -> float:
-    """The mean of its better half, since a clause without commas may hold a request as well."""
+    """A clause's chance of being durable: the mean of its better half, since it may hold a request as well."""
     inside = sorted(chance for part, chance in reading.stretches if part.start < span.end and span.start < part.end)
     better = inside[len(inside) // 2 :]
     return sum(better) / max(len(better), 1)

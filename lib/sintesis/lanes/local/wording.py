@@ -19,7 +19,7 @@ _SHARED_STEM, _AS_CLOSE = 0.15, 0.65
 
 
 def target_for(text: str) -> str:
-    """Hermes keeps who the user is apart from notes on their systems and projects."""
+    """The store for a new fact: MEMORY.md if it is about systems or projects, and otherwise USER.md."""
     return MEMORY if _PATH_OR_CODE.search(text) or _WORKINGS.search(text) else USER
 
 
@@ -40,7 +40,7 @@ def rewrite(entry: str, statement: str, judge: Judge) -> str:
 
 
 def _stands_alone(clause: str) -> bool:
-    """After a comma, a region or the rest of a list only goes on with what came before."""
+    """Whether a clause after a comma is a statement of its own, rather than a region or the rest of a list."""
     found = words(clause)
     return len(found) >= 3 and _CONJUNCTIONS.isdisjoint(found[:2])
 
