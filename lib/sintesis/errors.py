@@ -11,3 +11,10 @@ class SintesisError(Exception):
 
     def __str__(self) -> str:
         return f"{self.problem}\n{self.remedy}"
+
+
+class UsageError(SintesisError):
+    """A request whose parts don't go together. The command exits 2."""
+
+    def __init__(self, problem: str) -> None:
+        super().__init__(problem, "")

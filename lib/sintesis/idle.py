@@ -1,4 +1,4 @@
-"""What one tick leaves for the next: that there is nothing to do, and when it last spoke of a failure.
+"""What one tick leaves for the next: that there is nothing to do, and when it last reported a failure.
 
 Nearly every tick is idle, and this lets it end before any library is loaded. The file is only a hint: without it,
 a tick works everything out again.
@@ -10,11 +10,11 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
-from sintesis import __version__
+import sintesis
 from sintesis.places import Places
 
 _QUIET_SECONDS = 86_400 - 300  # a little under a day, so that the daily notice doesn't slip by a tick each day
-_TELLING_LETTERS = 120
+_LETTERS_COMPARED = 120
 
 
 def is_idle(places: Places, arguments: Sequence[str]) -> bool:
@@ -29,8 +29,10 @@ def inputs(places: Places, arguments: Sequence[str]) -> str:
     """Everything that a tick's decision depends on, but the time."""
     files = (places.state, places.config, places.hermes / "config.yaml", places.hermes / ".env", Path("/etc/localtime"))
     stats = [(stat.st_mtime_ns, stat.st_size) for stat in (path.stat() for path in files if path.exists())]
-    names = ("TZ", "HERMES_TIMEZONE", "SINTESIS_SCHEDULE_DAY", "SINTESIS_SCHEDULE_AT")
-    return repr((__version__, str(places.hermes), list(arguments), stats, [os.environ.get(name) for name in names]))
+    names = ("TZ", "SINTESIS_TIMEZONE", "HERMES_TIMEZONE", "SINTESIS_SCHEDULE_DAY", "SINTESIS_SCHEDULE_AT")
+    return repr(
+        (sintesis.__version__, str(places.hermes), list(arguments), stats, [os.environ.get(name) for name in names])
+    )
 
 
 def note_success(places: Places, idle: tuple[float, float] | None, inputs: str, has_finished: bool) -> None:
@@ -40,7 +42,7 @@ def note_success(places: Places, idle: tuple[float, float] | None, inputs: str, 
 
 def should_tell(places: Places, problem: str) -> bool:
     """True for a new failure, and then once a day. A failure is known by its first words, less any numbers."""
-    now, kind = time.time(), "".join(filter(str.isalpha, problem.partition("\n")[0]))[:_TELLING_LETTERS]
+    now, kind = time.time(), "".join(filter(str.isalpha, problem.partition("\n")[0]))[:_LETTERS_COMPARED]
     stored = _read(places).get("told")
     told = {
         known: at

@@ -1,9 +1,10 @@
 """Where everything is. An idle `tick` imports this, so it uses the standard library alone."""
 
 import os
+import sys
 from pathlib import Path
 
-from sintesis.agents.hermes.home import default_home, find_home
+from sintesis.agents.hermes.home import default_home, default_root, find_home, require_home
 from sintesis.errors import SintesisError
 from sintesis.userpath import user_path
 
@@ -12,11 +13,11 @@ class Places:
     def __init__(self, hermes: Path, home: Path, is_named: bool = False) -> None:
         self.hermes = hermes
         self._is_named = is_named
-        self.conversations = hermes / "state.db"
         self.home = home
         self.config = home / "config.toml"
         self.state = home / "sintesis.db"
         self.history = home / "history"
+        self.reports = home / "reports"
         self.jobs = home / "jobs"
         self.prompts = home / "prompts"
         self.diary = home / "diary.md"
@@ -25,10 +26,10 @@ class Places:
         self.change_lock = home / "change.lock"
 
     @classmethod
-    def find(cls, hermes_home: str | Path | None = None) -> "Places":
+    def find(cls, hermes_home: str | Path | None = None, home: str | Path | None = None) -> "Places":
         hermes = find_home(hermes_home)
-        named = os.environ.get("SINTESIS_HOME", "").strip()
-        return cls(hermes, user_path(named).absolute() if named else hermes / "sintesis", bool(hermes_home))
+        named = home or os.environ.get("SINTESIS_HOME", "").strip()
+        return cls(hermes, user_path(named).absolute() if named else _our_home(hermes), bool(hermes_home))
 
     @property
     def flags(self) -> list[str]:
@@ -40,19 +41,27 @@ class Places:
         return [] if is_default else ["--hermes-home", str(self.hermes)]
 
     def command(self, *words: object) -> str:
-        """One for the user to run next."""
+        """A command for the user to run next, on these same places."""
         import shlex
 
         return shlex.join(["sintesis", *map(str, words), *self.flags])
 
     def require_hermes(self) -> None:
-        if not self.hermes.is_dir():
-            raise SintesisError(
-                f"Hermes's home is not at {self.hermes}, so there is no {self.conversations.name} or memory to read.",
-                "Name it with --hermes-home or HERMES_HOME.",
-            )
+        require_home(self.hermes)
 
     def make_home(self) -> None:
         self.home.mkdir(parents=True, exist_ok=True, mode=0o700)
         if self.home.stat().st_mode & 0o077:
             self.home.chmod(0o700)
+
+
+def _our_home(hermes: Path) -> Path:
+    """In Hermes's home. With no Hermes it is in the platform's usual place, and stays there if Hermes comes later."""
+    inside = hermes / "sintesis"
+    if hermes != default_root() or inside.exists():
+        return inside
+    variable, usual = {"win32": ("LOCALAPPDATA", "AppData/Local"), "darwin": ("", "Library/Application Support")}.get(
+        sys.platform, ("XDG_DATA_HOME", ".local/share")
+    )
+    apart = Path(os.environ.get(variable) or Path.home() / usual, "sintesis")
+    return apart if apart.exists() or not hermes.is_dir() else inside

@@ -1,79 +1,119 @@
-"""One user's settings, state and stores, opened once for a command."""
+"""Where the parts are put together for one call. Only `api` uses it, and each part is built when it is first needed."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-from datetime import date, datetime
-from functools import cached_property
-from pathlib import Path
-
-from sqlite_utils import Database
+from collections.abc import Callable
+from functools import cache, cached_property, partial
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from sintesis.agents.hermes.config import load_config
+from sintesis.agents.hermes.source import Conversations
+from sintesis.agents.hermes.stores import stores_of
+from sintesis.agents.source import Source
 from sintesis.agents.stores import Stores
-from sintesis.lanes import open_lane
-from sintesis.lanes.lane import Lane
-from sintesis.locks import hold
+from sintesis.deciding.service import Decisions
+from sintesis.errors import SintesisError
+from sintesis.lanes import OpenLane, open_lane
 from sintesis.places import Places
+from sintesis.records import LaneName, TaskName
+from sintesis.records.calendar import Calendar, zone_named
+from sintesis.secrets.redactor import Redactor
 from sintesis.settings.schema import Settings
-from sintesis.state.candidates import Candidates
-from sintesis.state.database import open_database
-from sintesis.state.journal import Journal
-from sintesis.state.runs import Runs
+from sintesis.state.state import State
+from sintesis.tasks.doctor import check_setup
+from sintesis.tasks.publish import Publisher
 from sintesis.writing.history import History
+from sintesis.writing.memory import ReadMemory, read_memory
+from sintesis.writing.plan import Planner
 from sintesis.writing.writer import Writer
 
+if TYPE_CHECKING:
+    from sintesis.lanes.browser.lane import BrowserLane
+    from sintesis.tasks.queue import Queue
+    from sintesis.tasks.task import Task
+    from sintesis.tasks.tick import Scheduler
+    from sintesis.tasks.weekly.task import WeeklyTask
 
-class Workspace:
-    """Opening it finishes off any change that was interrupted. Without `create`, a home that is absent stays so."""
+T = TypeVar("T")
 
-    def __init__(self, places: Places, settings: Settings, create: bool = False) -> None:
-        self.places = places
-        self.settings = settings
-        self.hermes = load_config(places.hermes)
-        self.stores = Stores(places, self.hermes)
-        self._lanes: dict[str, Lane] = {}
+
+class Services:
+    """Without `create`, a home that is absent stays so."""
+
+    def __init__(self, places: Places, settings: Settings, create: bool) -> None:
+        self.places, self.settings = places, settings
+        hermes = load_config(places.hermes)
+        self.calendar = Calendar(zone_named(settings.timezone) if settings.timezone else hermes.zone)
+        self.sources: list[Source] = [Conversations(places.hermes, settings.digest.sources, settings.digest.owner)]
+        self.stores = Stores(stores_of(places.hermes, hermes), places.diary)
+        self.redactor = Redactor(partial(self.stores.all_text, settings.memory_dir))
+        self.lane: OpenLane = cache(lambda name: open_lane(name, settings, places.home, hermes.env))
+        self.check_setup = partial(check_setup, places, settings, self.sources, self.stores)
         if create:
             places.make_home()
-        is_stored = create or places.state.exists()
-        self.db: Database = open_database(places.state if is_stored else None, settings.lock_seconds)
-        self.runs = Runs(self.db, places.home)
-        self.candidates = Candidates(self.db)
-        self.journal = Journal(self.db)
-        self.history = History(places.history)
-        if self.journal.needs_recovery():
-            with self.changing():
-                pass
+        self.state = State(
+            places.state if create or places.state.exists() else None, places.home, settings.lock_seconds
+        )
+        planner, history = Planner(self.stores, self.redactor), History(places.history, self.redactor)
+        self.writer = Writer(planner, self.state.journal, history, places.change_lock, settings.lock_seconds)
+        self.decisions = Decisions(self.state.runs, self.state.candidates, self.writer)
+        self.publisher = Publisher(self.state, planner, self.calendar, places, settings.reports_dir)
 
-    def __enter__(self) -> "Workspace":
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.db.close()
-
-    @contextmanager
-    def changing(self) -> Iterator[Writer]:
-        """Keep our other processes away from memory and from decisions. Never hold it while waiting for a person."""
-        with hold(self.places.change_lock, self.settings.lock_seconds):
-            writer = Writer(self.stores, self.journal, self.history, self.settings.lock_seconds)
-            writer.recover()
-            yield writer
-
-    def observe(self) -> None:
-        """Record what others have changed in memory since we last looked."""
-        with self.changing() as writer:
-            writer.observe()
-
-    def lane(self, name: str) -> Lane:
-        if name not in self._lanes:
-            self._lanes[name] = open_lane(name, self.settings, self.places.home, self.hermes.env)
-        return self._lanes[name]
+    def carry_out(self, work: Callable[["Services"], T]) -> T:
+        """Finish off any change that was interrupted, do the work, and redact its result or its error."""
+        try:
+            if self.state.journal.needs_recovery():
+                with self.writer.changing():
+                    pass
+            return self.redactor.throughout(work(self))
+        except SintesisError as error:
+            error.args = error.problem, error.remedy = self.redactor(error.problem), self.redactor(error.remedy)
+            raise
+        finally:
+            self.state.db.close()
 
     @cached_property
-    def reports_dir(self) -> Path:
-        return self.settings.reports_dir or self.places.home / "reports"
+    def queue(self) -> "Queue":
+        from sintesis.render.prompt import Templates
+        from sintesis.tasks.jobs import Jobs
+        from sintesis.tasks.queue import Queue
 
-    def moment(self, time: float) -> datetime:
-        return datetime.fromtimestamp(time, self.hermes.zone)
+        runs, templates = self.state.runs, Templates(self.places.prompts, self.calendar, self.redactor)
+        jobs = Jobs(runs, self.places.jobs, self.lane, templates, self.redactor)
+        return Queue(runs, jobs, self.writer, self.task, self.places.run_lock, self.settings.fallback_lane)
 
-    def day(self, time: float) -> date:
-        return self.moment(time).date()
+    @cached_property
+    def scheduler(self) -> "Scheduler":
+        from sintesis.tasks.tick import Scheduler
+
+        return Scheduler(self.queue, self.state.cursors, self.settings, self.calendar)
+
+    @cached_property
+    def weekly(self) -> "WeeklyTask":
+        from sintesis.tasks.weekly.task import WeeklyTask
+
+        return WeeklyTask(
+            *self._for_any_task(), self.sources, self.stores, self.state, self.redactor, self.lane, self.check_setup
+        )
+
+    @property
+    def browser(self) -> "BrowserLane":
+        return cast("BrowserLane", self.lane(LaneName.BROWSER))
+
+    def task(self, name: TaskName) -> "Task[Any, Any]":
+        if name is TaskName.FORGET:
+            from sintesis.tasks.forget.task import ForgetTask
+
+            return ForgetTask(*self._for_any_task())
+        if name is TaskName.COMPACT:
+            from sintesis.tasks.compact.task import CompactTask
+
+            return CompactTask(*self._for_any_task())
+        return self.weekly
+
+    def ask_agent(self, question: str) -> str:
+        from sintesis.agents.hermes.agent import Agent
+
+        return Agent(self.places.hermes, self.settings.probe.command, self.settings.probe.timeout_seconds).ask(question)
+
+    def _for_any_task(self) -> tuple[Settings, Calendar, ReadMemory, Decisions, Publisher]:
+        memory = partial(read_memory, self.stores, self.state.journal.ledger)
+        return self.settings, self.calendar, memory, self.decisions, self.publisher

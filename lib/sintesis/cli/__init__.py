@@ -1,7 +1,9 @@
-"""The command line: parsing and printing only. Each command imports what it uses when it runs."""
+"""The command line: parsing and printing only. All else is done through `sintesis.api`."""
 
 import os
 import sys
+
+from sintesis.api import Sintesis
 
 
 def main() -> None:
@@ -14,13 +16,6 @@ def main() -> None:
 
 
 def _is_idle(arguments: list[str]) -> bool:
-    from sintesis.errors import SintesisError
-    from sintesis.idle import is_idle
-    from sintesis.places import Places
-
     words = [part for word in arguments for part in (word.split("=", 1) if word.startswith("--") else [word])]
     hermes_home = words[words.index("--hermes-home") + 1] if "--hermes-home" in words[:-1] else None
-    try:
-        return "--json" not in words and is_idle(Places.find(hermes_home), arguments)
-    except (SintesisError, OSError):
-        return False  # the full command says what is wrong
+    return "--json" not in words and Sintesis(hermes_home).is_idle(arguments)

@@ -3,12 +3,7 @@
 import click
 
 from sintesis import __version__
-from sintesis.cli import forget as forgetting
-from sintesis.cli import overview as looking
-from sintesis.cli import probe as probing
-from sintesis.cli import ratify as deciding
-from sintesis.cli import run as running
-from sintesis.cli import setup as setting_up
+from sintesis.cli import forget, overview, probe, ratify, run, setup
 
 
 @click.group(context_settings={"max_content_width": 110})
@@ -20,7 +15,7 @@ def app() -> None:
     """
 
 
-for module in (running, deciding, forgetting, looking, probing, setting_up):
+for module in (run, ratify, forget, overview, probe, setup):
     for member in vars(module).values():
         if isinstance(member, click.Command):
             app.add_command(member)

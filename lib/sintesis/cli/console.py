@@ -9,7 +9,7 @@ from typing import Any
 
 import click
 
-from sintesis.text.words import printable
+from sintesis.api import printable
 
 
 def say(*lines: str, colour: str | None = None, bold: bool = False, to_errors: bool = False) -> None:

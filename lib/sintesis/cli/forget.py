@@ -5,16 +5,7 @@ import click
 from sintesis.cli import command as shared
 from sintesis.cli.command import Call, command
 from sintesis.cli.console import say, working
-from sintesis.errors import SintesisError
-
-_CONFIRM = (
-    "This erases the topic from our archive, trash, history, reports and prompts. It can't be undone, and neither can "
-    "the changes that held it. Erase?"
-)
-_BEYOND_A_PURGE = (
-    "Out of reach: the agent's own transcripts, backups, our browser profile's cache, and any chat site's copy. "
-    "If it is a password or key, change it."
-)
+from sintesis.cli.outcomes import tell
 
 
 @command('sintesis forget "beehive sensor" --memory-dir ~/notes/memory')
@@ -29,35 +20,13 @@ _BEYOND_A_PURGE = (
 @shared.reports_option
 def forget(call: Call, topic: tuple[str, ...], gravestone: bool, purge: bool, yes: bool, wait: bool) -> int:
     """Propose what to remove for an abandoned topic, in every store."""
-    from sintesis.cli.outcomes import describe, tell
-    from sintesis.state.runs import Forgetting
-    from sintesis.tasks import poll
-    from sintesis.tasks.forget import task as forget
-
     if gravestone and purge:
         raise click.UsageError("A gravestone would name the very thing that --purge erases.")
-    name = " ".join(topic).strip()
-    workspace = call.workspace(create=True)
+    if purge:
+        return tell(call, call.sintesis.purge(" ".join(topic), lambda question: yes or _confirmed(question)))
     with working("Searching memory"):
-        outcome = forget.start(workspace, Forgetting(name, gravestone, purge))
-        outcome = poll.wait(workspace, outcome) if wait else outcome
-    if not purge:
-        return tell(call, outcome)
-    if outcome.filed:
-        fields, lines = describe(outcome, call.places)
-        call.answer(fields, *lines, "Nothing is erased yet. Ratify that report, then run this command again.")
-        return 0
-    from sintesis.writing.purge import purge as erase
-
-    if not (yes or _confirmed()):
-        raise SintesisError("The purge was not confirmed, so nothing was erased.", "Answer y, or add --yes.")
-    with working("Erasing"):
-        holding = erase(workspace, name)
-    lines = ["Erased from our archive, trash, history, reports and prompts."]
-    if holding:
-        lines.append(f"Memory still holds it, or its label, in {', '.join(holding)}; so does our copy of those lines.")
-    call.answer({"status": "purged", "still_in": holding}, *lines, _BEYOND_A_PURGE)
-    return 0
+        outcome = call.sintesis.forget(" ".join(topic), gravestone, wait=wait)
+    return tell(call, outcome)
 
 
 @command("sintesis compact --lane api")
@@ -68,20 +37,14 @@ def forget(call: Call, topic: tuple[str, ...], gravestone: bool, purge: bool, ye
 @shared.reports_option
 def compact(call: Call, wait: bool) -> int:
     """Propose merges and shorter wordings that keep every fact. With no model: duplicates and demotions."""
-    from sintesis.cli.outcomes import tell
-    from sintesis.tasks import poll
-    from sintesis.tasks.compact import task as compact
-
-    workspace = call.workspace(create=True)
     with working("Reading memory"):
-        outcome = compact.start(workspace)
-        outcome = poll.wait(workspace, outcome) if wait else outcome
+        outcome = call.sintesis.compact(wait=wait)
     return tell(call, outcome)
 
 
-def _confirmed() -> bool:
+def _confirmed(question: str) -> bool:
     try:
-        return click.confirm(_CONFIRM, err=True)
+        return click.confirm(question, err=True)
     except click.Abort:
         say("", to_errors=True)
         return False

@@ -1,21 +1,19 @@
-"""The commands that change nothing in memory."""
+"""The commands `recall`, `log`, `status` and `report`."""
+
+from __future__ import annotations
 
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
 import click
 
-from sintesis import limits
+from sintesis.api import count, one_line
+from sintesis.cli.changes import change_fields, show_steps
 from sintesis.cli.command import Call, command
 from sintesis.cli.console import emit, say
-from sintesis.errors import SintesisError
-from sintesis.records import name_of, target_of
-from sintesis.text.words import count, one_line
 
 if TYPE_CHECKING:
-    from sintesis.overview.log import Story
-    from sintesis.records.changes import Change
-    from sintesis.services import Workspace
+    from sintesis.api import Calendar, Changed, Story
 
 _limit_option = click.option("--limit", type=click.IntRange(1), default=20, show_default=True, help="The most to show.")
 
@@ -26,25 +24,20 @@ _limit_option = click.option("--limit", type=click.IntRange(1), default=20, show
 @_limit_option
 def recall(call: Call, query: tuple[str, ...], forgotten: bool, limit: int) -> None:
     """Search what has left memory, and the diary. Each result says whether it is still true."""
-    from sintesis.overview import recall
-    from sintesis.secrets.redact import redact
-
-    workspace = call.workspace()
-    results = []
-    lines = []
-    for found in recall.recall(workspace, " ".join(query), forgotten)[:limit]:
+    results, lines = [], []
+    for found in call.sintesis.recall(" ".join(query), forgotten, limit):
         fields: dict[str, object] = {"text": found.text, "standing": found.standing}
         heading = f"[{found.standing}]"
         if entry := found.entry:
-            day, reason = workspace.day(entry.at), one_line(redact(entry.reason))
+            day, reason = call.sintesis.calendar.day(entry.at), one_line(entry.reason)
             fields |= {
                 "id": entry.id,
                 "status": entry.fate,
-                "target": target_of(entry.store),
+                "target": entry.store.target,
                 "date": day,
                 "reason": reason,
             }
-            heading = f"{entry.id}. {heading} left {name_of(entry.store)} on {day}"
+            heading = f"{entry.id}. {heading} left {entry.store.name} on {day}"
             heading += f": {reason}" if reason else ""
         results.append(fields)
         lines += [heading, *(f"   {line}" for line in found.text.splitlines()[:30])]
@@ -56,14 +49,8 @@ def recall(call: Call, query: tuple[str, ...], forgotten: bool, limit: int) -> N
 @_limit_option
 def log(call: Call, query: tuple[str, ...], limit: int) -> None:
     """Show the changes to memory. With words: also when each such entry came, from which words, and who removed it."""
-    from sintesis.cli.changes import change_fields, show_steps
-    from sintesis.overview import log
-    from sintesis.secrets.redact import redact
-    from sintesis.writing import undo
-
-    workspace, words = call.workspace(), " ".join(query)
-    changes = log.changes_about(workspace, words)[:limit]
-    stories = [_story(workspace, story) for story in log.stories(workspace, words)[-limit:]] if words else []
+    found, calendar = call.sintesis.log(" ".join(query), limit), call.sintesis.calendar
+    changes, stories = found.changes, [_story(story, calendar) for story in found.stories]
     if call.as_json:
         listed = [change_fields(change) | {"kind": change.kind, "time": change.at} for change in changes]
         emit({"changes": listed, "entries": [{"text": story[0], "story": story[1:]} for story in stories]})
@@ -71,53 +58,47 @@ def log(call: Call, query: tuple[str, ...], limit: int) -> None:
     for entry, *events in stories:
         say(entry, bold=True)
         say(*(f"  {event}" for event in events), "")
-    undone = undo.undone(workspace.journal.done())
     for change in changes:
-        note = f" (undone by change {undone[change.id]})" if change.id in undone else ""
-        say(
-            f"Change {change.id}, {workspace.moment(change.at):%Y-%m-%d %H:%M}: {redact(change.summary)}{note}",
-            colour="yellow",
-        )
+        note = f" (undone by change {change.undone_by})" if change.undone_by else ""
+        say(f"Change {change.id}, {calendar.minute(change.at)}: {change.summary}{note}", colour="yellow")
         if change.kind == "first":
             say(count(len(change.steps), "entry", "entries"))
         else:
             show_steps(change.steps)
         say("")
     if not changes:
-        say("No change matches." if words else "No change is recorded yet.")
+        say("No change matches." if query else "No change is recorded yet.")
 
 
 @command("sintesis status")
 def status(call: Call) -> None:
     """Show what is queued or undecided, how full memory is, and how each week's candidates fared."""
-    from sintesis.overview.status import standing
-    from sintesis.tasks import queue
-
-    workspace = call.workspace()
-    now = standing(workspace)
-    lines = []
-    for run in now.unfinished:
-        since = f"the {run.kind} run of {workspace.moment(run.started):%Y-%m-%d %H:%M}, on the {run.lane} lane"
+    now, calendar, lines = call.sintesis.status(), call.sintesis.calendar, []
+    runs = [(outcome.run, outcome.prompts) for outcome in now.unfinished if outcome.run]
+    for run, prompts in runs:
+        since = f"the {run.kind} run of {calendar.minute(run.started)}, on the {run.lane} lane"
         if run.failure:
             lines += [f"Failed: {since}.", run.failure.problem, run.failure.remedy]
         else:
-            lines += [f"Queued: {since}.", *(f"  {path}" for path in queue.queued(workspace, run).prompts)]
+            lines += [f"Queued: {since}.", *(f"  {path}" for path in prompts)]
     lines = lines or ["Nothing is queued."]
-    due = "at its next call" if now.due is None else f"on {workspace.moment(now.due):%A %Y-%m-%d at %H:%M}"
+    due = "at its next call" if now.due is None else f"on {calendar.moment(now.due):%A %Y-%m-%d at %H:%M}"
     lines.append(f"`tick`, if you have scheduled it, starts the next run {due}.")
     for filed, ids in now.open_reports:
         about = "" if filed.report.kind == "weekly" else f" ({filed.report.title})"
         lines.append(f"Awaiting your decision: {' '.join(ids)} in {filed.path}{about}")
     if now.waiting:
-        lines.append(f"Waiting for a place in a report: {now.waiting} ({call.places.command('ratify', '--waiting')})")
+        lines.append(
+            f"Waiting for a place in a report: {now.waiting} ({call.sintesis.places.command('ratify', '--waiting')})"
+        )
     lines += [
-        f"{name_of(s)}: {room.used:,} of {room.limit:,} characters ({room.share:.0%})" for s, room in now.space.items()
+        f"{s.name}: {room.used:,} of {room.limit:,} characters ({room.share:.0%})" for s, room in now.space.items()
     ]
     records = [asdict(record) for record in now.records]
     lines += ["", *_table(records)] if records else []
     unfinished = [
         {"kind": run.kind, "status": run.status, "lane": run.lane, "tokens": [part.token for part in run.unanswered]}
-        for run in now.unfinished
+        for run, _ in runs
     ]
     fields = {
         "runs": unfinished,
@@ -133,17 +114,8 @@ def status(call: Call) -> None:
 @click.argument("name", required=False)
 def report(call: Call, name: str | None) -> None:
     """Print the newest report, or a named one. One that was lost is written again."""
-    from sintesis.deciding.choices import find_report
-    from sintesis.tasks.publish import ensure_written
-    from sintesis.textfile import read_text
-
-    workspace = call.workspace()
-    filed = find_report(workspace, name) if name else workspace.runs.newest_report()
-    if not filed:
-        raise SintesisError("There is no report yet.", "Make one with `sintesis run`.")
-    ensure_written(workspace, filed)
-    text = read_text(filed.path, limits.REPORT_BYTES)
-    call.answer({"report": filed.path, "text": text}, text.rstrip())
+    path, text = call.sintesis.report(name)
+    call.answer({"report": path, "text": text}, text.rstrip())
 
 
 def _table(records: list[dict[str, Any]]) -> list[str]:
@@ -157,16 +129,15 @@ def _table(records: list[dict[str, Any]]) -> list[str]:
     return ["  ".join(row) for row in zip(*columns, strict=True)]
 
 
-def _story(workspace: "Workspace", story: "Story") -> list[str]:
+def _story(story: Story, calendar: Calendar) -> list[str]:
     """The entry, then what happened to it."""
-    from sintesis.secrets.redact import redact
 
-    def by(change: "Change") -> str:
+    def by(change: Changed) -> str:
         who = "Hermes or someone else, noticed" if change.kind == "outside" else f"you ({change.kind}),"
-        return f"by {who} on {workspace.day(change.at)}, in change {change.id}"
+        return f"by {who} on {calendar.day(change.at)}, in change {change.id}"
 
     life = story.life
-    lines = [f"{name_of(life.store)}: {one_line(life.text, 400)}"]
+    lines = [f"{life.store.name}: {one_line(life.text, 400)}"]
     lines.append(
         "Was there before the first run; its age is unknown."
         if story.came.kind == "first"
@@ -176,4 +147,4 @@ def _story(workspace: "Workspace", story: "Story") -> list[str]:
         lines.append(f"From your words: “{one_line(life.quote, 400)}”")
     lines.append(f"Removed {by(story.went)}." if story.went else "Still in memory.")
     lines += [f"Followed by: {one_line(story.successor.text, 400)}"] if story.successor else []
-    return [redact(line) for line in lines]
+    return lines

@@ -1,5 +1,7 @@
 """The `probe` command."""
 
+from __future__ import annotations
+
 import io
 import shutil
 from collections import Counter
@@ -7,13 +9,12 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from sintesis.api import one_line
 from sintesis.cli.command import Call, command
 from sintesis.cli.console import emit, say, working
-from sintesis.text.words import one_line
 
 if TYPE_CHECKING:
-    from sintesis.probe.series import Comparison, Finding
-    from sintesis.services import Workspace
+    from sintesis.api import Calendar, Comparison, Finding
 
 _SHOWN_CHARS = 600
 _NO_NUMBER = {
@@ -33,35 +34,28 @@ _NO_NUMBER = {
 @click.option("--series", type=click.IntRange(1), metavar="N", help="Show an earlier series, not the newest.")
 def probe(call: Call, stage: str | None, questions: tuple[str, ...], samples: int | None, series: int | None) -> None:
     """Ask the agent fixed questions before a change, after it and after its undo, and compare the answers."""
-    from sintesis.probe import series as probe
-
     if stage and series:
         raise click.UsageError("--series only shows a series. Leave out the stage.")
     if not stage and (questions or samples):
         raise click.UsageError("Name the stage to ask at: baseline, changed or restored.")
-    workspace = call.workspace()
-    if stage:
-        probe.require_agent(workspace)  # first, since making our home inside Hermes's would make that too
-        workspace = call.workspace(create=True)
-        with working("Asking the agent"):
-            series = probe.take(workspace, stage, questions, samples)
-    comparison = probe.compare(workspace, series)
+    with working("Asking the agent"):
+        comparison, calendar = call.sintesis.probe(stage, questions, samples, series), call.sintesis.calendar
     if call.as_json:
-        emit(_fields(workspace, comparison))
+        emit(_fields(calendar, comparison))
         return
     if comparison.questions:
-        say(f"Series {comparison.series}", "", *_tables(workspace, comparison))
+        say(f"Series {comparison.series}", "", *_tables(calendar, comparison))
     say(*_verdict(comparison.finding), bold=True)
     for warning in comparison.warnings:
         say(f"Warning: {warning}", colour="yellow")
 
 
-def _fields(workspace: "Workspace", comparison: "Comparison") -> dict[str, Any]:
+def _fields(calendar: Calendar, comparison: Comparison) -> dict[str, Any]:
     questions = []
-    for question, finding in comparison.questions.items():
+    for question, finding in comparison.questions:
         samples = {
             stage: [
-                {"answer": sample.answer, "time": workspace.moment(sample.at).isoformat(timespec="seconds")}
+                {"answer": sample.answer, "time": calendar.moment(sample.at).isoformat(timespec="seconds")}
                 for sample in taken
                 if sample.question == question
             ]
@@ -76,7 +70,7 @@ def _fields(workspace: "Workspace", comparison: "Comparison") -> dict[str, Any]:
     }
 
 
-def _numbers(finding: "Finding") -> dict[str, Any]:
+def _numbers(finding: Finding) -> dict[str, Any]:
     numbers = {
         "noise": finding.noise,
         "drift": finding.changed.drift if finding.changed else None,
@@ -88,7 +82,7 @@ def _numbers(finding: "Finding") -> dict[str, Any]:
     return {"status": finding.status, **rounded, "restored_within_noise": is_back}
 
 
-def _verdict(finding: "Finding") -> list[str]:
+def _verdict(finding: Finding) -> list[str]:
     lines = []
     if finding.noise is not None:
         lines.append(f"Noise between baseline samples: {finding.noise:.2f} (0 is the same words, 1 is none in common).")
@@ -100,7 +94,7 @@ def _verdict(finding: "Finding") -> list[str]:
     return [*lines, f"After the restore, {finding.remaining:.0%} of the drift remained, which is {standing} noise."]
 
 
-def _tables(workspace: "Workspace", comparison: "Comparison") -> list[str]:
+def _tables(calendar: Calendar, comparison: Comparison) -> list[str]:
     from rich import box
     from rich.console import Console
     from rich.table import Table
@@ -108,10 +102,10 @@ def _tables(workspace: "Workspace", comparison: "Comparison") -> list[str]:
     page = io.StringIO()
     width = max(shutil.get_terminal_size((110, 0)).columns, 60)
     console = Console(file=page, width=width, color_system=None, markup=False, emoji=False, highlight=False)
-    for question, finding in comparison.questions.items():
+    for question, finding in comparison.questions:
         table, cells = Table(box=box.ASCII2, expand=True), []
         for stage, taken in comparison.stages.items():
-            table.add_column(f"{stage}\n{workspace.moment(taken[0].at):%Y-%m-%d %H:%M}", ratio=1, overflow="fold")
+            table.add_column(f"{stage}\n{calendar.minute(taken[0].at)}", ratio=1, overflow="fold")
             answers = Counter(sample.answer for sample in taken if sample.question == question)
             cells.append("\n\n".join(f"{n}x {one_line(answer, _SHOWN_CHARS)}" for answer, n in answers.items()))
         table.add_row(*cells)
@@ -122,7 +116,7 @@ def _tables(workspace: "Workspace", comparison: "Comparison") -> list[str]:
     return page.getvalue().splitlines()
 
 
-def _briefly(finding: "Finding") -> str:
+def _briefly(finding: Finding) -> str:
     if not finding.changed:
         return "This question alone: within noise."
     left = "" if finding.remaining is None else f", of which {finding.remaining:.0%} remained"

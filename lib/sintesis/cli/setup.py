@@ -1,5 +1,7 @@
 """The commands for a first day."""
 
+from __future__ import annotations
+
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
@@ -8,11 +10,10 @@ import click
 from sintesis.cli import command as shared
 from sintesis.cli.command import Call, command
 from sintesis.cli.console import emit, say, working
-from sintesis.records import Check
+from sintesis.cli.outcomes import outcome_fields
 
 if TYPE_CHECKING:
-    from sintesis.lanes.browser.lane import BrowserLane
-    from sintesis.services import Workspace
+    from sintesis.api import Check
 
 _AFTER_THE_DEMO = """\
 That week is invented, and nothing of yours was read or changed. To review your own Hermes:
@@ -35,17 +36,9 @@ Who should judge your week?
 @shared.reports_option
 def demo(call: Call) -> None:
     """Run the real pipeline on an invented week, and print its report. Touches no real home."""
-    from sintesis.cli.outcomes import report_fields
-    from sintesis.settings.load import load_settings
-    from sintesis.settings.schema import Settings
-    from sintesis.setup.demo import demo
-    from sintesis.setup.init import program
-
-    settings = Settings(reports_dir=call.flags["reports_dir"], local=load_settings(None, {}).local)
-    with working("Reviewing an invented week"), demo(settings) as outcome:
-        text = outcome.filed.path.read_text(encoding="utf-8") if outcome.filed else ""
-    fields = report_fields(outcome.filed) if outcome.filed else {}
-    call.answer({"status": outcome.status, **fields, "text": text}, text, _AFTER_THE_DEMO.format(program()))
+    with working("Reviewing an invented week"):
+        outcome, text = call.sintesis.demo(call.flags["reports_dir"])
+    call.answer(outcome_fields(outcome) | {"text": text}, text, _AFTER_THE_DEMO.format(call.sintesis.program()))
 
 
 @command("sintesis init --lane browser --skill --cron")
@@ -54,9 +47,7 @@ def demo(call: Call) -> None:
 @click.option("--cron/--no-cron", default=None, help="Install the script for a Hermes cron job.")
 def init(call: Call, skill: bool | None, cron: bool | None) -> None:
     """Find Hermes, write a commented config.toml, and show how to schedule the week's run."""
-    from sintesis.setup import init
-
-    places, lane, asks = call.places, call.flags["lane"], shared.is_terminal() and not call.as_json
+    places, lane, asks = call.sintesis.places, call.flags["lane"], shared.is_terminal() and not call.as_json
     places.require_hermes()
     if asks and not lane and not places.config.exists():
         say(_LANE_HELP)
@@ -64,22 +55,17 @@ def init(call: Call, skill: bool | None, cron: bool | None) -> None:
     skill = (asks and click.confirm("Let the agent search the archive (install a skill)?")) if skill is None else skill
     cron = (asks and click.confirm("Install the script for a Hermes cron job?")) if cron is None else cron
     lines = [f"Hermes: {places.hermes}"]
-    if init.write_config(places, lane or "local"):
+    if (done := call.sintesis.init(lane or "local", skill, cron)).is_config_new:
         lines.append(f"Wrote {places.config}, with the {lane or 'local'} lane.")
     else:
         lines.append(f"Kept {places.config} as it is." + (f' Set lane = "{lane}" there yourself.' if lane else ""))
-    lines += [f"Installed {init.install_skill(places)}"] if skill else []
+    lines += [f"Installed {path}" for path in done.files]
     if cron:
-        schedule = init.hermes_schedule(places)
-        lines += [
-            f"Installed {init.install_script(places)}",
-            "To schedule it (--deliver telegram, say, sends you the summary):",
-        ]
+        lines.append("To schedule it (--deliver telegram, say, sends you the summary):")
     else:
-        schedule = f"*/10 * * * * {init.command(places, 'tick')}".replace("%", r"\%")
         lines.append("To schedule it, add this line with `crontab -e` (or use Hermes's cron: init --cron):")
-    lines += [f"  {schedule}", f"Next: {_FIRST_STEPS.get(lane, 'sintesis doctor')}, then sintesis run"]
-    call.answer({"hermes_home": places.hermes, "config": places.config, "schedule": schedule}, *lines)
+    lines += [f"  {done.schedule}", f"Next: {_FIRST_STEPS.get(lane, 'sintesis doctor')}, then sintesis run"]
+    call.answer({"hermes_home": places.hermes, "config": places.config, "schedule": done.schedule}, *lines)
 
 
 @command("sintesis doctor --lane browser --live")
@@ -89,14 +75,8 @@ def init(call: Call, skill: bool | None, cron: bool | None) -> None:
 @shared.folder_option
 def doctor(call: Call, live: bool) -> int:
     """Check the database, memory, settings, folders and the lane. Each failure names its remedy."""
-    from sintesis.tasks.doctor import check_lane, check_setup
-
-    workspace = call.workspace(needs_hermes=False)
-    if live and workspace.settings.lane != "browser":
-        raise click.UsageError("--live tests the browser lane. Add --lane browser.")
     with working("Checking"):
-        checks = check_setup(workspace)
-        checks += _browser(workspace).live_check() if live else check_lane(workspace, workspace.settings.lane)
+        checks = call.sintesis.doctor(live)
     is_well = all(check.ok for check in checks)
     if call.as_json:
         emit({"status": "ok" if is_well else "failed", "checks": [asdict(check) for check in checks]})
@@ -114,7 +94,7 @@ def login(call: Call) -> None:
         say(instructions, to_errors=True)
         click.prompt("Press Enter when you have signed in", "", show_default=False, err=True)
 
-    closing = _browser(call.workspace(create=True, needs_hermes=False)).login(wait)
+    closing = call.sintesis.login(wait)
     call.answer({"message": closing}, closing)
 
 
@@ -127,12 +107,6 @@ def completion(call: Call, shell: str) -> None:
     kind = {"bash": BashComplete, "zsh": ZshComplete, "fish": FishComplete}[shell]
     script = kind(click.get_current_context().find_root().command, {}, "sintesis", "_SINTESIS_COMPLETE").source()
     call.answer({"script": script}, script)
-
-
-def _browser(workspace: "Workspace") -> "BrowserLane":
-    from sintesis.lanes.browser.lane import BrowserLane
-
-    return BrowserLane(workspace.settings, workspace.places.home, workspace.hermes.env)
 
 
 def _show(check: Check) -> None:

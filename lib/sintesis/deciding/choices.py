@@ -9,15 +9,16 @@ from pathlib import Path
 from sintesis import limits
 from sintesis.deciding.ticks import Box, read_boxes, read_marker, wording_in
 from sintesis.errors import SintesisError
-from sintesis.records.candidates import APPLIED, Candidate, Kind, Status
-from sintesis.render.report import ratify_command
-from sintesis.services import Workspace
-from sintesis.state.runs import Filed, RunKind
+from sintesis.records import TaskName
+from sintesis.records.candidates import APPLIED, Candidate, Category, Kind, Status
+from sintesis.records.report import Filed
+from sintesis.state.candidates import Candidates
+from sintesis.state.runs import Runs
 from sintesis.text.words import one_line
 from sintesis.textfile import read_text
 from sintesis.userpath import user_path
 
-_KINDS: dict[str, RunKind] = {"F": "forget", "M": "compact"}
+_TASKS: dict[str, TaskName] = {Category.FORGET: TaskName.FORGET, Category.COMPACT: TaskName.COMPACT}
 _RECENT = 2
 _IDLE = {
     Status.LAPSED: "no longer applies: memory has changed since, or a newer candidate took its place.",
@@ -29,36 +30,49 @@ _IDLE = {
 
 @dataclass(frozen=True)
 class Choice:
-    """`accept` is None while the candidate is undecided."""
+    """A candidate, with the wording that accepting it would write."""
 
     candidate: Candidate
     text: str
-    accept: bool | None = None
-    report: str = ""
+    accept: bool | None = None  # None while it is undecided
+    report: str = ""  # empty for one that waits for a place
+
+    @property
+    def id(self) -> str:
+        return self.candidate.id
+
+    @property
+    def is_passed_over(self) -> bool:
+        return self.candidate.kind is Kind.PASSED_OVER
+
+    @property
+    def is_editable(self) -> bool:
+        return not (self.candidate.old and self.candidate.old.is_file)
 
 
-def find_report(workspace: Workspace, name: str) -> Filed:
+def find_report(runs: Runs, name: str) -> Filed:
     """By path, wherever the file has been moved, or by name."""
     path = user_path(name)
     marker = read_marker(read_text(path, limits.REPORT_BYTES), path) if path.is_file() else None
-    if marker and (filed := workspace.runs.report_marked(marker)):
+    if marker and (filed := runs.report_marked(marker)):
         return replace(filed, path=path.absolute())
-    for filed in [] if marker else workspace.runs.filed():
+    for filed in [] if marker else runs.filed():
         if filed.path.stem.lower() == path.name.lower().removesuffix(".md"):
             return replace(filed, path=path.absolute()) if path.is_file() else filed
     raise SintesisError(
-        f"There is no report {name} that belongs to {workspace.places.home}.",
+        f"There is no report {name} that belongs to {runs.home}.",
         "`sintesis status` lists the open reports. For another profile's, add --hermes-home.",
     )
 
 
 class Chooser:
-    """`named` is the report that --report gives, if any."""
+    """Reads choices from one named report, or else from the newest or every open one."""
 
-    def __init__(self, workspace: Workspace, named: str | None) -> None:
-        self._workspace = workspace
-        self._named = find_report(workspace, named) if named else None
-        self._open = [workspace.runs.report_of(run) for run in workspace.candidates.runs_listing(Status.OPEN)]
+    def __init__(self, runs: Runs, candidates: Candidates, named: str | None) -> None:
+        self._runs = runs
+        self._candidates = candidates
+        self._named = find_report(runs, named) if named else None
+        self._open = [runs.report_of(run) for run in candidates.runs_listing(Status.OPEN)]
         self._boxes: dict[Path, dict[str, Box]] = {}
 
     def by_id(self, accept: Sequence[str], reject: Sequence[str]) -> list[Choice]:
@@ -78,19 +92,19 @@ class Chooser:
 
     def idle_ticks(self) -> list[str]:
         """Why a ticked box does nothing, for each such box in a report that the person may still be working on."""
-        recent = [self._named] if self._named else [*self._open, *self._workspace.runs.filed(most=_RECENT)]
+        recent = [self._named] if self._named else [*self._open, *self._runs.filed(most=_RECENT)]
         told: dict[int | None, str] = {}
         for filed, candidate in ((f, c) for f in recent for c in f.report.candidates):
-            why = _IDLE.get(self._workspace.candidates.status(candidate))
+            why = _IDLE.get(self._candidates.status(candidate))
             with suppress(SintesisError):  # a damaged report with nothing left to decide must not block the others
                 if why and (box := self._box(filed, candidate)) and box.accepted:
-                    why = why.format(command=f"{ratify_command(filed.report, filed.path)} {candidate.id}")
+                    why = why.format(command=f"{filed.ratify_command} {candidate.id}")
                     told.setdefault(candidate.number, f"{candidate.id} of {filed.path.stem} is ticked, but {why}")
         return list(told.values())
 
     def open_ids(self) -> list[str]:
         """Each under the id that its newest report gives it."""
-        newest = self._workspace.runs.newest_report("weekly")
+        newest = self._runs.newest_report(TaskName.WEEKLY)
         ids: dict[int | None, str] = {}
         for filed, candidate in self._listed(Status.OPEN):
             is_newest = newest and newest.run == filed.run
@@ -102,30 +116,28 @@ class Chooser:
         choices: dict[int | None, Choice] = {}
         for filed, candidate in self._listed(Status.OPEN):
             choices.setdefault(candidate.number, self._choice(filed, candidate, None))
-        waiting = (
-            [] if self._named and not self._named.report.waiting else self._workspace.candidates.having(Status.WAITING)
-        )
+        waiting = [] if self._named and not self._named.report.waiting else self._candidates.having(Status.WAITING)
         return [
             *choices.values(),
             *(Choice(replace(c, id=f"{c.category}+{n}"), c.text) for n, c in enumerate(waiting, 1)),
         ]
 
     def passed_over(self) -> list[Choice]:
-        filed = self._named or self._workspace.runs.newest_report("weekly")
+        filed = self._named or self._runs.newest_report(TaskName.WEEKLY)
         if not filed:
             return []
-        listed = [c for c in filed.report.of("C") if self._workspace.candidates.status(c) not in APPLIED]
+        listed = [c for c in filed.report.of(Category.PASSED_OVER) if self._candidates.status(c) not in APPLIED]
         return [self._choice(filed, candidate, None) for candidate in listed]
 
     def _listed(self, status: Status) -> Iterator[tuple[Filed, Candidate]]:
         for filed in [self._named] if self._named else self._open:
-            yield from ((filed, c) for c in filed.report.candidates if self._workspace.candidates.status(c) is status)
+            yield from ((filed, c) for c in filed.report.candidates if self._candidates.status(c) is status)
 
     def _named_choice(self, label: str, accept: bool) -> Choice:
-        kind = _KINDS.get(label[:1], "weekly")
-        filed = self._named or self._workspace.runs.newest_report(kind)
+        kind = _TASKS.get(label[:1], TaskName.WEEKLY)
+        filed = self._named or self._runs.newest_report(kind)
         if not filed:
-            start = "run" if kind == "weekly" else kind
+            start = "run" if kind is TaskName.WEEKLY else kind
             raise SintesisError(
                 f"There is no {kind} report for {label} to be in.", f"Make one with `sintesis {start}`."
             )

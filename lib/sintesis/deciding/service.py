@@ -1,94 +1,187 @@
-"""`ratify`: the only way from a candidate into memory."""
+"""The one service that knows what is pending and applies choices: the only way from a candidate into memory."""
 
+import shlex
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from pathlib import Path
 
-from sintesis.deciding.choices import Choice
-from sintesis.errors import SintesisError
-from sintesis.records.candidates import APPLIED, Kind, Status
+from sintesis.deciding.choices import Choice, Chooser
+from sintesis.deciding.sift import Settled
+from sintesis.errors import SintesisError, UsageError
+from sintesis.records import ERASED, Fate, Space, StoreId, TaskName
+from sintesis.records.candidates import APPLIED, CARRIED_OVER, Candidate, Category, Kind, Status
 from sintesis.records.changes import Change, Decision, Edit
-from sintesis.services import Workspace
-from sintesis.writing.plan import Plan, check_room
-from sintesis.writing.trash import trash_for
+from sintesis.records.notices.forget import Forget
+from sintesis.records.notices.writing import Writing
+from sintesis.render.report import space_after
+from sintesis.state.candidates import Candidates
+from sintesis.state.runs import Forgetting, Runs
+from sintesis.text.topic import Topic
+from sintesis.writing.memory import Memory
+from sintesis.writing.summary import Changed, summarise
+from sintesis.writing.trash import MANIFEST, trash_for
+from sintesis.writing.writer import Writer
 
 
 @dataclass(frozen=True)
 class Ratified:
-    """`change` is None if every choice had been decided that way before."""
-
-    change: Change | None
+    change: Changed | None  # None if nothing new was decided
     accepted: list[Choice]
     rejected: list[Choice]
-    repeated: list[Choice]
+    repeated: list[Choice]  # decided that way before, or asking for no decision
+    still_open: list[str]
+    idle_ticks: list[str] = field(default_factory=list)  # why a ticked box did nothing
 
 
-def ratify(workspace: Workspace, choices: Sequence[Choice], dry_run: bool = False) -> Ratified:
-    """One change, all or nothing."""
-    with workspace.changing() as writer:
-        new = [choice for choice in choices if _is_new(workspace, choice)]
-        accepted, rejected = [c for c in new if c.accept], [c for c in new if not c.accept]
-        change = None
-        if new and dry_run:
-            change = _planned(workspace, accepted, rejected)
-        elif new:
-            touches = {edit.store for edit in edits_for(accepted)}
-            change = writer.apply(touches, lambda: _planned(workspace, accepted, rejected))
-    return Ratified(change, accepted, rejected, [choice for choice in choices if choice not in new])
+@dataclass(frozen=True)
+class Decisions:
+    runs: Runs
+    candidates: Candidates
+    writer: Writer
 
+    def chooser(self, report: str | None = None) -> Chooser:
+        return Chooser(self.runs, self.candidates, report)
 
-def edits_for(accepted: Sequence[Choice]) -> list[Edit]:
-    for choice in accepted:
-        candidate = choice.candidate
-        if not choice.text and not candidate.old:
-            raise SintesisError(f"{candidate.id} has no text left to add.", "Give it words again, or reject it.")
-        if choice.text and candidate.old and candidate.old.is_file:
-            raise SintesisError(f"{candidate.id} removes a whole file, so it takes no text.", "Accept it as it is.")
-    return [
-        replace(edit, reason="you overruled a C") if choice.candidate.kind is Kind.PASSED_OVER else edit
-        for choice in accepted
-        for edit in choice.candidate.edits(choice.text)
-    ]
+    def ratify(
+        self,
+        accept: Sequence[str],
+        reject: Sequence[str],
+        report: str | None,
+        text: str | None,
+        target: str | None,
+        dry_run: bool,
+    ) -> Ratified:
+        """Decide the named ids, or else the ticked boxes."""
+        chooser = self.chooser(report)
+        choices = chooser.by_id(accept, reject) if accept or reject else chooser.ticked()
+        if text is not None or target:
+            choices = self._reworded(choices if accept else [], text, target)
+        idle_ticks = [] if accept or reject else chooser.idle_ticks()
+        return replace(self.apply(choices, dry_run, report), idle_ticks=idle_ticks)
 
-
-def obstacle(workspace: Workspace, choices: Sequence[Choice], with_room: bool = True) -> str:
-    """Why the accepted ones can't be applied to memory as it is now, or nothing."""
-    try:
-        plan = Plan(workspace.stores, edits_for([choice for choice in choices if choice.accept]))
-        check_room(workspace.stores, plan.rewrites if with_room else [])
-    except SintesisError as error:
-        return error.problem.replace(" Nothing was changed.", "")
-    return ""
-
-
-def _is_new(workspace: Workspace, choice: Choice) -> bool:
-    status = workspace.candidates.status(choice.candidate)
-    if status in APPLIED and not choice.accept:
-        raise SintesisError(
-            f"{choice.candidate.id} was accepted already, so it can't be rejected. Nothing was changed.",
-            "Take that change back with `sintesis undo`; `sintesis log` gives its number.",
+    def apply(self, choices: Sequence[Choice], dry_run: bool, report: str | None = None) -> Ratified:
+        """One change, all or nothing."""
+        change, new = None, []
+        if choices:
+            with self.writer.changing():
+                if new := [choice for choice in choices if self._is_new(choice)]:
+                    touches = {edit.store for edit in _edits(new)}
+                    done = self._planned(new) if dry_run else self.writer.apply(touches, lambda: self._planned(new))
+                    change = summarise(done, self.writer.planner.stores, self._after_forgetting(done))
+        return Ratified(
+            change,
+            [choice for choice in new if choice.accept],
+            [choice for choice in new if not choice.accept],
+            [choice for choice in choices if choice not in new],
+            self.chooser(report).open_ids(),
         )
-    if choice.candidate.kind is Kind.GRAVESTONE or (choice.candidate.action == "none" and not choice.accept):
-        return False
-    return status not in (APPLIED if choice.accept else (Status.REJECTED,))
+
+    def obstacle(self, choices: Sequence[Choice], with_room: bool = True) -> str:
+        """Why the accepted ones can't be applied to memory as it is now, or nothing."""
+        try:
+            self.writer.planner.plan(_edits(choices), check_room=with_room)
+        except SintesisError as error:
+            return error.problem.replace(" Nothing was changed.", "")
+        return ""
+
+    def blocking(self, choices: list[Choice]) -> tuple[int, str] | None:
+        """If the whole can't be applied: the position of the last choice that stands in the way, and why."""
+        if not (problem := self.obstacle(choices)):
+            return None
+        accepted = [position for position, choice in enumerate(choices) if choice.accept][::-1]
+        return next((p for p in accepted if not self.obstacle(choices[:p] + choices[p + 1 :])), accepted[0]), problem
+
+    def space_after(self, choices: Sequence[Choice]) -> dict[StoreId, Space]:
+        accepted = [replace(choice.candidate, text=choice.text) for choice in choices if choice.accept]
+        return space_after(self.writer.planner.stores.space(), accepted)
+
+    def forgotten(self) -> list[Forgetting]:
+        """A topic is forgotten for as long as a change that forgot it stands."""
+        applied = set(self.candidates.runs_listing(*APPLIED))
+        requests = [run.forgetting for run in self.runs.find(TaskName.FORGET, "reported") if run.id in applied]
+        return [request for request in requests if request and request.topic != ERASED]
+
+    def settled(self, memory: Memory) -> Settled:
+        topics = [Topic(forgetting.topic) for forgetting in self.forgotten()]
+        rejected = [c for c in self.candidates.having(Status.REJECTED) if c.kind not in (Kind.DIARY, Kind.FORGET)]
+        return Settled(memory.entries, list(memory.notes), rejected, topics)
+
+    def still_applying(self, known: Settled, space: dict[StoreId, Space]) -> list[Candidate]:
+        """The undecided weekly candidates that still apply. The others lapse."""
+        applying = []
+        for candidate in self.candidates.having(Status.OPEN, Status.WAITING):
+            if candidate.category not in CARRIED_OVER:
+                continue
+            if known.obsolete(candidate) or (candidate.kind is Kind.DEMOTION and not space[candidate.store].is_crowded):
+                self.candidates.lapse([candidate])
+            else:
+                applying.append(known.with_twins(candidate))
+        return applying
+
+    def _reworded(self, choices: list[Choice], text: str | None, target: str | None) -> list[Choice]:
+        accepted = [choice for choice in choices if choice.accept]
+        if len(accepted) != 1 or (
+            target and accepted[0].candidate.category not in (*CARRIED_OVER, Category.PASSED_OVER)
+        ):
+            raise UsageError("--text and --target go with exactly one id, and --target only with an A, B or C.")
+        if target and target not in (names := [store.id for store in self.writer.planner.stores.of_agents]):
+            raise UsageError(f"The target must be one of {', '.join(names)}.")
+        choice = accepted[0]
+        candidate = choice.candidate.added_to(StoreId(target)) if target else choice.candidate
+        reworded = replace(choice, candidate=candidate, text=choice.text if text is None else text.strip())
+        return [reworded if other is choice else other for other in choices]
+
+    def _is_new(self, choice: Choice) -> bool:
+        status = self.candidates.status(choice.candidate)
+        if status in APPLIED and not choice.accept:
+            raise SintesisError(
+                f"{choice.id} was accepted already, so it can't be rejected. Nothing was changed.",
+                "Take that change back with `sintesis undo`; `sintesis log` gives its number.",
+            )
+        if choice.candidate.kind is Kind.GRAVESTONE or (choice.candidate.action == "none" and not choice.accept):
+            return False
+        return status not in (APPLIED if choice.accept else (Status.REJECTED,))
+
+    def _planned(self, choices: Sequence[Choice]) -> Change:
+        plan, choices = self.writer.planner.plan(_edits(choices)), sorted(choices, key=lambda c: not c.accept)
+        decisions = [
+            Decision(c.candidate.number or 0, self.candidates.status(c.candidate), _status(c)) for c in choices
+        ]
+        verdicts = {verb: [c.id for c in choices if c.accept is (verb == "accept")] for verb in ("accept", "reject")}
+        summary = "; ".join(f"{verb} {' '.join(ids)}" for verb, ids in verdicts.items() if ids)
+        reports = ", ".join(dict.fromkeys(choice.report for choice in choices if choice.report))
+        summary = f"ratify {reports}: {summary}" if reports else f"ratify: {summary}"
+        trash = trash_for(plan.rewrites, plan.steps, summary, time.time())
+        return Change("ratify", summary, plan.steps, plan.rewrites, decisions, trash)
+
+    def _after_forgetting(self, change: Change) -> list[str]:
+        if not any(step.fate is Fate.FORGOTTEN and step.old for step in change.steps):
+            return []
+        notes = [
+            f"The trash holds what went, and is enough on its own: sintesis restore --trash {shlex.quote(file.store)}"
+            for file in change.trash
+            if Path(file.store).name == MANIFEST
+        ]
+        notes += ["The archive has it too: sintesis recall --forgotten WORDS", str(Forget.OUT_OF_REACH())]
+        if any(forgetting.purge for forgetting in self.forgotten()):
+            notes.append("Our own copies are not erased yet. To erase them, run the same `forget --purge` again.")
+        return notes
 
 
-def _planned(workspace: Workspace, accepted: Sequence[Choice], rejected: Sequence[Choice]) -> Change:
-    plan = Plan(workspace.stores, edits_for(accepted))
-    check_room(workspace.stores, plan.rewrites)
-    decisions = [
-        Decision(choice.candidate.number or 0, workspace.candidates.status(choice.candidate), _outcome(choice))
-        for choice in (*accepted, *rejected)
-    ]
-    verdicts = (("accept", accepted), ("reject", rejected))
-    summary = "; ".join(f"{verb} {' '.join(c.candidate.id for c in group)}" for verb, group in verdicts if group)
-    reports = ", ".join(dict.fromkeys(choice.report for choice in (*accepted, *rejected) if choice.report))
-    summary = f"ratify {reports}: {summary}" if reports else f"ratify: {summary}"
-    trash = trash_for(plan.rewrites, plan.steps, summary, time.time())
-    return Change("ratify", summary, plan.steps, plan.rewrites, decisions, trash)
+def _edits(choices: Sequence[Choice]) -> list[Edit]:
+    edits = []
+    for choice in (choice for choice in choices if choice.accept):
+        if not choice.text and not choice.candidate.old:
+            raise SintesisError(f"{choice.id} has no text left to add.", "Give it words again, or reject it.")
+        if choice.text and not choice.is_editable:
+            raise SintesisError(f"{choice.id} removes a whole file, so it takes no text.", "Accept it as it is.")
+        for edit in choice.candidate.edits(choice.text):
+            edits.append(replace(edit, reason=Writing.OVERRULED()) if choice.is_passed_over else edit)
+    return edits
 
 
-def _outcome(choice: Choice) -> Status:
+def _status(choice: Choice) -> Status:
     if not choice.accept:
         return Status.REJECTED
     return Status.EDITED if choice.candidate.is_edited or choice.text != choice.candidate.text else Status.ACCEPTED

@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from sintesis.records import Entry, name_of
+from sintesis.records import Entry, StoreId
 from sintesis.records.candidates import Candidate, Discarded, Kind
+from sintesis.records.notices import Notice
+from sintesis.records.notices.refusal import Refusal
 from sintesis.text.topic import Topic
 from sintesis.text.words import covers, fold, one_line, overlap, stems, wording
 
@@ -19,15 +21,15 @@ _LIKE_IT_ON_THE_SAME_QUOTE = 0.5
 
 @dataclass(frozen=True)
 class Settled:
-    """`files` are the whole files of the memory folder, as entries."""
+    """What memory holds and what the person has refused, which a candidate is checked against."""
 
     entries: Sequence[Entry]
-    files: Sequence[Entry]
+    files: Sequence[Entry]  # the whole files of the memory folder
     rejected: Sequence[Candidate]
     forgotten: Sequence[Topic]
 
     @cached_property
-    def _places(self) -> set[tuple[str, str]]:
+    def _places(self) -> set[tuple[StoreId, str]]:
         return {entry.place for entry in (*self.entries, *self.files)}
 
     @cached_property
@@ -42,22 +44,22 @@ class Settled:
             return candidate
         return candidate.with_twins(self._by_wording.get(wording(candidate.old.text), []))
 
-    def obsolete(self, candidate: Candidate) -> str | None:
+    def obsolete(self, candidate: Candidate) -> Notice | None:
         """Why it no longer applies to memory as it is, if it doesn't."""
         if candidate.kind is Kind.NEW:
             for entry in self.entries:
                 if covers(entry.text, candidate.text):
-                    return f"{name_of(entry.store)} already holds it"
+                    return Refusal.HELD(store=entry.store.name)
         if any(entry.place not in self._places for entry in (*candidate.retired, *candidate.witnesses)):
-            return "its entry has changed since the prompt was made"
+            return Refusal.ENTRY_CHANGED()
         if any(topic.is_in(candidate.text) for topic in self.forgotten):
-            return "it is about a topic that you chose to forget"
+            return Refusal.FORGOTTEN()
         return None
 
     def sift(
         self, candidates: Sequence[Candidate], earlier: Sequence[Candidate] = ()
     ) -> tuple[list[Candidate], list[Discarded]]:
-        """B goes first, so that an A which repeats a replacement gives way to it. All give way to `earlier` ones."""
+        """Those that are kept, and the others. Of two that say the same, one in `earlier` wins, and then a B."""
         kept, discarded, taken = [], [], _Taken(earlier)
         for candidate in map(self.with_twins, sorted(candidates, key=lambda candidate: candidate.old is None)):
             if reason := self.obsolete(candidate) or self._refusal(candidate) or taken.clash(candidate):
@@ -68,9 +70,9 @@ class Settled:
                 taken.add(candidate)
         return kept, discarded
 
-    def _refusal(self, candidate: Candidate) -> str | None:
+    def _refusal(self, candidate: Candidate) -> Notice | None:
         is_refused = any(_was_refused(candidate, rejected) for rejected in self.rejected)
-        return "you rejected it before, and haven't said it anew" if is_refused else None
+        return Refusal.REJECTED() if is_refused else None
 
 
 class _Taken:
@@ -78,7 +80,7 @@ class _Taken:
 
     def __init__(self, candidates: Sequence[Candidate]) -> None:
         self._all: list[Candidate] = []
-        self._by_place: dict[tuple[str, str], list[Candidate]] = defaultdict(list)
+        self._by_place: dict[tuple[StoreId, str], list[Candidate]] = defaultdict(list)
         self._by_file: dict[str, list[Candidate]] = defaultdict(list)
         for candidate in candidates:
             self.add(candidate)
@@ -90,16 +92,16 @@ class _Taken:
             if entry.is_file:
                 self._by_file[entry.store].append(candidate)
 
-    def clash(self, candidate: Candidate) -> str | None:
+    def clash(self, candidate: Candidate) -> Notice | None:
         rivals = self._all
         if candidate.old:
             touched = (*candidate.retired, *candidate.twins)
             rivals = self._by_file[candidate.store] + [c for entry in touched for c in self._by_place[entry.place]]
         if any(map(candidate.repeats, rivals)):
-            return "it repeats another candidate"
+            return Refusal.REPEATS()
         # Otherwise entries that each speak against the next could all go.
         if not candidate.said and any(self._by_place[witness.place] for witness in candidate.witnesses):
-            return "the entry that it rests on would go too"
+            return Refusal.WITNESS_GOES()
         return None
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from sintesis.errors import SintesisError
 from sintesis.records import Check, Digest
+from sintesis.records.notices import Notice
 from sintesis.settings.schema import Settings
 
 PROMPT_FILE = "prompt.txt"
@@ -66,6 +67,6 @@ class Lane(ABC):
     def cancel(self, job: Job) -> None:  # noqa: B027 - most lanes leave nothing running
         """Stop whatever still works on the job."""
 
-    def caveat(self) -> str:
+    def caveat(self) -> Notice | None:
         """What the report's reader should know about this lane's judgement."""
-        return ""
+        return None

@@ -1,41 +1,50 @@
 """`log`: the changes to memory, and the life of an entry."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from sintesis.records.changes import Change
-from sintesis.services import Workspace
 from sintesis.state.archive import matching_terms, query_terms
 from sintesis.state.ledger import Life
+from sintesis.writing.summary import Changed
+from sintesis.writing.undo import undone
+from sintesis.writing.writer import Writer
 
 
 @dataclass(frozen=True)
 class Story:
+    """The life of an entry, with the changes at either end of it."""
+
     life: Life
-    came: Change
-    went: Change | None
+    came: Changed
+    went: Changed | None
     successor: Life | None
 
 
-def changes_about(workspace: Workspace, query: str) -> list[Change]:
-    """Newest first, and up to date with what others have done."""
-    if not workspace.journal.is_empty():
-        workspace.observe()
-    return [
+@dataclass(frozen=True)
+class Log:
+    changes: list[Changed]  # newest first
+    stories: list[Story]
+
+
+def read_log(writer: Writer, query: str, limit: int) -> Log:
+    """Up to date with what others have done. Stories are told only of entries that match a query."""
+    journal = writer.journal
+    if not journal.is_empty():
+        with writer.changing():
+            writer.observe()
+    undone_by = undone(done := journal.done())
+    changes = {change.id: replace(Changed.of(change), undone_by=undone_by.get(change.id)) for change in done}
+    found = [
         change
-        for change in reversed(workspace.journal.done())
-        if not query
-        or _has_all(query, " ".join([change.summary, *(f"{s.old or ''} {s.new or ''}" for s in change.steps)]))
+        for change in reversed(changes.values())
+        if _has_all(query, " ".join([change.summary, *(f"{step.old or ''} {step.new or ''}" for step in change.steps)]))
     ]
-
-
-def stories(workspace: Workspace, query: str) -> list[Story]:
-    changes = {change.id: change for change in workspace.journal.done()}
-    lives = {life.id: life for life in workspace.journal.ledger.lives()}
-    return [
+    lives = {life.id: life for life in journal.ledger.lives()} if query else {}
+    stories = [
         Story(life, changes[life.came], changes.get(life.went or 0), lives.get(life.successor or 0))
         for life in lives.values()
         if _has_all(query, life.text)
     ]
+    return Log(found[:limit], stories[-limit:])
 
 
 def _has_all(query: str, text: str) -> bool:

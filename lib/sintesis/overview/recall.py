@@ -1,14 +1,15 @@
 """`recall`: searching the archive and the diary."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
-from sintesis.records import DIARY, Fate, in_folder
-from sintesis.secrets.redact import redact
-from sintesis.services import Workspace
-from sintesis.state.archive import Archived, matching_terms
+from sintesis.agents.store import read_file
+from sintesis.agents.stores import Stores
+from sintesis.records import Fate
+from sintesis.state.archive import Archive, Archived, matching_terms
 from sintesis.text.topic import Topic
 from sintesis.text.words import printable
-from sintesis.writing.memory import forgotten
 
 _STANDING = {
     Fate.STALE: "no longer true",
@@ -22,32 +23,34 @@ _STANDING = {
 
 @dataclass(frozen=True)
 class Recalled:
-    """Redacted, since an agent may read it. A paragraph of the diary has no `entry`."""
+    """An archived entry, or else a paragraph of the diary."""
 
     text: str
     standing: str
     entry: Archived | None = None
 
 
-def recall(workspace: Workspace, query: str, with_forgotten: bool = False) -> list[Recalled]:
+def recall(
+    archive: Archive, stores: Stores, query: str, forgotten: Sequence[str], with_forgotten: bool
+) -> list[Recalled]:
     """Best match first. Of an entry that left several times, the last time counts."""
-    topics = [] if with_forgotten else [Topic(forgetting.topic) for forgetting in forgotten(workspace)]
+    topics = [] if with_forgotten else list(map(Topic, forgotten))
     latest: dict[tuple[str, str], Archived] = {}
-    for entry in workspace.journal.archive.search(printable(query)):
+    for entry in archive.search(printable(query)):
         earlier = latest.get((entry.store, entry.text))
         latest[entry.store, entry.text] = entry if not earlier or entry.id > earlier.id else earlier
     found = []
-    held = {store: set(workspace.stores.texts(store)) for store in {s for s, _ in latest if not in_folder(s)}}
+    held = {name: set(store.texts()) for name, store in stores.lists.items() if any(name == s for s, _ in latest)}
     for entry in latest.values():
-        is_back = _is_in_file(workspace, entry) if in_folder(entry.store) else entry.text in held[entry.store]
+        is_back = _is_in_file(entry) if entry.store.is_note else entry.text in held[entry.store]
         if with_forgotten or is_back or entry.fate is not Fate.FORGOTTEN:
             standing = f"in memory now (archived as: {_STANDING[entry.fate]})" if is_back else _STANDING[entry.fate]
-            found.append(Recalled(redact(entry.text), standing, entry))
-    matches = [(matching_terms(query, text), text) for text in workspace.stores.entries(DIARY)]
-    found += [Recalled(redact(text), "diary: a summary") for score, text in sorted(matches, reverse=True) if score]
+            found.append(Recalled(entry.text, standing, entry))
+    matches = [(matching_terms(query, text), text) for text in stores.diary.texts()]
+    found += [Recalled(text, "diary: a summary") for score, text in sorted(matches, reverse=True) if score]
     return [recalled for recalled in found if not any(topic.is_in(recalled.text) for topic in topics)]
 
 
-def _is_in_file(workspace: Workspace, entry: Archived) -> bool:
-    content = (workspace.stores.read(entry.store) or "").replace("\r\n", "\n")
+def _is_in_file(entry: Archived) -> bool:
+    content = (read_file(Path(entry.store)) or "").replace("\r\n", "\n")
     return "\n" + entry.text.replace("\r\n", "\n").strip("\n") + "\n" in f"\n{content}\n"

@@ -2,16 +2,17 @@
 
 from dataclasses import dataclass
 
-from sintesis.records import Space
-from sintesis.records.candidates import APPLIED, Status
-from sintesis.services import Workspace
-from sintesis.state.runs import Filed, Run
-from sintesis.tasks.tick import next_start
+from sintesis.records import Space, StoreId, TaskName
+from sintesis.records.candidates import APPLIED, CARRIED_OVER, Category, Status
+from sintesis.records.report import Filed
+from sintesis.state.candidates import Candidates
+from sintesis.tasks.outcome import Outcome
+from sintesis.tasks.queue import Queue
 
 
 @dataclass(frozen=True)
 class Record:
-    """One weekly report. A candidate counts in the week that first proposed it. `overruled` counts Cs."""
+    """How one weekly report's candidates fared. A candidate counts in the week that first proposed it."""
 
     week: str
     lane: str
@@ -20,37 +21,38 @@ class Record:
     rejected: int
     undone: int
     undecided: int
-    overruled: int
+    overruled: int  # Cs that were kept after all
     unsupported: int
 
 
 @dataclass(frozen=True)
 class Standing:
-    """`due` is None if the week's run is due now."""
-
-    due: float | None
-    unfinished: list[Run]
+    due: float | None  # when `tick` starts the next run; None if its next call does
+    unfinished: list[Outcome]
     open_reports: list[tuple[Filed, list[str]]]
     waiting: int
-    space: dict[str, Space]
+    space: dict[StoreId, Space]
     records: list[Record]
 
 
-def standing(workspace: Workspace) -> Standing:
+def standing(queue: Queue, candidates: Candidates, space: dict[StoreId, Space], due: float | None) -> Standing:
     open_reports = []
-    undecided = {candidate.number for candidate in workspace.candidates.having(Status.OPEN)}
-    for filed in map(workspace.runs.report_of, workspace.candidates.runs_listing(Status.OPEN)):
+    undecided = {candidate.number for candidate in candidates.having(Status.OPEN)}
+    for filed in map(queue.runs.report_of, candidates.runs_listing(Status.OPEN)):
         if listed := [candidate for candidate in filed.report.candidates if candidate.number in undecided]:
             open_reports.append((filed, [candidate.id for candidate in listed]))
             undecided -= {candidate.number for candidate in listed}
     records = []
-    for filed in reversed(workspace.runs.filed("weekly")):
-        tally, passed_over = (workspace.candidates.tally(filed.run, *categories) for categories in ("AB", "C"))
+    for filed in reversed(queue.runs.filed(TaskName.WEEKLY)):
+        tally, passed_over = (
+            candidates.tally(filed.run, *CARRIED_OVER),
+            candidates.tally(filed.run, Category.PASSED_OVER),
+        )
         decided = (tally[status] for status in (Status.ACCEPTED, Status.EDITED, Status.REJECTED, Status.UNDONE))
         unsupported = sum(discarded.unsupported for discarded in filed.report.discarded)
         overruled = sum(passed_over[status] for status in APPLIED)
         numbers = (*decided, tally[Status.OPEN] + tally[Status.WAITING], overruled, unsupported)
         records.append(Record(filed.path.stem, filed.report.lane or "none", *numbers))
-    waiting = len(workspace.candidates.having(Status.WAITING))
-    unfinished = workspace.runs.find(None, "queued", "failed")
-    return Standing(next_start(workspace), unfinished, open_reports, waiting, workspace.stores.space(), records)
+    waiting = len(candidates.having(Status.WAITING))
+    unfinished = [queue.queued(run) for run in queue.runs.find(None, "queued", "failed")]
+    return Standing(due, unfinished, open_reports, waiting, space, records)

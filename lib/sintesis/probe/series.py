@@ -1,18 +1,20 @@
 """`probe`: whether the agent's answers went back when its memory did."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Literal
 
-from sintesis.agents.hermes.agent import Agent
+from sintesis.agents.stores import Stores
 from sintesis.errors import SintesisError
 from sintesis.probe import drift
-from sintesis.records import ERASED, MEMORY, USER, fingerprint
+from sintesis.records import ERASED, FACTS, fingerprint
 from sintesis.secrets.redact import redact
-from sintesis.services import Workspace
+from sintesis.settings.schema import ProbeSettings
 from sintesis.state.samples import BASELINE, CHANGED, RESTORED, Sample, Samples
 from sintesis.text.words import one_line, printable
+from sintesis.writing.writer import Writer
 
 Status = Literal["no_baseline", "too_few_samples", "awaiting_changed", "within_noise", "awaiting_restored", "measured"]
 Stages = dict[str, list[Sample]]
@@ -20,60 +22,56 @@ Stages = dict[str, list[Sample]]
 
 @dataclass(frozen=True)
 class Finding:
-    """`remaining` is the share of the drift that the restore left. Only a measured finding has one."""
-
     status: Status
     noise: float | None = None
     changed: drift.Shift | None = None
     restored: drift.Shift | None = None
-    remaining: float | None = None
+    remaining: float | None = None  # the share of the drift that the restore left
 
 
 @dataclass(frozen=True)
 class Comparison:
-    """`questions` has the finding for each question alone. `series` is 0 before the first sample."""
-
-    series: int
+    series: int  # 0 before the first sample
     stages: Stages
     finding: Finding
-    questions: dict[str, Finding]
+    questions: list[tuple[str, Finding]]  # the finding for each question alone
     warnings: list[str]
 
 
-def require_agent(workspace: Workspace) -> None:
-    if not workspace.settings.probe.command:
-        workspace.places.require_hermes()
-
-
-def take(workspace: Workspace, stage: str, named: Sequence[str], times: int | None) -> int:
+def take(
+    store: Samples,
+    writer: Writer,
+    ask: Callable[[str], str],
+    settings: ProbeSettings,
+    folder: Path | None,
+    stage: str,
+    named: Sequence[str],
+) -> int:
     """Ask every question, and store all the answers or none. Returns the series that they joined."""
-    store, settings = Samples(workspace.db), workspace.settings.probe
     series = 0 if stage == BASELINE else store.newest_series()
     questions = _questions_to_ask(_tidy(named), _tidy(settings.questions), _questions(store.stages(series)))
-    agent = Agent(workspace.places.hermes, settings.command, settings.timeout_seconds)
     samples = []
-    for question in questions * (times or settings.samples):
-        memory = _memory(workspace)
+    for question in questions * settings.samples:
+        memory = _memory(writer.planner.stores, folder)
         try:
-            samples.append(Sample(question, agent.ask(question), time.time(), memory))
+            samples.append(Sample(question, ask(question), time.time(), memory))
         except SintesisError as error:
             stopped = f"Nothing of the {stage} stage was stored; it stopped at “{one_line(question, 80)}”."
             raise SintesisError(error.problem, f"{stopped} {error.remedy}") from error
-    with workspace.changing():
+    with writer.changing():
         series = series or store.newest_series() + 1
         store.save(series, stage, samples)
     return series
 
 
-def compare(workspace: Workspace, series: int | None) -> Comparison:
-    store = Samples(workspace.db)
+def compare(store: Samples, series: int | None) -> Comparison:
     newest = store.newest_series()
     if series and series > newest:
         remedy = f"The newest is {newest}." if newest else "Start one with `sintesis probe baseline`."
         raise SintesisError(f"There is no series {series}.", remedy)
     stages = store.stages(series or newest)
     questions = _questions(stages)
-    each = {question: _find(stages, [question]) for question in questions}
+    each = [(question, _find(stages, [question])) for question in questions]
     return Comparison(series or newest, stages, _find(stages, questions), each, _warnings(stages))
 
 
@@ -83,7 +81,7 @@ def _tidy(questions: Sequence[str]) -> list[str]:
 
 
 def _questions(stages: Stages) -> list[str]:
-    """Less those that a purge has cut into, or into whose answers: what is left of them would compare falsely."""
+    """The questions that were asked, but for any whose text or answers a purge has cut into."""
     samples = [sample for taken in stages.values() for sample in taken]
     purged = {sample.question for sample in samples if ERASED in sample.question or ERASED in sample.answer}
     return list(dict.fromkeys(sample.question for sample in samples if sample.question not in purged))
@@ -103,11 +101,10 @@ def _questions_to_ask(named: list[str], configured: list[str], fixed: list[str])
     return fixed or named or configured
 
 
-def _memory(workspace: Workspace) -> str:
-    stores, folder = workspace.stores, workspace.settings.memory_dir
-    notes = [note.content for note in stores.notes(folder)] if folder else []
-    facts = sorted(fact.content for fact in stores.facts())
-    return fingerprint(repr((stores.entries(MEMORY), stores.entries(USER), facts, notes)))
+def _memory(stores: Stores, folder: Path | None) -> str:
+    notes = [note.content for note in stores.folder(folder).notes()] if folder else []
+    held = (sorted(store.texts()) if store.id == FACTS else store.texts() for store in stores.of_agents)
+    return fingerprint(repr((*held, notes)))
 
 
 def _find(stages: Stages, questions: list[str]) -> Finding:

@@ -1,14 +1,15 @@
 """Plain data that passes between the stages. Times are Unix seconds."""
 
 import hashlib
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime
 from enum import StrEnum
 from pathlib import PurePath
-from typing import Literal
+from typing import Any
 
-LaneName = Literal["local", "browser", "api", "manual"]
-MEMORY, USER, FACTS, DIARY = "memory", "user", "facts", "diary"
+from sintesis.errors import SintesisError
+
 DAY = 86_400.0
 CROWDED = 0.85
 WHOLE_FILE = "file:"
@@ -20,19 +21,45 @@ def fingerprint(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:24]
 
 
-def target_of(store: str) -> str:
-    """The name that users and models see. A store is one of the four above, or the path of a file in a folder."""
-    return PurePath(store).name
+class StoreId(str):
+    """The identity of a store: a fixed word, or the whole path of a note in a memory folder."""
+
+    @property
+    def is_note(self) -> bool:
+        return PurePath(self).is_absolute()
+
+    @property
+    def target(self) -> str:
+        """What models and scripts call it."""
+        return PurePath(self).name
+
+    @property
+    def name(self) -> str:
+        """What a sentence calls it."""
+        return "/".join(PurePath(self).parts[-2:]) if self.is_note else _NAMES[self]
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, *_: object) -> Any:
+        from pydantic_core import core_schema
+
+        return core_schema.no_info_after_validator_function(cls, core_schema.str_schema())
 
 
-def name_of(store: str) -> str:
-    """A store as a sentence names it."""
-    names = {MEMORY: "MEMORY.md", USER: "USER.md", FACTS: "the fact store", DIARY: "the diary"}
-    return names.get(store) or "/".join(PurePath(store).parts[-2:])
+MEMORY, USER, FACTS, DIARY = map(StoreId, ("memory", "user", "facts", "diary"))
+_NAMES = {MEMORY: "MEMORY.md", USER: "USER.md", FACTS: "the fact store", DIARY: "the diary"}
 
 
-def in_folder(store: str) -> bool:
-    return store not in (MEMORY, USER, FACTS, DIARY)
+class LaneName(StrEnum):
+    LOCAL = "local"
+    BROWSER = "browser"
+    API = "api"
+    MANUAL = "manual"
+
+
+class TaskName(StrEnum):
+    WEEKLY = "weekly"
+    FORGET = "forget"
+    COMPACT = "compact"
 
 
 class Fate(StrEnum):
@@ -68,29 +95,26 @@ class Message:
 
 @dataclass(frozen=True)
 class Entry:
-    """One item of memory. `text` is redacted; `key` is the fingerprint of the text as stored.
+    """One item of memory, with its secrets redacted."""
 
-    `since` is when it came, if we know. `seen` is the earliest time at which we know that it stood as it does now.
-    """
-
-    store: str
+    store: StoreId
     text: str
-    key: str
-    since: float | None = None
+    key: str  # the fingerprint of the text as stored
+    since: float | None = None  # when it entered memory, if we know
     ref: str = ""
-    seen: float | None = None
+    seen: float | None = None  # it has not changed since this time
 
     @property
     def target(self) -> str:
-        return target_of(self.store)
+        return self.store.target
 
     @property
     def written(self) -> date | None:
-        """Near enough for telling the year of a date that the entry gives without one."""
+        """Roughly when it was written, which gives the year of a date that has none."""
         return None if self.since is None else datetime.fromtimestamp(self.since - 7 * DAY, UTC).date()
 
     @property
-    def place(self) -> tuple[str, str]:
+    def place(self) -> tuple[StoreId, str]:
         return self.store, self.key
 
     @property
@@ -110,7 +134,7 @@ class Digest:
 
 @dataclass(frozen=True)
 class Space:
-    """How full a memory file is, in characters as Hermes counts them."""
+    """How full a memory file is, in characters as its agent counts them."""
 
     used: int
     limit: int
@@ -132,3 +156,11 @@ class Check:
     ok: bool
     detail: str
     remedy: str = ""
+
+    @classmethod
+    def of(cls, name: str, attempt: Callable[[], str]) -> "Check":
+        """It passes with what the attempt returns, or fails with the error that it raises."""
+        try:
+            return cls(name, True, attempt())
+        except SintesisError as error:
+            return cls(name, False, error.problem, error.remedy)

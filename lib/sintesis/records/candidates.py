@@ -4,9 +4,21 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
-from sintesis.records import Entry, Fate, in_folder, target_of
+from sintesis.records import Entry, Fate, StoreId
 from sintesis.records.changes import Edit
+from sintesis.records.notices import Notice, Words
 from sintesis.text.words import covers, fold, overlap, wording
+
+
+class Category(StrEnum):
+    """A report's sections. The letter opens each id."""
+
+    NEW = "A"
+    STALE = "B"
+    PASSED_OVER = "C"
+    DIARY = "D"
+    FORGET = "F"
+    COMPACT = "M"
 
 
 class Kind(StrEnum):
@@ -36,6 +48,7 @@ class Status(StrEnum):
     LAPSED = "lapsed"  # memory changed, so it no longer applies
 
 
+CARRIED_OVER = (Category.NEW, Category.STALE)  # the next weekly report takes these up while they are undecided
 APPLIED = (Status.ACCEPTED, Status.EDITED)
 _FATES = dict.fromkeys((Kind.DUPLICATE, Kind.DEMOTION, Kind.MERGE, Kind.DIARY), Fate.DEMOTED) | {
     Kind.FORGET: Fate.FORGOTTEN
@@ -44,7 +57,7 @@ _FATES = dict.fromkeys((Kind.DUPLICATE, Kind.DEMOTION, Kind.MERGE, Kind.DIARY), 
 
 @dataclass(frozen=True)
 class Evidence:
-    """Checked words, from a message or from another entry. Hermes prunes rows, so it stands without its row."""
+    """Checked words, from a message or from another entry. They outlast the message, which may be pruned."""
 
     quote: str
     message_id: int | None = None
@@ -56,27 +69,25 @@ class Evidence:
 
 @dataclass(frozen=True)
 class Candidate:
-    """`also` leaves together with `old`. A twin is a copy of `old`, and follows it. `number` is its stored row."""
-
-    category: str
+    category: Category
     kind: Kind
-    store: str
+    store: StoreId
     text: str = ""
     old: Entry | None = None
-    reason: str = ""
+    reason: Words = ""
     evidence: list[Evidence] = field(default_factory=list)
-    also: list[Entry] = field(default_factory=list)
-    twins: list[Entry] = field(default_factory=list)
-    links: list[Entry] = field(default_factory=list)
-    warnings: list[str] = field(default_factory=list)
+    also: list[Entry] = field(default_factory=list)  # leave together with `old`
+    twins: list[Entry] = field(default_factory=list)  # copies of `old`, which change as it does
+    links: list[Entry] = field(default_factory=list)  # link to `old`, and are cleaned when it goes
+    warnings: list[Words] = field(default_factory=list)
     as_of: float = 0
     is_edited: bool = False
-    id: str = ""
-    number: int | None = None
+    id: str = ""  # in its report, such as "B1"
+    number: int | None = None  # in our database
 
     @property
     def target(self) -> str:
-        return target_of(self.store)
+        return self.store.target
 
     @property
     def action(self) -> str:
@@ -109,16 +120,16 @@ class Candidate:
             *(replace(edit, store=twin.store, old=twin, if_present=True) for twin in self.twins),
         ]
 
-    def added_to(self, store: str) -> "Candidate":
+    def added_to(self, store: StoreId) -> "Candidate":
         """As a new entry of that store, which retires nothing."""
         return replace(self, store=store, old=None, also=[], twins=[], evidence=self.said)
 
     def with_twins(self, entries: Sequence[Entry]) -> "Candidate":
-        """Hermes copies what it adds into the fact store, and leaves that copy behind when the entry changes."""
-        if not self.old or in_folder(self.old.store) or _FATES.get(self.kind):
+        """An agent may copy an entry into another store, and leave that copy behind when the entry changes."""
+        if not self.old or self.old.store.is_note or _FATES.get(self.kind):
             return self
         spared, said = {entry.place for entry in self.witnesses}, wording(self.old.text)
-        mirrored = (entry for entry in entries if not in_folder(entry.store) and entry.place not in spared)
+        mirrored = (entry for entry in entries if not entry.store.is_note and entry.place not in spared)
         copies = [entry for entry in mirrored if said and wording(entry.text) == said]
         if self.old.place in (places := [entry.place for entry in copies]):
             del copies[places.index(self.old.place)]
@@ -151,12 +162,15 @@ class Discarded:
 
     category: str
     text: str
-    reason: str
+    reason: Words
     unsupported: bool = True
 
 
 class Refused(Exception):
-    """Raised with the reason by a check that a proposal fails."""
+    """Raised by a check that a proposal fails."""
+
+    def __init__(self, reason: Notice) -> None:
+        self.reason = reason
 
 
 def _quotes_meet(first: str, second: str) -> bool:

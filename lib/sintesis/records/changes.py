@@ -3,7 +3,8 @@
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
-from sintesis.records import Entry, Fate
+from sintesis.records import Entry, Fate, StoreId
+from sintesis.records.notices import Words
 
 ChangeKind = Literal["ratify", "undo", "restore", "outside", "first"]
 
@@ -13,27 +14,30 @@ class Edit:
     """Add `text`, or put it in place of `old`, or with no text remove `old`. `label` names it in errors."""
 
     label: str
-    store: str
+    store: StoreId
     text: str = ""
     old: Entry | None = None
     fate: Fate = Fate.STALE
-    reason: str = ""
+    reason: Words = ""
     quote: str = ""
     if_present: bool = False
     as_file: bool = False
     relies_on: Entry | None = None
+
+    def step(self, old: str | None, new: str | None) -> "Step":
+        return Step(self.store, old, new, self.label, self.fate, self.reason, self.quote, self.as_file)
 
 
 @dataclass(frozen=True)
 class Step:
     """One entry that came, went or was reworded, word for word. `row` is all of a removed fact, for putting it back."""
 
-    store: str
+    store: StoreId
     old: str | None
     new: str | None
     label: str = ""
     fate: Fate = Fate.STALE
-    reason: str = ""
+    reason: Words = ""
     quote: str = ""
     as_file: bool = False
     row: dict[str, Any] | None = None
@@ -49,10 +53,18 @@ class Step:
 class Rewrite:
     """A file's exact content before and after. None means that there is no file."""
 
-    store: str
+    store: StoreId
     before: str | None
     after: str | None
     mode: int = 0o600
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What a change would do to one store or to several."""
+
+    steps: list[Step] = field(default_factory=list)
+    rewrites: list[Rewrite] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -78,5 +90,5 @@ class Change:
     at: float = 0
 
     @property
-    def stores(self) -> set[str]:
+    def stores(self) -> set[StoreId]:
         return {step.store for step in self.steps} | {rewrite.store for rewrite in self.rewrites}

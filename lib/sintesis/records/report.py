@@ -3,9 +3,12 @@
 import shlex
 from dataclasses import dataclass, field
 from datetime import date
+from pathlib import Path
+from typing import Literal
 
-from sintesis.records import Space
-from sintesis.records.candidates import Candidate, Discarded
+from sintesis.records import LaneName, Space, StoreId, TaskName
+from sintesis.records.candidates import Candidate, Category, Discarded
+from sintesis.records.notices import Words
 from sintesis.text.words import count
 
 
@@ -20,29 +23,29 @@ class Lost:
 
     number: int
     change: int
-    store: str
+    store: StoreId
     text: str
     reworded: bool
 
 
 @dataclass(frozen=True)
 class Report:
-    kind: str
+    kind: TaskName
     title: str
     today: date
-    lane: str
+    lane: LaneName | Literal[""]  # empty if no model was asked
     candidates: list[Candidate]
     discarded: list[Discarded] = field(default_factory=list)
-    warnings: list[str] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
+    warnings: list[Words] = field(default_factory=list)
+    notes: list[Words] = field(default_factory=list)
     lost: list[Lost] = field(default_factory=list)
-    space: dict[str, Space] = field(default_factory=dict)
+    space: dict[StoreId, Space] = field(default_factory=dict)
     waiting: int = 0
     as_of: float = 0
     marker: str = ""
     flags: list[str] = field(default_factory=list)
 
-    def of(self, *categories: str) -> list[Candidate]:
+    def of(self, *categories: Category) -> list[Candidate]:
         return [candidate for candidate in self.candidates if candidate.category in categories]
 
     @property
@@ -51,8 +54,9 @@ class Report:
 
     @property
     def tally(self) -> str:
-        if self.kind == "weekly":
-            return f"{len(self.of('A'))} new, {len(self.of('B'))} stale, {len(self.of('C'))} not worth recording"
+        if self.kind is TaskName.WEEKLY:
+            new, stale, passed_over = (len(self.of(Category(letter))) for letter in "ABC")
+            return f"{new} new, {stale} stale, {passed_over} not worth recording"
         kept = len(self.candidates) - len(self.decisions)
         proposed = f"{count(len(self.decisions), 'change')} proposed"
         return f"{proposed}, {count(kept, 'gravestone')} kept" if kept else proposed
@@ -60,3 +64,16 @@ class Report:
     def command(self, *words: object) -> str:
         """One that acts on the home that this report belongs to."""
         return shlex.join(["sintesis", *map(str, words), *self.flags])
+
+
+@dataclass(frozen=True)
+class Filed:
+    """A report as it was first written, and where."""
+
+    run: int
+    report: Report
+    path: Path
+
+    @property
+    def ratify_command(self) -> str:
+        return self.report.command("ratify", "--report", self.path.stem)

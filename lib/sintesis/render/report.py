@@ -4,12 +4,13 @@ import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from datetime import datetime, tzinfo
 from pathlib import Path
 
-from sintesis.records import Entry, Space, name_of
+from sintesis.records import Entry, Space, StoreId
+from sintesis.records.calendar import Calendar
 from sintesis.records.candidates import Candidate
-from sintesis.records.report import Report
+from sintesis.records.notices import Words
+from sintesis.records.report import Filed
 from sintesis.text.entry_file import DELIMITER
 from sintesis.text.words import count, one_line, printable
 
@@ -27,7 +28,7 @@ def numbered(candidates: Sequence[Candidate]) -> list[Candidate]:
     return result
 
 
-def cost(candidate: Candidate, store: str | None = None) -> int:
+def cost(candidate: Candidate, store: StoreId | None = None) -> int:
     """Characters that accepting it adds to a store, its own by default. Each entry brings a delimiter."""
     store = store or candidate.store
     twins = [twin for twin in candidate.twins if twin.store == store]
@@ -36,7 +37,7 @@ def cost(candidate: Candidate, store: str | None = None) -> int:
     return sum(len(text) + len(DELIMITER) for text in added) - sum(len(text) + len(DELIMITER) for text in gone)
 
 
-def space_after(space: Mapping[str, Space], candidates: Sequence[Candidate]) -> dict[str, Space]:
+def space_after(space: Mapping[StoreId, Space], candidates: Sequence[Candidate]) -> dict[StoreId, Space]:
     after = {}
     for store, room in space.items():
         used = (room.used or -len(DELIMITER)) + sum(cost(candidate, store) for candidate in candidates)
@@ -44,13 +45,9 @@ def space_after(space: Mapping[str, Space], candidates: Sequence[Candidate]) -> 
     return after
 
 
-def ratify_command(report: Report, path: Path) -> str:
-    return report.command("ratify", "--report", path.stem)
-
-
-def as_text(text: str, most: int | None = None) -> str:
+def as_text(text: Words, most: int | None = None) -> str:
     """On one line, and with nothing that Markdown or HTML would act on."""
-    line = _MARKUP.sub(lambda mark: "\\" + mark[0], one_line(text, most))
+    line = _MARKUP.sub(lambda mark: "\\" + mark[0], one_line(str(text), most))
     return line.replace("<", "&lt;")
 
 
@@ -61,11 +58,10 @@ def fenced(text: str, label: str, most: int | None = None) -> str:
     return f"{fence}{label}\n{text}\n{fence}"
 
 
-def render_report(report: Report, path: Path, zone: tzinfo) -> str:
+def render_report(filed: Filed, calendar: Calendar) -> str:
     import jinja2
 
-    def day(time: float) -> str:
-        return f"{datetime.fromtimestamp(time, zone):%Y-%m-%d}"
+    report, day = filed.report, calendar.day
 
     def age(entry: Entry) -> str:
         return "age unknown" if entry.since is None else f"since {day(entry.since)}"
@@ -78,10 +74,10 @@ def render_report(report: Report, path: Path, zone: tzinfo) -> str:
         keep_trailing_newline=True,
     )
     environment.filters |= {"text": as_text, "fenced": fenced, "day": day, "age": age, "cost": cost, "count": count}
-    environment.filters["name"] = lambda store: as_text(name_of(store))
+    environment.filters["name"] = lambda store: as_text(store.name)
     return environment.get_template("report.md.j2").render(
         report=report,
         format=FORMAT,
-        command=ratify_command(report, path),
+        command=filed.ratify_command,
         after=space_after(report.space, report.decisions),
     )

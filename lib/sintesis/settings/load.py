@@ -35,13 +35,16 @@ def variable(key: Key) -> str:
     return "_".join(("sintesis", *key)).upper()
 
 
-def load_settings(path: Path | None, flags: Mapping[str, Any]) -> Settings:
-    """`flags` has dotted keys, and None for a flag that was not given."""
+def load_settings(path: Path | None, *overrides: Mapping[str, Any]) -> Settings:
+    """Overrides are shaped like config.toml, and None in them means not given. A later one wins."""
+    flags = {name: value for given in overrides for name, value in _dotted(given) if value is not None}
     values = _read(path) if path and path.exists() else {}
     for name in _FOLDERS:  # cron's working directory is nothing to rely on
         if path and isinstance(values.get(name), str) and values[name]:
             values[name] = path.parent / user_path(values[name])
     origins: dict[Key, str] = {}
+    if unknown := flags.keys() - {".".join(key) for key, _ in every_setting()}:
+        raise SintesisError(f"There is no setting {min(unknown)}.", "docs/reference.md lists the settings.")
     for key, field in every_setting():
         value, origin = flags.get(".".join(key)), f"--{key[-1].replace('_', '-')}"
         if value is None:
@@ -55,6 +58,13 @@ def load_settings(path: Path | None, flags: Mapping[str, Any]) -> Settings:
         return Settings.model_validate(values)
     except ValidationError as error:
         raise _explain(error, path, origins) from None  # the cause would repeat values, and one may be a key
+
+
+def _dotted(given: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
+    for name, value in given.items():
+        yield from (
+            ((f"{name}.{key}", item) for key, item in value.items()) if isinstance(value, dict) else [(name, value)]
+        )
 
 
 def _read(path: Path) -> dict[str, Any]:

@@ -8,7 +8,7 @@ from pydantic import Field, SecretStr
 from sintesis.records import LaneName
 from sintesis.settings.browser import BrowserSettings, SiteSettings
 from sintesis.settings.local import LocalSettings
-from sintesis.settings.table import AnyCase, Command, Names, Several, Table, UserPath
+from sintesis.settings.table import AnyCase, Command, Names, Several, Table, UserPath, Zone
 
 AnyLane = Annotated[LaneName, AnyCase]
 Weekday = Literal["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
@@ -37,7 +37,7 @@ class ApiSettings(Table):
 
 class ScheduleSettings(Table):
     day: Annotated[Weekday, AnyCase] = Field("monday", description="The day on which `tick` starts the week's run.")
-    at: time = Field(time(7), description="The time of day, in Hermes's time zone.")
+    at: time = Field(time(7), description="The time of day, in your time zone.")
 
 
 class DiarySettings(Table):
@@ -55,10 +55,11 @@ class ProbeSettings(Table):
 
 
 class Settings(Table):
-    lane: AnyLane = Field("local", description='Who judges the week: "local", "browser", "api" or "manual".')
+    lane: AnyLane = Field(LaneName.LOCAL, description='Who judges the week: "local", "browser", "api" or "manual".')
     fallback_lane: AnyLane | None = Field(None, description="The lane to use when that one fails. Unset: none.")
     reports_dir: UserPath | None = Field(None, description="Where reports go. Unset: reports/ in the Sintesis home.")
     memory_dir: UserPath | None = Field(None, description="A folder of Markdown memory to look after as well.")
+    timezone: Zone | None = Field(None, description="Such as \"Asia/Jakarta\". Unset: Hermes's, else the system's.")
     lock_seconds: float = Field(15, ge=0, description="How long to wait for a lock that another process holds.")
     digest: DigestSettings = DigestSettings()
     browser: BrowserSettings = BrowserSettings()

@@ -3,6 +3,7 @@
 import shlex
 from pathlib import Path
 from typing import Annotated, Any
+from zoneinfo import available_timezones
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict
 
@@ -36,6 +37,13 @@ def _shell_words(value: Any) -> Any:
     return shlex.split(value) if isinstance(value, str) else value
 
 
+def _known_zone(name: str) -> str:
+    if name not in available_timezones():
+        raise ValueError("name a zone of the IANA database, such as Asia/Jakarta")
+    return name
+
+
+Zone = Annotated[str, AfterValidator(_known_zone)]
 AnyCase = BeforeValidator(_lower)
 Names = Annotated[list[str], BeforeValidator(_listed)]
 Several = Annotated[list[str], BeforeValidator(_one_or_more)]

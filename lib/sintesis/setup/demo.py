@@ -2,19 +2,19 @@
 
 import json
 import sqlite3
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing
 from datetime import UTC, datetime, timedelta
 from importlib.resources import files
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
 
 from sintesis.places import Places
-from sintesis.services import Workspace
+from sintesis.records import TaskName
+from sintesis.services import Services
+from sintesis.settings.load import load_settings
 from sintesis.settings.schema import Settings
-from sintesis.tasks.task import Outcome
-from sintesis.tasks.weekly import task as weekly
+from sintesis.tasks.outcome import Outcome
+from sintesis.tasks.weekly.window import Week
 from sintesis.text import entry_file
 
 _SCHEMA = """
@@ -24,25 +24,24 @@ CREATE INDEX idx_messages_session ON messages (session_id, timestamp);
 """
 
 
-@contextmanager
-def demo(settings: Settings) -> Iterator[Outcome]:
-    """Its report lasts as long as the context, unless the settings name a folder for it."""
+def demo(reports_dir: Path | None) -> tuple[Outcome, str]:
+    settings = Settings(reports_dir=reports_dir, local=load_settings(None).local)
+    with TemporaryDirectory(prefix="sintesis-demo-") as folder:
+        week, places = Week(_write_home(Path(folder)).timestamp()), Places(Path(folder), Path(folder, "sintesis"))
+        outcome = Services(places, settings, create=True).carry_out(lambda s: s.queue.start(TaskName.WEEKLY, week))
+        return outcome, outcome.report.read_text(encoding="utf-8") if outcome.report else ""
+
+
+def _write_home(home: Path) -> datetime:
+    """Returns the Monday on which the week ends."""
     week = json.loads(files("sintesis.setup").joinpath("week.json").read_text(encoding="utf-8"))
     monday = datetime.fromisoformat(week["today"]).replace(hour=7, tzinfo=UTC)
-    with TemporaryDirectory(prefix="sintesis-demo-") as folder:
-        places = Places(Path(folder), Path(folder, "sintesis"))
-        _write_home(places, week, monday)
-        with Workspace(places, settings, create=True) as workspace:
-            yield weekly.run(workspace, monday.timestamp())
-
-
-def _write_home(places: Places, week: dict[str, Any], monday: datetime) -> None:
-    (places.hermes / "config.yaml").write_text("timezone: UTC\n", encoding="utf-8")
-    (places.hermes / "memories").mkdir()
+    (home / "config.yaml").write_text("timezone: UTC\n", encoding="utf-8")
+    (home / "memories").mkdir()
     for store in ("memory", "user"):
         text = entry_file.join([entry["text"] for entry in week[store]])
-        (places.hermes / "memories" / f"{store.upper()}.md").write_text(text, encoding="utf-8")
-    with closing(sqlite3.connect(places.conversations)) as db, db:
+        (home / "memories" / f"{store.upper()}.md").write_text(text, encoding="utf-8")
+    with closing(sqlite3.connect(home / "state.db")) as db, db:
         db.executescript(_SCHEMA)
         for number, session in enumerate(week["sessions"]):
             start = (monday - timedelta(days=session["days_ago"], hours=-number)).timestamp()
@@ -51,3 +50,4 @@ def _write_home(places: Places, week: dict[str, Any], monday: datetime) -> None:
                 (f"s{number}", message["text"], start + 60 * turn) for turn, message in enumerate(session["messages"])
             ]
             db.executemany("INSERT INTO messages VALUES (NULL, ?, 'user', ?, ?)", rows)
+    return monday

@@ -5,6 +5,7 @@ import os
 import shlex
 import shutil
 import sys
+from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
 from typing import Any
@@ -26,6 +27,21 @@ _SITE_EXAMPLE = """
 # answer = ".assistant"
 # busy = "button.stop"
 """
+
+
+@dataclass(frozen=True)
+class Installed:
+    is_config_new: bool
+    files: list[Path]
+    schedule: str  # a line for crontab, or with the script installed a command for Hermes's cron
+
+
+def init(places: Places, lane: str, skill: bool, cron: bool) -> Installed:
+    places.require_hermes()
+    is_new = write_config(places, lane)
+    installed = [install(places) for install, wanted in ((install_skill, skill), (install_script, cron)) if wanted]
+    crontab = f"*/10 * * * * {command(places, 'tick')}".replace("%", r"\%")
+    return Installed(is_new, installed, hermes_schedule(places) if cron else crontab)
 
 
 def default_as_toml(field: FieldInfo) -> str:

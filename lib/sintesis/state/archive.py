@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlite_utils import Database
 
-from sintesis.records import Fate
+from sintesis.records import Fate, StoreId
 from sintesis.records.changes import Change
 from sintesis.text.words import FILLERS, is_unspaced, stem, words
 
@@ -17,7 +17,7 @@ _MOST_TERMS = 200
 @dataclass(frozen=True)
 class Archived:
     id: int
-    store: str
+    store: StoreId
     text: str
     fate: Fate
     reason: str
@@ -67,7 +67,7 @@ class Archive:
                 "text": step.old,
                 "terms": index_terms(step.old),
                 "fate": step.fate.value,
-                "reason": step.reason,
+                "reason": str(step.reason),
                 "at": change.at,
                 "change": change.id,
                 "as_file": step.as_file,
@@ -98,7 +98,7 @@ class Archive:
 def _records(rows: Iterable[dict[str, Any]]) -> list[Archived]:
     return [
         Archived(
-            row["id"], row["store"], row["text"], Fate(row["fate"]), row["reason"], row["at"], row["change"],
+            row["id"], StoreId(row["store"]), row["text"], Fate(row["fate"]), row["reason"], row["at"], row["change"],
             bool(row["as_file"]),
         )
         for row in rows

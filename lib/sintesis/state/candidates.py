@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from sqlite_utils import Database
 
-from sintesis.records.candidates import Candidate, Status
+from sintesis.records.candidates import Candidate, Category, Status
 from sintesis.state.database import from_json, to_json
 
 
@@ -16,7 +16,7 @@ class Candidates:
         self._table = db.table("candidates")
 
     def save(self, run: int, candidate: Candidate, status: Status) -> Candidate:
-        """One with an id is listed in this run's report."""
+        """Store a candidate. If it has an id, also list it in this run's report."""
         row = {"status": status.value, "data": to_json(candidate)}
         if candidate.number is None:
             candidate = replace(candidate, number=self._table.insert(row | {"run": run}).last_pk)
@@ -50,8 +50,8 @@ class Candidates:
                     WHERE status IN ({_marks(statuses)}) ORDER BY listings.run DESC"""
         return [run for (run,) in self._db.execute(query, [*map(str, statuses)])]
 
-    def tally(self, run: int, *categories: str) -> Counter[str]:
-        """The statuses of those that this run was the first to propose."""
+    def tally(self, run: int, *categories: Category) -> Counter[str]:
+        """How many candidates have each status, of those that this run was the first to propose."""
         query = f"""SELECT status FROM candidates
                     WHERE run = ? AND json_extract(data, '$.category') IN ({_marks(categories)})"""
         return Counter(status for (status,) in self._db.execute(query, [run, *categories]))

@@ -1,4 +1,4 @@
-"""Opening our database, and the migrations that any earlier one needs. Add migrations; never edit one."""
+"""Opening our database, and turning records into its JSON and back."""
 
 import sqlite3
 from functools import cache
@@ -6,31 +6,13 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
-from sqlite_utils import Database, Migrations
+from sqlite_utils import Database
 
 from sintesis.errors import SintesisError
 from sintesis.locks import hold
+from sintesis.state.migrations import migrations
 
 T = TypeVar("T")
-migrations = Migrations("sintesis")
-
-
-@migrations()
-def m001_first_format(db: Database) -> None:
-    run: dict[str, Any] = {"id": int, "marker": str, "kind": str, "status": str, "data": str, "cursor": float}
-    db.table("runs").create(run | {"material": str, "report": str, "report_file": str}, pk="id")
-    db.table("candidates").create({"id": int, "run": int, "status": str, "data": str, "decided": float}, pk="id")
-    db.table("listings").create({"run": int, "label": str, "candidate": int}, pk=("run", "label"))
-    db.table("changes").create({"id": int, "kind": str, "status": str, "committed": int, "data": str}, pk="id")
-    db.table("last_seen").create({"store": str, "content": str}, pk="store")
-    entry: dict[str, Any] = {"id": int, "store": str, "text": str, "since": float, "seen": float, "quote": str}
-    db.table("entries").create(entry | {"came": int, "went": int, "successor": int}, pk="id")
-    db.table("entries").create_index(["store", "text"])
-    archived: dict[str, Any] = {"id": int, "store": str, "text": str, "terms": str, "fate": str, "reason": str}
-    db.table("archive").create(archived | {"at": float, "change": int, "as_file": int, "mentioned": int}, pk="id")
-    db.table("archive").enable_fts(["terms"], create_triggers=True, tokenize="unicode61")
-    sample: dict[str, Any] = {"id": int, "series": int, "take": int, "stage": str, "question": str, "answer": str}
-    db.table("samples").create(sample | {"at": float, "memory": str}, pk="id")
 
 
 def open_database(path: Path | None, lock_seconds: float) -> Database:

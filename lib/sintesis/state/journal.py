@@ -1,10 +1,9 @@
-"""Every change to memory, ours or another's, and all that follows from one in our own records."""
+"""Every change to memory, ours or another's. Finishing one updates the ledger, the archive and the decisions."""
 
 from dataclasses import replace
 
 from sqlite_utils import Database
 
-from sintesis.records import in_folder
 from sintesis.records.changes import Change
 from sintesis.state.archive import Archive
 from sintesis.state.candidates import Candidates
@@ -33,7 +32,7 @@ class Journal:
         with self._db.atomic():
             self._table.update(change.id, {"status": "done"})
             for rewrite in change.rewrites:
-                if not in_folder(rewrite.store):
+                if not rewrite.store.is_note:
                     self._db.table("last_seen").upsert({"store": rewrite.store, "content": rewrite.after}, pk="store")
             for decision in change.decisions:
                 Candidates(self._db).set_status(decision.candidate, decision.after, change.at)

@@ -4,22 +4,21 @@ from dataclasses import dataclass
 
 from sqlite_utils import Database
 
+from sintesis.records import StoreId
 from sintesis.records.changes import Change, Step
 from sintesis.text import entry_file
 
 
 @dataclass(frozen=True)
 class Life:
-    """`came` and `went` are changes. `since` is None for an entry that was there before we first looked."""
-
     id: int
-    store: str
+    store: StoreId
     text: str
-    since: float | None
+    since: float | None  # None if it was there before we first looked
     seen: float
     quote: str
-    came: int
-    went: int | None
+    came: int  # the change that brought it
+    went: int | None  # the change that took it away
     successor: int | None
 
 
@@ -29,7 +28,8 @@ class Ledger:
         self._table = db.table("entries")
 
     def lives(self, only_current: bool = False) -> list[Life]:
-        return [Life(**row) for row in self._table.rows_where("went IS NULL" if only_current else None, order_by="id")]
+        rows = self._table.rows_where("went IS NULL" if only_current else None, order_by="id")
+        return [Life(store=StoreId(row.pop("store")), **row) for row in rows]
 
     def texts(self, store: str) -> list[str]:
         rows = self._db.execute("SELECT text FROM entries WHERE store = ? AND went IS NULL ORDER BY id", [store])

@@ -1,4 +1,4 @@
-"""Runs: each is one question put to a lane, and the report that came of it."""
+"""Runs: each is one task put to a lane, and the report that came of it."""
 
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -6,11 +6,11 @@ from typing import Any, Literal, get_args
 
 from sqlite_utils import Database
 
-from sintesis.records import DAY, Digest, Entry, Window
-from sintesis.records.report import Report
+from sintesis.records import Digest, Entry, LaneName, TaskName, Window
+from sintesis.records.notices import Words
+from sintesis.records.report import Filed, Report
 from sintesis.state.database import from_json, to_json
 
-RunKind = Literal["weekly", "forget", "compact"]
 RunStatus = Literal["queued", "failed", "cancelled", "quiet", "reported"]
 
 
@@ -42,24 +42,28 @@ class Forgetting:
 
 
 @dataclass(frozen=True)
+class Stretch:
+    """Where a run began to read one source, and the source's own mark before and after."""
+
+    start: float
+    mark_before: str = ""
+    mark_after: str = ""
+
+
+@dataclass(frozen=True)
 class Run:
-    """`lane` is empty if no model was asked.
-
-    `heard` counts the window's messages, doubtful ones too, and `last_times` dates those of its last hours.
-    """
-
-    kind: RunKind
+    kind: TaskName
     marker: str
-    lane: str
+    lane: LaneName | Literal[""]  # empty if no model is asked
     started: float
     as_of: float
     status: RunStatus = "queued"
     parts: list[Part] = field(default_factory=list)
     window: Window | None = None
-    heard: int = 0
-    last_times: list[float] = field(default_factory=list)
-    warnings: list[str] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
+    stretches: dict[str, Stretch] = field(default_factory=dict)
+    messages_in_window: int = 0
+    warnings: list[Words] = field(default_factory=list)
+    notes: list[Words] = field(default_factory=list)
     memory_dir: Path | None = None
     reports_dir: Path | None = None
     forgetting: Forgetting | None = None
@@ -71,6 +75,10 @@ class Run:
     @property
     def unanswered(self) -> list[Part]:
         return [part for part in self.parts if part.answer is None]
+
+    @property
+    def answers(self) -> list[dict[str, Any]]:
+        return [part.answer for part in self.parts if part.answer]
 
     def with_part(self, part: Part) -> "Run":
         return replace(self, parts=[part if other.token == part.token else other for other in self.parts])
@@ -84,27 +92,19 @@ class Material:
     diary_to_merge: list[Entry] = field(default_factory=list)
 
 
-@dataclass(frozen=True)
-class Filed:
-    """A report as it was first written, and where."""
-
-    run: int
-    report: Report
-    path: Path
-
-
 class Runs:
     def __init__(self, db: Database, home: Path) -> None:
         self._db = db
         self._table = db.table("runs")
-        self._home = home
+        self.home = home
 
     def add(self, run: Run, material: Material) -> Run:
         row = {"marker": run.marker, "kind": run.kind, "status": run.status, "data": to_json(run)}
         return replace(run, id=self._table.insert(row | {"material": to_json(material)}).last_rowid or 0)
 
-    def save(self, run: Run) -> Run:
-        self._table.update(run.id, {"status": run.status, "data": to_json(run)})
+    def save(self, run: Run, material: Material | None = None) -> Run:
+        row = {"status": run.status, "data": to_json(run)}
+        self._table.update(run.id, row | {"material": to_json(material)} if material else row)
         if run.status not in ("queued", "failed"):
             self._table.update(run.id, {"material": None})
         return run
@@ -115,33 +115,23 @@ class Runs:
     def material(self, run: Run) -> Material:
         return from_json(Material, self._table.get(run.id)["material"])
 
-    def find(self, kind: RunKind | None = None, *statuses: RunStatus, most: int | None = None) -> list[Run]:
+    def find(self, kind: TaskName | None = None, *statuses: RunStatus, most: int | None = None) -> list[Run]:
         """Newest first."""
         statuses = statuses or get_args(RunStatus)
         where = f"kind = coalesce(?, kind) AND status IN ({', '.join('?' * len(statuses))})"
         rows = self._table.rows_where(where, [kind, *statuses], order_by="id desc", select="id, data", limit=most)
         return [replace(from_json(Run, row["data"]), id=row["id"]) for row in rows]
 
-    def latest(self, kind: RunKind | None = None, *statuses: RunStatus) -> Run | None:
+    def latest(self, kind: TaskName | None = None, *statuses: RunStatus) -> Run | None:
         return next(iter(self.find(kind, *statuses, most=1)), None)
-
-    def cursor(self, now: float) -> float | None:
-        """Where the last finished run ended. One that was stored by a clock days ahead of this one doesn't count."""
-        query = "SELECT cursor FROM runs WHERE cursor <= ? ORDER BY id DESC LIMIT 1"
-        return next((cursor for (cursor,) in self._db.execute(query, [now + DAY])), None)
-
-    def consume(self, run: Run, now: float) -> None:
-        if run.window and run.window.start <= run.started:  # a window wholly in the future has read nothing yet
-            reached = min(run.window.end, run.started)
-            self._table.update(run.id, {"cursor": max(reached, self.cursor(now) or reached)})
 
     def file(self, run: Run, report: Report, path: Path) -> Filed:
         """A path inside our home is stored as relative to it, so that the home can move."""
-        stored = path.relative_to(self._home) if path.is_relative_to(self._home) else path
+        stored = path.relative_to(self.home) if path.is_relative_to(self.home) else path
         self._table.update(run.id, {"report": to_json(report), "report_file": str(stored)})
         return Filed(run.id, report, path)
 
-    def filed(self, kind: RunKind | None = None, most: int | None = None) -> list[Filed]:
+    def filed(self, kind: TaskName | None = None, most: int | None = None) -> list[Filed]:
         """Newest first."""
         return self._filed("kind = coalesce(?, kind)", kind, most=most)
 
@@ -149,7 +139,10 @@ class Runs:
         rows = self._table.rows_where(
             f"report IS NOT NULL AND {where}", values, order_by="id desc", select="id, report, report_file", limit=most
         )
-        return [Filed(row["id"], from_json(Report, row["report"]), self._home / row["report_file"]) for row in rows]
+        return [Filed(row["id"], from_json(Report, row["report"]), self.home / row["report_file"]) for row in rows]
+
+    def report_names(self) -> set[str]:
+        return {Path(file).stem for (file,) in self._db.execute("SELECT report_file FROM runs WHERE report_file != ''")}
 
     def report_of(self, run: int) -> Filed:
         return self._filed("id = ?", run)[0]
@@ -157,5 +150,5 @@ class Runs:
     def report_marked(self, marker: str) -> Filed | None:
         return next(iter(self._filed("marker = ?", marker)), None)
 
-    def newest_report(self, kind: RunKind | None = None) -> Filed | None:
+    def newest_report(self, kind: TaskName | None = None) -> Filed | None:
         return next(iter(self.filed(kind, most=1)), None)

@@ -6,8 +6,8 @@ from typing import Any
 
 from sintesis.records import Entry
 from sintesis.records.candidates import Discarded, Refused
-from sintesis.secrets.redact import redact
-from sintesis.text.words import count, find_quote, is_unspaced, one_line, printable, words
+from sintesis.records.notices.refusal import Refusal
+from sintesis.text.words import find_quote, is_unspaced, one_line, printable, words
 
 _MOST_ITEMS = 200
 _LONGEST_TEXT = 10_000
@@ -21,15 +21,15 @@ def check_each(items: Sequence[Any], check: Callable[[Item], None], category: st
     for item in items[:_MOST_ITEMS]:
         try:
             if not isinstance(item, dict):
-                raise Refused("it is not a JSON object")
+                raise Refused(Refusal.NOT_AN_OBJECT())
             check(item)
         except Refused as refusal:
             fields = item if isinstance(item, dict) else {"text": item}
             shown = fields.get("text") or fields.get("reason") or fields.get("quote") or ""
             name = category or one_line(str(fields.get("category", "?")), 3).upper()
-            discarded.append(Discarded(name, one_line(redact(str(shown)), 200), str(refusal)))
+            discarded.append(Discarded(name, one_line(str(shown), 200), refusal.reason))
     if extra := len(items[_MOST_ITEMS:]):
-        reason = f"the answer has {count(extra, 'item')} past the limit of {_MOST_ITEMS}"
+        reason = Refusal.TOO_MANY(extra=extra, limit=_MOST_ITEMS)
         discarded.append(Discarded(category or "?", "", reason, unsupported=False))
     return discarded
 
@@ -37,9 +37,9 @@ def check_each(items: Sequence[Any], check: Callable[[Item], None], category: st
 def text_of(item: Item, name: str) -> str:
     value = item.get(name)
     if value is not None and not isinstance(value, str):
-        raise Refused(f'its "{name}" is not text')
+        raise Refused(Refusal.NOT_TEXT(field=name))
     if len(value or "") > _LONGEST_TEXT:
-        raise Refused(f'its "{name}" is longer than {_LONGEST_TEXT:,} characters')
+        raise Refused(Refusal.TOO_LONG(field=name, limit=_LONGEST_TEXT))
     return printable(value or "").strip()
 
 
@@ -50,7 +50,7 @@ def ref_of(value: object) -> str:
 def entry_named(value: object, entries: Mapping[str, Entry]) -> Entry:
     if entry := entries.get(ref_of(value)):
         return entry
-    raise Refused("it names no entry" if value is None else f"there is no entry {ref_of(value)}")
+    raise Refused(Refusal.NO_ENTRY() if value is None else Refusal.UNKNOWN_ENTRY(ref=ref_of(value)))
 
 
 def checked_quote(item: Item, text: str, ref: str, whole_is_enough: bool = False) -> str:
@@ -58,8 +58,8 @@ def checked_quote(item: Item, text: str, ref: str, whole_is_enough: bool = False
     quote = text_of(item, "quote")
     found = find_quote(quote, text)
     if found is None:
-        raise Refused(f"the quote “{one_line(redact(quote), 120)}” is not in {ref}" if quote else "it has no quote")
+        raise Refused(Refusal.FALSE_QUOTE(quote=one_line(quote, 120), ref=ref) if quote else Refusal.NO_QUOTE())
     typed = words(_INSERTED.sub(" ", found))
     if sum(0.5 if is_unspaced(word) else 1 for word in typed) < 2 and not (whole_is_enough and typed == words(text)):
-        raise Refused(f"the quote “{one_line(found, 120)}” is too short to support anything")
+        raise Refused(Refusal.SHORT_QUOTE(quote=one_line(found, 120)))
     return found

@@ -8,8 +8,10 @@ from datetime import UTC, date, datetime
 from itertools import dropwhile
 
 from sintesis.agents.folder.notes import INDEX_LINE, Block, Note
-from sintesis.records import CROWDED, FACTS, MEMORY, USER, Entry, Space, in_folder, name_of
-from sintesis.records.candidates import Candidate, Evidence, Kind
+from sintesis.records import CROWDED, FACTS, MEMORY, USER, Entry, Space, StoreId
+from sintesis.records.candidates import Candidate, Category, Evidence, Kind
+from sintesis.records.notices import Notice, Words
+from sintesis.records.notices.rot import Rot
 from sintesis.secrets.redact import redact
 from sintesis.text.claims import without_negation
 from sintesis.text.cutting import cut, statements
@@ -45,12 +47,12 @@ def find_rot(entries: Sequence[Entry], notes: Mapping[Entry, Note], today: date,
 
 
 def is_structure(entry: Entry) -> bool:
-    return in_folder(entry.store) and (entry.text.startswith(("#", "|", "```")) or bool(INDEX_LINE.match(entry.text)))
+    return entry.store.is_note and (entry.text.startswith(("#", "|", "```")) or bool(INDEX_LINE.match(entry.text)))
 
 
-def _stale(kind: Kind, entry: Entry, reason: str, witness: Entry | None = None) -> Candidate:
+def _stale(kind: Kind, entry: Entry, reason: Notice, witness: Entry | None = None) -> Candidate:
     evidence = [Evidence(witness.text, entry=witness)] if witness else []
-    return Candidate("B", kind, entry.store, old=entry, reason=reason, evidence=evidence)
+    return Candidate(Category.STALE, kind, entry.store, old=entry, reason=reason, evidence=evidence)
 
 
 def _expired(entry: Entry, today: date) -> Iterator[Candidate]:
@@ -59,8 +61,8 @@ def _expired(entry: Entry, today: date) -> Iterator[Candidate]:
         return
     if (day := ended_on(entry.text, today, entry.written)) and not is_gravestone(entry.text):
         rest = cut(entry.text, lambda sentence: bool(ended_on(sentence, today, entry.written)))
-        warning = f"This goes with it; if it is still true, keep it with --text: “{one_line(rest, 200)}”"
-        stale = _stale(Kind.EXPIRED, entry, f"Its own date, {day}, has passed.")
+        warning = Rot.GOES_WITH_IT(text=one_line(rest, 200))
+        stale = _stale(Kind.EXPIRED, entry, Rot.EXPIRED(day=day))
         yield replace(stale, warnings=[warning]) if rest not in ("", entry.text) else stale
 
 
@@ -71,14 +73,14 @@ def _past_review(notes: Iterable[Note], today: date, spoken: set[str]) -> Iterat
         if note.is_index or is_gravestone(about):
             continue
         if due and due[0] and due[0] < today:
-            found = [_stale(Kind.EXPIRED, note.entry(), f"It was to be reviewed after {due[0]}.")]
+            found = [_stale(Kind.EXPIRED, note.entry(), Rot.PAST_REVIEW(day=due[0]))]
         elif not due and note.fields.get("type") in ("project", "status") and _is_status_title(about):
             found = list(_if_silent(note.entry(), today, stems(note.file_name) - {"md", "project"} <= spoken))
         else:
             continue
         lessons = (block.text for block in note.blocks if is_gravestone(block.text))
         for candidate in found:
-            warnings = [f"It holds a lesson, which would go with it: “{one_line(redact(t), 120)}”" for t in lessons]
+            warnings: list[Words] = [Rot.HOLDS_LESSON(text=one_line(redact(text), 120)) for text in lessons]
             yield replace(candidate, warnings=warnings[:3])
 
 
@@ -89,7 +91,7 @@ def _is_status_title(title: str) -> bool:
 def _silent(entries: Sequence[Entry], today: date, spoken: set[str]) -> Iterator[Candidate]:
     """A status runs from its first sign to the end of the entry. What stands before it, and any rule, stays."""
     for entry in entries:
-        if in_folder(entry.store) or not _STATUS.search(entry.text) or is_gravestone(entry.text):
+        if entry.store.is_note or not _STATUS.search(entry.text) or is_gravestone(entry.text):
             continue
         passing = [sentence for sentence in statements(entry.text) if not _STANDING.search(sentence)]
         status = set(dropwhile(lambda sentence: not _STATUS.search(sentence), passing))
@@ -105,7 +107,7 @@ def _if_silent(entry: Entry, today: date, was_spoken_of: bool) -> Iterator[Candi
     if not days and entry.seen is not None:
         days = [datetime.fromtimestamp(entry.seen, UTC).date()]
     if days and not was_spoken_of and (today - max(days)).days > SILENT_DAYS:
-        yield _stale(Kind.SILENT, entry, f"A status note with no news since {max(days)}.")
+        yield _stale(Kind.SILENT, entry, Rot.SILENT(day=max(days)))
 
 
 def _dated(line: str, today: date) -> tuple[date, tuple[str, ...]] | None:
@@ -119,17 +121,17 @@ def _dated(line: str, today: date) -> tuple[date, tuple[str, ...]] | None:
     return day, tuple(words(line[: mention.start]))
 
 
-def _logs(entries: Sequence[Entry], notes: Mapping[str, Note], today: date) -> Iterator[Candidate]:
+def _logs(entries: Sequence[Entry], notes: Mapping[StoreId, Note], today: date) -> Iterator[Candidate]:
     """A series is the dated lines with one label, in one entry or under one heading."""
-    series: dict[tuple[str, Block | None, tuple[str, ...]], list[tuple[date, Entry]]] = defaultdict(list)
+    series: dict[tuple[StoreId, Block | None, tuple[str, ...]], list[tuple[date, Entry]]] = defaultdict(list)
     for entry in entries:
         dated = {line: found for line in entry.text.split("\n") if (found := _dated(line, today))}
         if len(dated) >= 3 and _is_log(entry.text) and len({label for _, label in dated.values()}) == 1:
             day = max(day for day, _ in dated.values())
             kept = [line for line in entry.text.split("\n") if line not in dated or dated[line][0] == day]
             if len(kept) <= entry.text.count("\n"):
-                reason = f"A dated log. Only its last line, of {day}, is current."
-                yield Candidate("B", Kind.LOG, entry.store, "\n".join(kept), entry, reason)
+                reason = Rot.LOG_LINES(day=day)
+                yield Candidate(Category.STALE, Kind.LOG, entry.store, "\n".join(kept), entry, reason)
         elif found := dated.get(entry.text.partition("\n")[0]):
             block = note.find(entry.key) if (note := notes.get(entry.store)) else None
             series[entry.store, note.parents[block] if note and block else None, found[1]].append((found[0], entry))
@@ -138,8 +140,10 @@ def _logs(entries: Sequence[Entry], notes: Mapping[str, Note], today: date) -> I
         day, last = max(logged, key=lambda pair: pair[0])
         older = [entry for logged_on, entry in logged if logged_on < day]
         if len(older) >= 2 and _is_log(" ".join([*label, *titles, heading.text[:200] if heading else ""])):
-            reason = f"A dated log. Only its last entry, of {day}, is current."
-            yield Candidate("B", Kind.LOG, store, "", older[0], reason, [Evidence(last.text, entry=last)], older[1:])
+            reason = Rot.LOG_ENTRIES(day=day)
+            yield Candidate(
+                Category.STALE, Kind.LOG, store, "", older[0], reason, [Evidence(last.text, entry=last)], older[1:]
+            )
 
 
 def _is_log(title: str) -> bool:
@@ -151,9 +155,7 @@ def _worded(entries: Sequence[Entry]) -> list[_Worded]:
     """Those that can be compared. In a folder, a short line takes its meaning from its file and heading."""
     worded = ((entry, wording(entry.text)) for entry in entries if not is_structure(entry))
     return [
-        (entry, said)
-        for entry, said in worded
-        if len(said) >= (_LEAST_WORDS_IN_FOLDER if in_folder(entry.store) else 1)
+        (entry, said) for entry, said in worded if len(said) >= (_LEAST_WORDS_IN_FOLDER if entry.store.is_note else 1)
     ]
 
 
@@ -168,11 +170,11 @@ def _duplicates(worded: Sequence[_Worded]) -> Iterator[Candidate]:
         copies[entry.store == FACTS, said].append(entry)
     for first, *others in copies.values():
         if len({entry.store for entry in others}) < _MOST_COPIES:
-            yield from (_stale(Kind.DUPLICATE, other, "Another entry says the same.", first) for other in others)
+            yield from (_stale(Kind.DUPLICATE, other, Rot.SAME(), first) for other in others)
     loaded = [first for first, *_ in copies.values() if first.store in (MEMORY, USER)][:200]
     for entry in loaded:
         if fuller := next((other for other in loaded if other is not entry and covers(other.text, entry.text)), None):
-            yield _stale(Kind.DUPLICATE, entry, "Another entry says this, and more.", fuller)
+            yield _stale(Kind.DUPLICATE, entry, Rot.COVERED(), fuller)
 
 
 def _opposites(worded: Sequence[_Worded]) -> Iterator[Candidate]:
@@ -182,12 +184,12 @@ def _opposites(worded: Sequence[_Worded]) -> Iterator[Candidate]:
         statement, denied = without_negation(said)
         if statement and (other := seen.get((statement, not denied))):
             older, newer = sorted((other, entry), key=lambda each: each.since or 0)
-            yield _stale(Kind.CONFLICT, older, "Another entry says the opposite. Check which one is true.", newer)
+            yield _stale(Kind.CONFLICT, older, Rot.OPPOSITE(), newer)
         seen.setdefault((statement, denied), entry)
 
 
 def demotions(
-    entries: Sequence[Entry], space: Mapping[str, Space], said: str, above: float = CROWDED
+    entries: Sequence[Entry], space: Mapping[StoreId, Space], said: str, above: float = CROWDED
 ) -> Iterator[Candidate]:
     """Entries that are true but could live in the archive: not rules, not spoken of this week, long ones first."""
     spoken = stems(said)
@@ -201,8 +203,5 @@ def demotions(
         excess = room.used - (above - 0.05) * room.limit
         for entry in sorted((entry for entry in entries if entry.store == store), key=worth)[:_MOST_DEMOTIONS]:
             if room.share > above and excess > 0:
-                reason = (
-                    f"Still true, but {name_of(store)} is {room.share:.0%} full. It stays searchable in the archive."
-                )
-                yield _stale(Kind.DEMOTION, entry, reason)
+                yield _stale(Kind.DEMOTION, entry, Rot.DEMOTION(store=store.name, share=room.share))
                 excess -= len(entry.text)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import PurePath
 from typing import Any
 
-from sintesis.records import ERASED, in_folder
+from sintesis.records import ERASED, StoreId
 from sintesis.records.candidates import Status
 from sintesis.secrets.named import Phrases, Secret
 from sintesis.text.cutting import statements
@@ -15,7 +15,7 @@ _FEWEST_WORDS = 3  # a shorter sentence says too little to be told from an unrel
 # JSON keys whose values are structure, and nobody's words.
 _STRUCTURE = frozenset(
     {"kind", "status", "category", "fate", "key", "id", "marker", "token", "lane", "today", "ref", "label", "source"}
-    | {"store", "memory_dir", "reports_dir"}
+    | {"code", "store", "memory_dir", "reports_dir"}
 )
 _STATUSES = frozenset(map(str, Status))
 
@@ -55,7 +55,7 @@ class Eraser:
         return value if key in _STRUCTURE else self.text(value)
 
     def store(self, store: str) -> str:
-        is_telling = in_folder(store) and self._holds(PurePath(store).name)
+        is_telling = StoreId(store).is_note and self._holds(PurePath(store).name)
         return str(PurePath(store).with_name("purged.md")) if is_telling else store
 
     def _holds(self, line: str) -> bool:

@@ -4,15 +4,15 @@ import os
 import shutil
 import subprocess
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path
 
 from sintesis.errors import SintesisError
-from sintesis.records import DIARY, MEMORY, USER, fingerprint, name_of
+from sintesis.records import DIARY, StoreId, fingerprint
 from sintesis.records.changes import Change
-from sintesis.secrets.redact import redact
+from sintesis.secrets.redactor import Redactor
 from sintesis.text.words import one_line
 
-_FILES = {MEMORY: "MEMORY.md", USER: "USER.md", DIARY: "diary.md"}
 _OPTIONS = (
     "core.autocrlf=false",
     "core.hooksPath=" + os.devnull,
@@ -23,8 +23,9 @@ _OPTIONS = (
 
 
 class History:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, redactor: Redactor) -> None:
         self._folder = folder
+        self._redactor = redactor
 
     def record(self, change: Change) -> None:
         """Call it under the change lock: any git lock found then was left by a process that was killed."""
@@ -37,17 +38,18 @@ class History:
             self._git("init", "--quiet", "--template=")
         elif f": Change {change.id}: ".encode() in reflog.read_bytes().rstrip().rpartition(b"\n")[2]:
             return  # committed just before a kill
+        shown = self._redactor.throughout(replace(change, rewrites=[], trash=[]))
         if change.kind not in ("first", "outside"):
             before = {rewrite.store: rewrite.before for rewrite in change.rewrites}
-            self._commit(before, f"Before change {change.id}: {one_line(redact(change.summary))}", change.at)
-        self._commit({rewrite.store: rewrite.after for rewrite in change.rewrites}, _message(change), change.at)
+            self._commit(before, f"Before change {change.id}: {one_line(shown.summary)}", change.at)
+        self._commit({rewrite.store: rewrite.after for rewrite in change.rewrites}, _message(shown), change.at)
 
     def erase(self) -> None:
         """Git keeps every object that it was ever given, so the only sure way to lose one is to start anew."""
         if self._folder.exists():
             shutil.rmtree(self._folder)
 
-    def _commit(self, files: Mapping[str, str | None], message: str, at: float) -> None:
+    def _commit(self, files: Mapping[StoreId, str | None], message: str, at: float) -> None:
         for store, content in files.items():
             path = self._folder / _file_for(store)
             if content is None:
@@ -85,9 +87,9 @@ def find_git() -> str | None:
     return shutil.which("git") or shutil.which("git", path=os.defpath)
 
 
-def _file_for(store: str) -> Path:
-    if store in _FILES:
-        return Path(_FILES[store])
+def _file_for(store: StoreId) -> Path:
+    if not store.is_note:
+        return Path("diary.md" if store == DIARY else store.name)
     path = Path(store)
     return Path("folders", f"{path.parent.name.lstrip('.')}-{fingerprint(str(path.parent))[:6]}", path.name)
 
@@ -95,7 +97,7 @@ def _file_for(store: str) -> Path:
 def _message(change: Change) -> str:
     lines = [f"Change {change.id}: {one_line(change.summary)}", ""]
     for step in change.steps:
-        lines.append(f"{step.label} {name_of(step.store)}".strip())
+        lines.append(f"{step.label} {step.store.name}".strip())
         details = (("-", step.old), ("+", step.new), ("Why:", step.reason), ("Said:", step.quote))
-        lines += [f"  {mark} {one_line(redact(text), 2_000)}" for mark, text in details if text]
-    return redact("\n".join(lines))
+        lines += [f"  {mark} {one_line(str(text), 2_000)}" for mark, text in details if text]
+    return "\n".join(lines)

@@ -1,11 +1,12 @@
-"""Noticing what Hermes, or anyone else, has done to memory since we last looked."""
+"""Noticing what an agent, or anyone else, has done to memory since we last looked."""
 
 from collections.abc import Sequence
 
 from rapidfuzz import fuzz, process, utils
 
+from sintesis.agents.lists import EntryFile
 from sintesis.agents.stores import Stores
-from sintesis.records import DIARY, FACTS, MEMORY, USER, Fate
+from sintesis.records import Fate, StoreId
 from sintesis.records.changes import Change, Rewrite, Step
 from sintesis.state.journal import Journal
 from sintesis.text import entry_file
@@ -17,17 +18,18 @@ _MOST_PAIRS = 250_000
 def outside_change(stores: Stores, journal: Journal) -> Change | None:
     known = journal.last_seen()
     rewrites, steps = [], []
-    for store in (MEMORY, USER, DIARY):
-        if (content := stores.read(store)) != known.get(store):
-            rewrites.append(Rewrite(store, known.get(store), content))
-            steps += _steps(store, entry_file.parse(known.get(store)), entry_file.parse(content))
-    steps += _steps(FACTS, journal.ledger.texts(FACTS), stores.texts(FACTS))
+    for name, store in stores.lists.items():
+        if not isinstance(store, EntryFile):
+            steps += _steps(name, journal.ledger.texts(name), store.texts())
+        elif (content := store.read()) != known.get(name):
+            rewrites.append(Rewrite(name, known.get(name), content))
+            steps += _steps(name, entry_file.parse(known.get(name)), entry_file.parse(content))
     if journal.is_empty():
         return Change("first", "Memory as first seen", steps, rewrites)
     return Change("outside", "Changed outside Sintesis", steps, rewrites) if steps or rewrites else None
 
 
-def _steps(store: str, before: Sequence[str], after: Sequence[str]) -> list[Step]:
+def _steps(store: StoreId, before: Sequence[str], after: Sequence[str]) -> list[Step]:
     old, new = dict.fromkeys(before), dict.fromkeys(after)
     gone, came = [text for text in old if text not in new], [text for text in new if text not in old]
     steps = []

@@ -1,71 +1,70 @@
 """`forget --purge`: the one true deletion. It erases a secret from every copy that we hold."""
 
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from sintesis.errors import SintesisError
-from sintesis.records import Fate, in_folder, name_of
+from sintesis.places import Places
+from sintesis.records import Fate, StoreId, TaskName
 from sintesis.records.candidates import APPLIED, Status
 from sintesis.records.changes import Change, Step
 from sintesis.secrets.named import Secret
 from sintesis.secrets.redact import redact
-from sintesis.services import Workspace
 from sintesis.state.database import from_json, to_json
-from sintesis.tasks import queue
+from sintesis.state.runs import Run
+from sintesis.state.state import State
 from sintesis.text.topic import Topic
 from sintesis.textfile import write_atomically
 from sintesis.writing import trash
 from sintesis.writing.erasing import Eraser
 from sintesis.writing.memory import read_memory
+from sintesis.writing.writer import Writer
 
 # The columns that can hold someone's words, but for those of `changes` and `archive`.
 _TEXT_COLUMNS = {"last_seen": ["content"], "entries": ["store", "text", "quote"], "samples": ["question", "answer"]}
 _JSON_COLUMNS = {"runs": ["data", "material", "report"], "candidates": ["data"]}
 
 
-def purge(workspace: Workspace, name: str) -> list[str]:
+def purge(
+    writer: Writer, state: State, places: Places, name: str, folder: Path | None, cancel: Callable[[Run], None]
+) -> list[str]:
     """Returns the stores of memory itself that still hold it. Repeating it after a kill finishes the work."""
-    with queue.run_lock(workspace), workspace.changing() as writer:
+    with writer.changing():
         writer.observe()
-        changes = workspace.journal.done()
-        folders = _folders(workspace, changes)
-        notes = [note for folder in folders for note in workspace.stores.notes(folder)]
-        remaining = [*read_memory(workspace, None).texts, *((note.store, note.searchable) for note in notes)]
-        forgotten = list(_forgotten_with(workspace, Topic(name), changes))
+        stores, changes = writer.planner.stores, state.journal.done()
+        changed = {Path(store).parent for change in changes for store in change.stores if store.is_note}
+        folders = [each for each in changed | {folder} if each and each.is_dir()]
+        notes = [(note.store, note.searchable) for each in folders for note in stores.folder(each).notes()]
+        remaining = [*read_memory(stores, state.journal.ledger, None).texts, *notes]
+        forgotten = list(_forgotten_with(state, Topic(name), changes))
         archived = {step.old for change in changes for step in change.steps if step.old}
         secret = Secret(name, archived, [step.old or "" for step in forgotten if not step.new])
         gone = [form for step in forgotten if step.old for form in (step.old, redact(step.old))]
         eraser = Eraser(secret, gone, "\n".join(text for _, text in remaining))
-        for run in workspace.runs.find(None, "queued", "failed"):
-            if eraser.document(material := to_json(workspace.runs.material(run))) != material:
-                queue.cancel(workspace, run)
+        for run in state.runs.find(None, "queued", "failed"):
+            if eraser.document(material := to_json(state.runs.material(run))) != material:
+                cancel(run)
         for bundle in (bundle for folder in folders for bundle in (folder / trash.TRASH).glob("*/")):
             _erase_trash(bundle, eraser)
-        for path in _files(workspace):
+        for path in _files(state, places):
             _erase_file(path, eraser)
-        workspace.history.erase()
-        _erase_database(workspace, eraser)
+        writer.history.erase()
+        _erase_database(state, eraser)
         writer.update_history()
-    return sorted({name_of(eraser.store(store)) for store, text in remaining if secret.is_in(text)})
+    return sorted({StoreId(eraser.store(store)).name for store, text in remaining if secret.is_in(text)})
 
 
-def _folders(workspace: Workspace, changes: Sequence[Change]) -> list[Path]:
-    changed = {Path(store).parent for change in changes for store in change.stores if in_folder(store)}
-    return [folder for folder in changed | {workspace.settings.memory_dir} if folder and folder.is_dir()]
-
-
-def _files(workspace: Workspace) -> set[Path]:
+def _files(state: State, places: Places) -> set[Path]:
     """A reports folder outside our home may hold other people's files, so only the reports that we wrote count."""
-    places = workspace.places
     ours = [*places.jobs.rglob("*"), *(places.home / "reports").rglob("*"), *places.home.glob("*.log"), places.tick]
-    return {path for path in (*ours, *(filed.path for filed in workspace.runs.filed())) if path.is_file()}
+    return {path for path in (*ours, *(filed.path for filed in state.runs.filed())) if path.is_file()}
 
 
-def _forgotten_with(workspace: Workspace, topic: Topic, changes: Sequence[Change]) -> Iterator[Step]:
-    runs = [r for r in workspace.runs.find("forget", "reported") if r.forgetting and topic.is_in(r.forgetting.topic)]
-    labels = {c.number: c.id for run in runs for c in workspace.runs.report_of(run.id).report.candidates}
+def _forgotten_with(state: State, topic: Topic, changes: Sequence[Change]) -> Iterator[Step]:
+    runs = [r for r in state.runs.find(TaskName.FORGET, "reported") if r.forgetting and topic.is_in(r.forgetting.topic)]
+    labels = {c.number: c.id for run in runs for c in state.runs.report_of(run.id).report.candidates}
     for change in changes:
         accepted = {labels.get(decision.candidate) for decision in change.decisions if decision.after in APPLIED}
         yield from (step for step in change.steps if step.fate is Fate.FORGOTTEN and step.label in accepted)
@@ -98,16 +97,16 @@ def _erase_file(path: Path, eraser: Eraser) -> None:
         write_atomically(path, erased)
 
 
-def _erase_database(workspace: Workspace, eraser: Eraser) -> None:
-    db = workspace.db
+def _erase_database(state: State, eraser: Eraser) -> None:
+    db = state.db
     with db.atomic():
-        for change in workspace.journal.done():
+        for change in state.journal.done():
             if (erased := eraser.document(stored := to_json(change))) != stored:
                 is_purged = change.purged or _erases_steps(change.steps, eraser)
                 data = to_json(replace(from_json(Change, erased), purged=is_purged))
                 db.table("changes").update(change.id, {"data": data})
         for row in list(db.table("archive").rows):
-            if _erases_steps([Step(row["store"], row["text"], None)], eraser):
+            if _erases_steps([Step(StoreId(row["store"]), row["text"], None)], eraser):
                 db.table("archive").delete(row["id"])
             elif (reason := eraser.text(row["reason"])) != row["reason"]:
                 db.table("archive").update(row["id"], {"reason": reason})

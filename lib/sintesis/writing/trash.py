@@ -10,7 +10,7 @@ from pydantic import BaseModel, ValidationError
 
 from sintesis import limits
 from sintesis.errors import SintesisError
-from sintesis.records import in_folder
+from sintesis.records import StoreId
 from sintesis.records.changes import Rewrite, Step
 from sintesis.textfile import read_text
 
@@ -43,12 +43,12 @@ def trash_for(rewrites: Sequence[Rewrite], steps: Sequence[Step], summary: str, 
     """The files to write before the rewrites are made: for each folder a manifest, and each removed file."""
     cuts: dict[str, list[_Cut]] = defaultdict(list)
     for step in steps:
-        if in_folder(step.store) and not step.as_file:
+        if step.store.is_note and not step.as_file:
             cuts[step.store].append(_Cut(was=step.old, now=step.new))
     files = []
     stamp = f"{datetime.fromtimestamp(now, UTC):%Y%m%dT%H%M%S.%fZ}"
-    for folder in sorted({Path(step.store).parent for step in steps if step.old and in_folder(step.store)}):
-        here = {Path(r.store).name: r for r in rewrites if in_folder(r.store) and Path(r.store).parent == folder}
+    for folder in sorted({Path(step.store).parent for step in steps if step.old and step.store.is_note}):
+        here = {Path(r.store).name: r for r in rewrites if r.store.is_note and Path(r.store).parent == folder}
         manifest = _Manifest(
             format=_FORMAT,
             about=f"{summary}. To put it all back: sintesis restore --trash THIS_FILE",
@@ -60,9 +60,9 @@ def trash_for(rewrites: Sequence[Rewrite], steps: Sequence[Step], summary: str, 
             ],
         )
         bundle = folder / TRASH / stamp
-        files.append(Rewrite(str(bundle / MANIFEST), None, manifest.model_dump_json(indent=1)))
+        files.append(Rewrite(StoreId(bundle / MANIFEST), None, manifest.model_dump_json(indent=1)))
         files += [
-            Rewrite(str(bundle / (name + _UNLOADED)), None, r.before) for name, r in here.items() if r.after is None
+            Rewrite(StoreId(bundle / (name + _UNLOADED)), None, r.before) for name, r in here.items() if r.after is None
         ]
     return files
 
@@ -88,7 +88,7 @@ def read_manifest(path: Path) -> tuple[list[Rewrite], list[Step]]:
         raise SintesisError(f"{path} is outside a trash, or names a file outside its folder.", remedy)
     rewrites, steps = [], []
     for file in manifest.files:
-        store = str(trash.parent / file.name)
+        store = StoreId(trash.parent / file.name)
         rewrites.append(Rewrite(store, file.before, file.after, file.mode & 0o777))
         steps += [Step(store, cut.was, cut.now) for cut in file.cuts]
         if file.after is None:

@@ -1,35 +1,35 @@
 """`undo`: taking back one change, and keeping what came after it."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
+from sintesis.agents.store import Conflict
 from sintesis.errors import SintesisError
-from sintesis.records import ERASED, FACTS, in_folder, name_of
+from sintesis.places import Places
+from sintesis.records import ERASED
 from sintesis.records.candidates import APPLIED, Status
-from sintesis.records.changes import Change, Decision, Rewrite, Step
-from sintesis.services import Workspace
-from sintesis.text import entry_file
-from sintesis.writing.plan import check_room
-from sintesis.writing.revert import Conflict, reverted
+from sintesis.records.changes import Change, Decision
+from sintesis.state.candidates import Candidates
+from sintesis.writing.plan import Planner
+from sintesis.writing.writer import Writer
 
 
-def undo(workspace: Workspace, number: int | None, dry_run: bool = False) -> Change:
-    with workspace.changing() as writer:
-        changes = workspace.journal.done()
+def undo(writer: Writer, candidates: Candidates, places: Places, number: int | None, dry_run: bool) -> Change:
+    with writer.changing():
+        changes = writer.journal.done()
         target = _last(changes) if number is None else _named(changes, number)
         redone = next((change for change in changes if change.id == target.undoes), None)
         summary = f"undo change {target.id} ({f'the undo of change {redone.id}' if redone else target.summary})"
-        planned = partial(reversal, workspace, target, summary, redone)
+        planned = partial(reversal, writer.planner, candidates, target, summary, redone)
         try:
             return planned() if dry_run else writer.apply(target.stores, planned)
         except Conflict as conflict:
             writer.observe()
-            later = [c.id for c in workspace.journal.done() if any(step.old == conflict.text for step in c.steps)]
+            later = [c.id for c in writer.journal.done() if any(step.old == conflict.text for step in c.steps)]
             if not later or later[-1] < target.id:
                 raise
-            first = workspace.places.command("undo", later[-1])
+            first = places.command("undo", later[-1])
             remedy = f"Change {later[-1]} did that. Undo it first ({first}), or bring back one entry with `restore`."
             raise SintesisError(conflict.problem, remedy) from conflict
 
@@ -65,48 +65,30 @@ def _named(changes: Sequence[Change], number: int) -> Change:
     return change
 
 
-def reversal(workspace: Workspace, target: Change, summary: str, redone: Change | None = None) -> Change:
-    """`redone` is the change that the target undid, if it is an undo. What leaves again does so for its old reason."""
-    stores, rewrites = workspace.stores, []
-    for theirs in target.rewrites:
-        current = stores.read(theirs.store)
-        ours = Rewrite(theirs.store, current, reverted(theirs, current), stores.mode(theirs.store, theirs.mode))
-        if (ours.after or "").count(ERASED) > (current or "").count(ERASED):
-            raise SintesisError(f"A purge erased part of what {name_of(ours.store)} held.", "Add what you need anew.")
+def reversal(
+    planner: Planner, candidates: Candidates, target: Change, summary: str, redone: Change | None = None
+) -> Change:
+    """The change that takes `target` back. If that is itself an undo, `redone` is what it undid."""
+    plan, before = planner.revert(target, summary), {theirs.store: theirs.before for theirs in target.rewrites}
+    for ours in plan.rewrites:
+        if (ours.after or "").count(ERASED) > (ours.before or "").count(ERASED):
+            raise SintesisError(f"A purge erased part of what {ours.store.name} held.", "Add what you need anew.")
         # What stood in a file before fitted well enough then, so only a mix with later edits is held to the limit.
-        if ours.after not in (theirs.before, current):
-            check_room(stores, [ours])
-        rewrites.append(ours)
-    firsts = {(step.store, step.old, step.new): step for step in redone.steps} if redone else {}
-    steps = [step.reversed(summary) for step in reversed(target.steps)]
-    for position, step in enumerate(steps):
-        if first := firsts.get((step.store, step.old, step.new)):
-            steps[position] = replace(step, fate=first.fate, reason=first.reason, quote=first.quote)
+        if ours.after not in (before[ours.store], ours.before):
+            planner.stores[ours.store].check_room(ours)
+    firsts = {(step.store, step.old or step.new): step for step in redone.steps} if redone else {}
+    steps = [  # what leaves again does so for its first reason
+        replace(step, fate=first.fate, reason=first.reason, quote=first.quote)
+        if (first := firsts.get((step.store, step.old or step.new)))
+        else step
+        for step in plan.steps
+    ]
     decisions = [
         _taken_back(decision)
         for decision in target.decisions
-        if workspace.candidates.status_of(decision.candidate) == decision.after  # else it was decided anew since
+        if candidates.status_of(decision.candidate) == decision.after  # else it was decided anew since
     ]
-    return Change("undo", summary, _effective(workspace, steps, rewrites), rewrites, decisions, undoes=target.id)
-
-
-def _effective(workspace: Workspace, steps: Sequence[Step], rewrites: Sequence[Rewrite]) -> list[Step]:
-    """Without bringing back an entry that is back already."""
-    coming = {r.store: Counter(entry_file.parse(r.after)) - Counter(entry_file.parse(r.before)) for r in rewrites}
-    facts = set(workspace.stores.texts(FACTS)) if any(step.store == FACTS for step in steps) else set()
-    effective = []
-    for step in steps:
-        workspace.stores.require(step.store)
-        if step.store == FACTS:
-            if step.old and step.old not in facts:
-                raise Conflict(FACTS, step.old)
-            is_back = step.new in facts
-            facts = (facts - {step.old}) | ({step.new} if step.new else set())
-        else:
-            is_back = not in_folder(step.store) and step.new not in coming.get(step.store, ())
-        if step.old or not is_back:
-            effective.append(replace(step, new=None) if is_back else step)
-    return effective
+    return Change("undo", summary, steps, plan.rewrites, decisions, undoes=target.id)
 
 
 def _taken_back(decision: Decision) -> Decision:

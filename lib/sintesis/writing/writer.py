@@ -8,88 +8,86 @@ import logging
 import sqlite3
 import time
 from collections.abc import Callable, Collection, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
-from dataclasses import replace
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from sintesis.agents.hermes.facts import FactWriter
-from sintesis.agents.stores import Stores
+from sintesis.agents.store import write_file
 from sintesis.errors import SintesisError
 from sintesis.locks import hold
-from sintesis.records import FACTS, MEMORY, USER
-from sintesis.records.changes import Change, Rewrite, Step
+from sintesis.records import StoreId
+from sintesis.records.changes import Change, Plan
 from sintesis.state.journal import Journal
-from sintesis.textfile import write_atomically
 from sintesis.writing.history import History
 from sintesis.writing.outside import outside_change
-from sintesis.writing.revert import reverted
+from sintesis.writing.plan import Planner
 
 log = logging.getLogger(__name__)
 
 
+@dataclass(frozen=True)
 class Writer:
-    """Its methods are called under the change lock, which keeps our own processes apart."""
+    """Call its methods inside `changing`."""
 
-    def __init__(self, stores: Stores, journal: Journal, history: History, lock_seconds: float) -> None:
-        self._stores = stores
-        self._journal = journal
-        self._history = history
-        self._lock_seconds = lock_seconds
+    planner: Planner
+    journal: Journal
+    history: History
+    lock: Path
+    lock_seconds: float
 
-    def apply(self, touches: Collection[str], plan: Callable[[], Change]) -> Change:
-        """Call `plan` once Hermes's locks are held, so that it reads what Hermes last wrote, and carry it out."""
-        pending = None
-        for store in {MEMORY, USER}.intersection(touches):  # before a lock file could create a mistyped home
-            self._stores.require(store)
-        with self._file_locks(touches):
+    @contextmanager
+    def changing(self) -> Iterator[None]:
+        """Keep our other processes away from memory and from decisions. Never hold it while waiting for a person."""
+        with hold(self.lock, self.lock_seconds):
+            for change in self.journal.pending():
+                with self._locked(change.stores):
+                    self._roll_back(change)
+                summary = self.planner.redactor(change.summary)
+                log.warning("An interrupted change (%s) was rolled back. Run that command again.", summary)
+            self.update_history()
+            yield
+
+    def apply(self, touches: Collection[StoreId], plan: Callable[[], Change]) -> Change:
+        """Call `plan` once the agents' locks are held, so that it reads what they last wrote, and carry it out."""
+        with self._locked(touches):
+            change = plan()
+            self._record_outside()
+            change = self.journal.begin(change, time.time())
             try:
-                with self._facts(touches) as facts:
-                    change = _with_rows(plan(), facts)
-                    self._observe()
-                    pending = self._journal.begin(change, time.time())
-                    for rewrite in pending.trash + pending.rewrites:
-                        self._write(rewrite, rewrite.after)
-                    for step in pending.steps:
-                        _write_fact(step, facts)
-                self._journal.finish(pending)
+                for file in change.trash:
+                    write_file(Path(file.store), file)
+                self._write(Plan(change.steps, change.rewrites))
+                self.journal.finish(change)
             except BaseException as error:
-                if pending:
-                    self._abandon(pending, error)
+                self._abandon(change, error)
                 raise
         self.update_history()
-        return pending
+        return change
 
     def observe(self) -> None:
         """Record what others have changed since we last looked."""
-        self._observe()
-        self.update_history()
-
-    def recover(self) -> None:
-        for change in self._journal.pending():
-            with self._file_locks(change.stores):
-                self._roll_back(change)
-            log.warning("An interrupted change (%s) was rolled back. Run that command again.", change.summary)
+        self._record_outside()
         self.update_history()
 
     def update_history(self) -> None:
         """The change itself is safe by now, so a failure here only delays its commit."""
         try:
-            if not self._history.exists:
-                self._journal.mark_all_uncommitted()
-            for change in self._journal.uncommitted():
-                self._history.record(change)
-                self._journal.mark_committed(change)
+            if not self.history.exists:
+                self.journal.mark_all_uncommitted()
+            for change in self.journal.uncommitted():
+                self.history.record(change)
+                self.journal.mark_committed(change)
         except (SintesisError, OSError, sqlite3.Error) as error:
             log.warning("The git history is not up to date; the next command tries again. %s", error)
 
-    def _observe(self) -> None:
-        if change := outside_change(self._stores, self._journal):
-            self._journal.record(change, time.time())
+    def _record_outside(self) -> None:
+        if change := outside_change(self.planner.stores, self.journal):
+            self.journal.record(change, time.time())
 
     def _abandon(self, change: Change, error: BaseException) -> None:
         outcome = "Nothing was changed."
         try:
-            if change.id not in (pending.id for pending in self._journal.pending()):
+            if change.id not in (pending.id for pending in self.journal.pending()):
                 return
             self._roll_back(change)
         except (SintesisError, OSError, sqlite3.Error):
@@ -103,60 +101,24 @@ class Writer:
             ) from error
 
     def _roll_back(self, change: Change) -> None:
-        for rewrite in change.rewrites:
-            current = self._stores.read(rewrite.store)
-            if (old := reverted(rewrite, current, strict=False)) != current:
-                self._write(rewrite, old)
-        with self._facts(change.stores) as facts:
-            for step in reversed(change.steps):
-                _write_fact(step.reversed(""), facts)
-        for rewrite in change.trash:
-            self._write(rewrite, None)
-        for rewrite in change.trash + change.rewrites:
-            for staged in self._stores.path(rewrite.store).resolve().parent.glob(".sintesis-*.tmp"):
-                staged.unlink()
-        for bundle in {Path(rewrite.store).parent for rewrite in change.trash}:
+        self._write(self.planner.revert(change, "", strict=False))
+        for file in change.trash:
+            write_file(Path(file.store), replace(file, after=None))
+        for bundle in {Path(file.store).parent for file in change.trash}:
             with suppress(OSError):  # the trash stays if it holds anything else
                 bundle.rmdir()
                 bundle.parent.rmdir()
-        self._journal.drop(change)
+        self.journal.drop(change)
 
-    def _write(self, rewrite: Rewrite, content: str | None) -> None:
-        path = self._stores.path(rewrite.store)
-        if content is None:
-            path.resolve().unlink(missing_ok=True)
-        else:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            write_atomically(path, content, rewrite.mode)
+    def _write(self, plan: Plan) -> None:
+        for store, part in self.planner.divide(plan).items():
+            store.write(part)
 
     @contextmanager
-    def _file_locks(self, touches: Collection[str]) -> Iterator[None]:
+    def _locked(self, touches: Collection[StoreId]) -> Iterator[None]:
+        """In the order of the stores, so that two processes can't each hold what the other waits for."""
+        stores = self.planner.stores
         with ExitStack() as locks:
-            for path in (self._stores.path(store) for store in (MEMORY, USER) if store in touches):
-                locks.enter_context(hold(path.with_name(path.name + ".lock"), self._lock_seconds))
+            for store in dict.fromkeys(stores[name] for name in (*stores.lists, *sorted(touches)) if name in touches):
+                locks.enter_context(store.locked(self.lock_seconds))
             yield
-
-    def _facts(self, touches: Collection[str]) -> AbstractContextManager[FactWriter | None]:
-        store = self._stores.fact_store
-        return store.transaction(self._lock_seconds) if store and FACTS in touches else nullcontext()
-
-
-def _with_rows(change: Change, facts: FactWriter | None) -> Change:
-    """Keep the whole row of each fact that will go, so that it can come back as it was."""
-    steps = [
-        replace(step, row=facts.snapshot(step.old)) if facts and step.store == FACTS and step.old else step
-        for step in change.steps
-    ]
-    return replace(change, steps=steps)
-
-
-def _write_fact(step: Step, facts: FactWriter | None) -> None:
-    """Safe to repeat, as a roll-back may have to."""
-    if step.store != FACTS or not facts:
-        return
-    if step.old:
-        facts.remove(step.old)
-    if step.new and step.new_row:
-        facts.restore(step.new_row)
-    elif step.new:
-        facts.add(step.new, (step.row["row"].get("category") if step.row else None) or "general")

@@ -12,7 +12,7 @@ from urllib.parse import unquote
 
 import yaml
 
-from sintesis.records import WHOLE_FILE, Entry, fingerprint
+from sintesis.records import WHOLE_FILE, Entry, StoreId, fingerprint
 from sintesis.secrets.redact import redact, redact_lines
 from sintesis.text.languages import any_of
 from sintesis.text.markdown import fences, opens_fence
@@ -80,7 +80,7 @@ class Block:
 
 @dataclass(frozen=True)
 class Note:
-    store: str
+    store: StoreId
     content: str
     modified: float | None = None
 

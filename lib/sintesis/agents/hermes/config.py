@@ -5,25 +5,23 @@ import math
 import os
 import re
 from collections.abc import Mapping
-from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import tzinfo
 from pathlib import Path
 from typing import Any
-from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 import yaml
 from dotenv.parser import parse_stream
 
 from sintesis import limits
 from sintesis.errors import SintesisError
+from sintesis.records.calendar import zone_named
 from sintesis.textfile import read_text
 from sintesis.userpath import user_path
 
 _VARIABLE = re.compile(r"\$\{(\w++)\}")
 _FACTS = "plugins.hermes-memory-store"
 _LARGEST_DIM = 65_536
-_SYSTEM_ZONE = Path("/etc/localtime")
 
 
 @dataclass(frozen=True)
@@ -49,7 +47,7 @@ def load_config(home: Path) -> HermesConfig:
         user_limit=values.count("memory.user_char_limit", 1375),
         memory_enabled=values.switch("memory.memory_enabled"),
         user_enabled=values.switch("memory.user_profile_enabled"),
-        zone=_zone(variables.get("HERMES_TIMEZONE", "").strip() or values.text("timezone")),
+        zone=zone_named(variables.get("HERMES_TIMEZONE", "").strip() or values.text("timezone")),
         fact_store=_fact_store(home, values.text(f"{_FACTS}.db_path")),
         fact_store_active=values.text("memory.provider").lower() == "holographic",
         fact_trust=min(max(values.number(f"{_FACTS}.default_trust", 0.5), 0.0), 1.0),
@@ -138,19 +136,6 @@ def _read_env(path: Path) -> dict[str, str]:
 
 def _expand(text: str, variables: Mapping[str, str]) -> str:
     return _VARIABLE.sub(lambda found: variables.get(found[1], found[0]), text)
-
-
-def _zone(name: str) -> tzinfo:
-    """Like Hermes, take an unknown name to mean the system's zone: its rules, not just today's offset."""
-    for candidate in (name, os.environ.get("TZ", "").removeprefix(":")):
-        with suppress(ZoneInfoNotFoundError, ValueError, OSError):
-            return ZoneInfo(candidate)
-    if "TZ" not in os.environ:
-        with suppress(ValueError, OSError), _SYSTEM_ZONE.open("rb") as file:
-            return ZoneInfo.from_file(file)
-    from dateutil.tz import tzlocal  # Windows, or rules spelled out in TZ
-
-    return tzlocal()
 
 
 def _fact_store(home: Path, configured: str) -> Path | None:

@@ -15,9 +15,21 @@ def find_home(named: str | Path | None = None) -> Path:
     return default_home()
 
 
-def default_home() -> Path:
+def require_home(home: Path) -> None:
+    if not home.is_dir():
+        raise SintesisError(
+            f"Hermes's home is not at {home}, so there is no state.db or memory to read.",
+            "Name it with --hermes-home or HERMES_HOME.",
+        )
+
+
+def default_root() -> Path:
     local = os.environ.get("LOCALAPPDATA", "")
-    root = Path(local, "hermes") if sys.platform == "win32" and local else Path.home() / ".hermes"
+    return Path(local, "hermes") if sys.platform == "win32" and local else Path.home() / ".hermes"
+
+
+def default_home() -> Path:
+    root = default_root()
     try:
         profile = (root / "active_profile").read_text(encoding="utf-8-sig").strip().lower()
     except (OSError, UnicodeDecodeError):  # Hermes, too, takes the default then

@@ -13,15 +13,13 @@ from sintesis.lanes.local.lexical import LexicalJudge
 from sintesis.lanes.local.pretrained import PretrainedJudge
 from sintesis.lanes.local.propose import propose
 from sintesis.records import Check
+from sintesis.records.notices import Notice
+from sintesis.records.notices.local import Local
 from sintesis.textfile import read_text, write_atomically
 
 _ANSWER_FILE = "local-answer.json"
 _TURNED_OFF = "local.pretrained is off"
 _NOT_FETCHED = "it is not on this machine"
-_MISSES = (
-    "The local lane quotes your own sentences, and tends to miss facts that are only implied or spread over several "
-    "messages, and changes that don't name what they replace."
-)
 
 
 class LocalLane(Lane):
@@ -46,11 +44,11 @@ class LocalLane(Lane):
             self.submit(job)
         return read_text(job.folder / _ANSWER_FILE, limits.ANSWER_BYTES)
 
-    def caveat(self) -> str:
+    def caveat(self) -> Notice:
         why = self._weaker_because
         if why is None:
             why = _TURNED_OFF if not self.settings.local.pretrained else "" if hub.cached() else _NOT_FETCHED
-        return f"{_MISSES} It was weaker than usual, without its pretrained model: {why}." if why else _MISSES
+        return Local.WEAKER(why=why) if why else Local.MISSES()
 
     @cached_property
     def _judge(self) -> Judge:

@@ -9,6 +9,7 @@ from sintesis.lanes.local.key_words import key_words
 from sintesis.lanes.local.statements import Statement, statements
 from sintesis.lanes.local.wording import parts_of, rewrite, target_for
 from sintesis.records import DIARY, Digest, Entry
+from sintesis.records.notices.local import Local
 from sintesis.text.words import covers, stems
 
 Candidate = dict[str, Any]
@@ -18,17 +19,10 @@ _WORTH_A_LOOK, _RETRACTION, _NEAR_MISS = 0.3, 0.2, 0.5
 _ENTRIES_COMPARED, _MOST_NEAR_MISSES, _MOST_STATEMENTS = 3, 3, 80
 _SHARED_STEM, _NAMED = 0.1, 0.15
 _MORE_THAN_A_VALUE = 3  # key words that a replacement drops
-_TAKEN_BACK = "You took it back later in the week."
-_COVERED = "Memory already says this."
-_UNSURE = "It may be durable, but the classifier was not sure enough."
+_TAKEN_BACK, _COVERED, _UNSURE = Local.TAKEN_BACK().code, Local.COVERED().code, Local.UNSURE().code
 _REASONS = {
-    "task": "It seems meant for one task only.",
-    "transient": "It seems true only for a day or a week.",
-    "hypothetical": "It reads as a what-if or an undecided plan.",
-    "roleplay": "It reads as role-play or example text.",
-    "pasted": "It reads as someone else's words.",
-    "sarcasm": "It reads as sarcasm.",
-    "third": "It seems to be about someone outside your life.",
+    kind: Local[kind.upper()]().code
+    for kind in ("task", "transient", "hypothetical", "roleplay", "pasted", "sarcasm", "third")
 }
 
 
@@ -159,15 +153,15 @@ def _repeats(statement: Statement, others: Sequence[Statement], judge: Judge) ->
 
 def _replacement(statement: Statement, entry: Entry, judge: Judge) -> Candidate:
     text = rewrite(entry.text, statement.text, judge)
-    reason = "What you wrote seems to overturn this entry."
+    reason = Local.OVERTURNS
     if _REDACTED in text:
         text = "" if _REDACTED in statement.text else statement.text
-        reason += " Part of the text is a secret, so check that nothing still true is lost."
+        reason = Local.OVERTURNS_SECRET
     elif text != statement.text:
-        reason += " Its other parts are kept: check that they still hold."
+        reason = Local.OVERTURNS_PART
     elif len(parts_of(entry.text)) > 1 or len(key_words(entry.text) - key_words(text)) >= _MORE_THAN_A_VALUE:
-        reason += " All of it would be replaced: add back any part that still holds."
-    candidate = {"category": "B", "entry": entry.ref, "reason": reason, "evidence": _cite(statement)}
+        reason = Local.OVERTURNS_ALL
+    candidate = {"category": "B", "entry": entry.ref, "reason": reason().code, "evidence": _cite(statement)}
     return candidate | {"text": text} if text else candidate
 
 

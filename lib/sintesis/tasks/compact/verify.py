@@ -3,9 +3,12 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from sintesis.records import Entry, in_folder
-from sintesis.records.candidates import Candidate, Discarded, Kind, Refused
-from sintesis.secrets.redact import MARK, redact
+from sintesis.records import Entry
+from sintesis.records.candidates import Candidate, Category, Discarded, Kind, Refused
+from sintesis.records.notices import Words
+from sintesis.records.notices.compact import Compact
+from sintesis.records.notices.refusal import Refusal
+from sintesis.secrets.redact import MARK
 from sintesis.tasks.proposals import Item, check_each, entry_named, text_of
 from sintesis.tasks.rot import is_structure
 from sintesis.text import entry_file
@@ -16,38 +19,40 @@ from sintesis.text.words import one_line, stems
 
 def verify_merges(answered: Sequence[Any], entries: Mapping[str, Entry]) -> tuple[list[Candidate], list[Discarded]]:
     merges: list[Candidate] = []
-    return merges, check_each(answered, lambda item: merges.append(_merge(item, entries)), "M")
+    return merges, check_each(answered, lambda item: merges.append(_merge(item, entries)), Category.COMPACT)
 
 
 def _merge(item: Item, entries: Mapping[str, Entry]) -> Candidate:
     refs = item.get("entries") or [item.get("entry")]
     named = list(dict.fromkeys(entry_named(ref, entries) for ref in (refs if isinstance(refs, list) else [refs])))
-    text, originals = redact(text_of(item, "text")), [entry.text for entry in named]
+    text, originals = text_of(item, "text"), [entry.text for entry in named]
     if not text:
-        raise Refused("it has no text")
-    if len({entry.store if in_folder(entry.store) else "" for entry in named}) > 1:
-        raise Refused("it would move a fact out of its file")
+        raise Refused(Refusal.NO_TEXT())
+    if len({entry.store if entry.store.is_note else "" for entry in named}) > 1:
+        raise Refused(Compact.MOVES())
     if any(map(is_structure, named)):
-        raise Refused("it would rewrite a heading")
-    if in_folder(named[0].store) and not lead_of(text):
+        raise Refused(Compact.HEADING())
+    if named[0].store.is_note and not lead_of(text):
         text = lead_of(originals[0]) + text
     if any(MARK in original for original in originals):
-        raise Refused("an entry holds a secret, which a rewrite would lose")
+        raise Refused(Compact.SECRET())
     if len(text) >= len(entry_file.join(originals)):
-        raise Refused("it is no shorter")
+        raise Refused(Compact.NO_SHORTER())
     if lost := lost_in_rewrite(originals, text):
-        raise Refused(f"it loses {one_line(', '.join(lost), 200)}")
+        raise Refused(Compact.LOSES(particulars=one_line(", ".join(lost), 200)))
     if extra := unsupported(text, originals):
-        raise Refused(f"it adds {one_line(', '.join(extra), 200)}")
+        raise Refused(Compact.ADDS(particulars=one_line(", ".join(extra), 200)))
     if adds_negation(originals, text):
-        raise Refused("it adds a negation")
+        raise Refused(Compact.ADDS_NEGATION())
     kept = stems(text)
     if dropped := next((entry for entry in originals if _is_dropped(entry, kept)), None):
-        raise Refused(f"nothing is left of “{one_line(dropped, 80)}”")
+        raise Refused(Compact.ENTRY_GONE(text=one_line(dropped, 80)))
     clauses = [clause for entry in originals for sentence in statements(entry) for clause in items(sentence)]
-    warnings = [f"No word is left of “{one_line(clause, 120)}”" for clause in clauses if _is_dropped(clause, kept)]
-    reason = "Shorter, with every name, number, date, path and negation kept."
-    return Candidate("M", Kind.MERGE, named[0].store, text, named[0], reason, also=named[1:], warnings=warnings)
+    warnings: list[Words] = [Compact.CLAUSE_GONE(text=one_line(c, 120)) for c in clauses if _is_dropped(c, kept)]
+    reason = Compact.SHORTER()
+    return Candidate(
+        Category.COMPACT, Kind.MERGE, named[0].store, text, named[0], reason, also=named[1:], warnings=warnings
+    )
 
 
 def _is_dropped(text: str, kept: set[str]) -> bool:

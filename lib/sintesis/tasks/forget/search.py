@@ -16,18 +16,18 @@ from sintesis.agents.folder.notes import (
     linked_names,
     without_links,
 )
-from sintesis.records import Entry
-from sintesis.records.candidates import Candidate, Discarded, Kind, Refused
+from sintesis.records import Entry, StoreId
+from sintesis.records.candidates import Candidate, Category, Discarded, Kind, Refused
+from sintesis.records.notices import Words
+from sintesis.records.notices.forget import Forget
+from sintesis.records.notices.refusal import Refusal
 from sintesis.secrets.redact import redact
 from sintesis.tasks.proposals import Item, check_each, checked_quote, entry_named, text_of
 from sintesis.text.cutting import cut, lead_of, statements, without_items
 from sintesis.text.topic import Topic, is_gravestone
-from sintesis.text.words import count, fold, one_line
+from sintesis.text.words import fold, one_line
 
 ABOUT, MENTIONS, LESSON = "about", "mentions", "lesson"
-_STAYS = "A gravestone: it records a lesson or a reason, and stops the same mistake being made again. Its text stays."
-_SAYS_MORE = "A sentence that goes may tell of other things too. To keep a part, accept it with --text."
-_JUDGED = " The model judged so; the topic's own words are not in it."
 
 
 @dataclass(frozen=True)
@@ -43,10 +43,10 @@ def read_judgements(items: Sequence[Any], entries: Mapping[str, Entry]) -> tuple
     def check(item: Item) -> None:
         entry, verdict = entry_named(item.get("entry"), entries), text_of(item, "verdict").lower()
         if verdict not in (ABOUT, MENTIONS, LESSON):
-            raise Refused(f"its verdict is not {ABOUT}, {MENTIONS} or {LESSON}")
+            raise Refused(Refusal.UNKNOWN_VERDICT())
         judgements.append(Judgement(entry, verdict, checked_quote(item, entry.text, entry.ref, whole_is_enough=True)))
 
-    return judgements, check_each(items, check, "F")
+    return judgements, check_each(items, check, Category.FORGET)
 
 
 class Search:
@@ -60,8 +60,8 @@ class Search:
         self._spare_lessons = spare_lessons
         self._files = {file.store: file for file in notes}
         self._judged = {judgement.entry.store for judgement in judgements}
-        self._verdicts: dict[tuple[str, str], str] = {}
-        self._quotes: dict[tuple[str, str], list[str]] = defaultdict(list)
+        self._verdicts: dict[tuple[StoreId, str], str] = {}
+        self._quotes: dict[tuple[StoreId, str], list[str]] = defaultdict(list)
         # Of two verdicts on one entry, the one that keeps more counts.
         for judgement in sorted(judgements, key=lambda each: (ABOUT, MENTIONS, LESSON).index(each.verdict)):
             self._verdicts[judgement.entry.place] = judgement.verdict
@@ -102,7 +102,7 @@ class Search:
     def _is_item(self, entry: Entry, item: str) -> bool:
         return self._topic.is_all_of(item) or any(fold(item).endswith(q) for q in self._quotes.get(entry.place, ()))
 
-    def _is_lesson(self, place: tuple[str, str], text: str) -> bool:
+    def _is_lesson(self, place: tuple[StoreId, str], text: str) -> bool:
         return self._spare_lessons and (self._verdicts.get(place) == LESSON or is_gravestone(text, self._topic.name))
 
     def _labels(self, note: Note) -> tuple[list[str], list[str]]:
@@ -139,13 +139,14 @@ class Search:
         """The report shows only how a file begins, so it points to what could be about something else."""
         prose = [block for block in note.blocks if not block.heading_level]
         silent = [block for block in prose if not self._topic.is_in(block.text)]
-        warnings = [
-            f"{len(silent):,} of its {count(len(prose), 'entry', 'entries')} would go without naming the topic. "
-            f"The last is “{one_line(redact(block.text), 120)}”"
+        warnings: list[Words] = [
+            Forget.SILENT_ENTRIES(silent=len(silent), entries=len(prose), text=one_line(redact(block.text), 120))
             for block in silent[-1:]
         ]
-        reason = "The whole file is about it." + ("" if self._topic.is_in(note.searchable) else _JUDGED)
-        return Candidate("F", Kind.FORGET, note.store, old=note.entry(), reason=reason, warnings=warnings)
+        reason = (
+            Forget.WHOLE_FILE() if self._topic.is_in(note.searchable) else Forget.JUDGED(reason=Forget.WHOLE_FILE())
+        )
+        return Candidate(Category.FORGET, Kind.FORGET, note.store, old=note.entry(), reason=reason, warnings=warnings)
 
     def _in_entry(self, entry: Entry, text: str, is_about: bool = False) -> Candidate | None:
         verdict = self._verdicts.get(entry.place)
@@ -158,7 +159,7 @@ class Search:
         change = self._change(entry, text, rest)
         said = filter(self._topic.is_in, statements(text))
         if change and not (rest or is_about) and (verdict or not all(map(self._topic.is_title, said))):
-            return replace(change, warnings=[_SAYS_MORE])
+            return replace(change, warnings=[Forget.SAYS_MORE()])
         return change
 
     def _in_note(self, file: Entry, note: Note, gone: Mapping[str, Entry]) -> list[Candidate]:
@@ -245,12 +246,10 @@ class Search:
             rest = "\n".join(line for line in rest.split("\n") if not self._topic.is_in(line))
         if rest == text:
             return None
-        reason = (
-            "It only mentions the topic, so the rest stays." if rest else "Each of its sentences speaks of the topic."
-        )
+        reason = Forget.MENTION() if rest else Forget.WHOLE_ENTRY()
         if entry.store in self._judged and not self._topic.is_in(text):
-            reason += _JUDGED
-        return Candidate("F", Kind.FORGET, entry.store, redact(rest), entry, reason)
+            reason = Forget.JUDGED(reason=reason)
+        return Candidate(Category.FORGET, Kind.FORGET, entry.store, redact(rest), entry, reason)
 
 
 def _goes(candidate: Candidate | None) -> bool:
@@ -258,4 +257,4 @@ def _goes(candidate: Candidate | None) -> bool:
 
 
 def _gravestone(entry: Entry) -> Candidate:
-    return Candidate("F", Kind.GRAVESTONE, entry.store, old=entry, warnings=[_STAYS])
+    return Candidate(Category.FORGET, Kind.GRAVESTONE, entry.store, old=entry, warnings=[Forget.STAYS()])

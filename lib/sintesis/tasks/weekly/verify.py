@@ -5,17 +5,22 @@ from dataclasses import replace
 from datetime import datetime, tzinfo
 from typing import Any
 
-from sintesis.records import FACTS, MEMORY, USER, Digest, Entry, in_folder
-from sintesis.records.candidates import Candidate, Discarded, Evidence, Kind, Refused
-from sintesis.secrets.redact import redact
+from sintesis.records import FACTS, MEMORY, USER, Digest, Entry, StoreId
+from sintesis.records.candidates import Candidate, Category, Discarded, Evidence, Kind, Refused
+from sintesis.records.notices import Words
+from sintesis.records.notices.doubt import Doubt
+from sintesis.records.notices.local import Local
+from sintesis.records.notices.refusal import Refusal
 from sintesis.tasks.proposals import Item, check_each, checked_quote, entry_named, ref_of, text_of
 from sintesis.text.claims import flipped, unsupported
 from sintesis.text.dates import ended_on, latest_passed, relative_date
 from sintesis.text.words import covers, fold, one_line, sentences
 
+_LOCAL_REASONS = {wording().code: wording() for wording in Local if "{" not in wording.value}  # that lane gives codes
+
 
 class Verifier:
-    """`digests` are the prompts of one run, whose refs are global. `stores` are those that an A may go to."""
+    """Checks the answers to one run's prompts. A new entry may go to one of `stores`, or to a note that was shown."""
 
     def __init__(self, digests: Sequence[Digest], stores: Collection[str], zone: tzinfo) -> None:
         self._today = digests[0].today
@@ -30,27 +35,30 @@ class Verifier:
         return passed, check_each(items, lambda item: passed.append(self._flagged(self._candidate(item))))
 
     def _candidate(self, item: Item) -> Candidate:
-        category, text = text_of(item, "category").upper(), redact(text_of(item, "text"))
-        reason = one_line(redact(text_of(item, "reason")), 400)
-        if category == "B":
+        category, text = text_of(item, "category").upper(), text_of(item, "text")
+        given = one_line(text_of(item, "reason"), 400)
+        reason = _LOCAL_REASONS.get(given, given)
+        if category == Category.STALE:
             return self._stale(item, text, reason)
-        if category not in ("A", "C"):
-            raise Refused("its category is not A, B or C")
+        if category not in (Category.NEW, Category.PASSED_OVER):
+            raise Refused(Refusal.UNKNOWN_CATEGORY())
         said = [evidence for evidence in self._evidence(item) if evidence.entry is None]
         if not said:
-            raise Refused("it quotes none of your messages")
-        if category == "C":
-            return Candidate("C", Kind.PASSED_OVER, USER, reason=reason, evidence=said)
+            raise Refused(Refusal.NOTHING_SAID())
+        if category == Category.PASSED_OVER:
+            return Candidate(Category.PASSED_OVER, Kind.PASSED_OVER, USER, reason=reason, evidence=said)
         if not text:
-            raise Refused("it has no text")
-        return Candidate("A", Kind.NEW, self._store(text_of(item, "target")), text, reason=reason, evidence=said)
+            raise Refused(Refusal.NO_TEXT())
+        return Candidate(
+            Category.NEW, Kind.NEW, self._store(text_of(item, "target")), text, reason=reason, evidence=said
+        )
 
-    def _stale(self, item: Item, text: str, reason: str) -> Candidate:
+    def _stale(self, item: Item, text: str, reason: Words) -> Candidate:
         old = entry_named(item.get("entry"), self._entries)
         if fold(text) == fold(old.text):
-            raise Refused("its new text is the same as the old")
+            raise Refused(Refusal.SAME_TEXT())
         evidence = [found for found in self._evidence(item, old) if found.entry is not old]
-        stale = Candidate("B", Kind.CONTRADICTED, old.store, text, old, reason, evidence)
+        stale = Candidate(Category.STALE, Kind.CONTRADICTED, old.store, text, old, reason, evidence)
         if stale.said:
             return stale
         if stale.witnesses:
@@ -59,15 +67,15 @@ class Verifier:
         if ended_on(old.text, self._today, old.written):
             return replace(stale, kind=Kind.EXPIRED)
         if day := latest_passed(old.text, self._today):
-            warning = f"{day} has passed, but it may record history rather than an end. Old is not stale."
+            warning = Doubt.MAYBE_HISTORY(day=day)
             return replace(stale, kind=Kind.EXPIRED, warnings=[warning])
-        raise Refused("it has no quote from you or from another entry, and no date in the entry has passed")
+        raise Refused(Refusal.NO_EVIDENCE())
 
     def _evidence(self, item: Item, own: Entry | None = None) -> list[Evidence]:
         cited = item.get("evidence") or []
         cited = [cited] if isinstance(cited, dict) else cited
         if not isinstance(cited, list) or not all(isinstance(citation, dict) for citation in cited):
-            raise Refused("its evidence is not a list of quotes")
+            raise Refused(Refusal.NOT_QUOTES())
         return list(dict.fromkeys(self._cited(citation, own) for citation in cited[:20]))
 
     def _cited(self, citation: Item, own: Entry | None) -> Evidence:
@@ -77,17 +85,16 @@ class Verifier:
             return Evidence(quote, entry=entry)
         message = self._messages.get(ref_of(citation.get("message")))
         if message is None:
-            raise Refused(f"there is no message {ref_of(citation.get('message'))} in this digest")
+            raise Refused(Refusal.UNKNOWN_MESSAGE(ref=ref_of(citation.get("message"))))
         quote = checked_quote(citation, message.text, message.ref)
         return Evidence(quote, message.id, message.time, message.session, message.source)
 
-    def _store(self, target: str) -> str:
-        files = {entry.target: entry.store for entry in self._entries.values() if in_folder(entry.store)}
-        name = target.lower().removesuffix(".md") or MEMORY
-        if name not in (MEMORY, USER, FACTS):
-            if target not in files:
-                raise Refused(f"there is no target “{one_line(target, 40)}”")
-            return files[target]
+    def _store(self, target: str) -> StoreId:
+        """A note's own name comes first, even if it is user.md."""
+        if note := next((e.store for e in self._entries.values() if e.store.is_note and e.target == target), None):
+            return note
+        if (name := StoreId(target.lower().removesuffix(".md") or MEMORY)) not in (MEMORY, USER, FACTS):
+            raise Refused(Refusal.UNKNOWN_TARGET(target=one_line(target, 40)))
         return next((store for store in (name, MEMORY, USER) if store in self._stores), name)
 
     def _flagged(self, candidate: Candidate) -> Candidate:
@@ -99,15 +106,15 @@ class Verifier:
         days = [datetime.fromtimestamp(message.time, self._zone).date() for message in messages]
         warnings = list(candidate.warnings)
         if extra := unsupported(candidate.text, [m.text for m in messages] + [entry.text for entry in entries], days):
-            where = "your words or the old entry" if candidate.old else "your words"
-            warnings.append(f"Not in {where}: {one_line(', '.join(extra), 200)}.")
+            wording = Doubt.NOT_SAID_OR_HELD if candidate.old else Doubt.NOT_SAID
+            warnings.append(wording(particulars=one_line(", ".join(extra), 200)))
         if (relative := relative_date(candidate.text)) and not any(relative in entry.text for entry in entries):
-            warnings.append(f"“{relative}” won't mean the same later. Put a date in its place, or drop it.")
+            warnings.append(Doubt.RELATIVE_DATE(words=relative))
         around = [
             _around(evidence.quote, message.text) for evidence, message in zip(candidate.said, messages, strict=True)
         ]
         if around and flipped(candidate.text, "\n".join(around)):
-            warnings.append("A negation may be flipped: the text and your words disagree on a “not”.")
+            warnings.append(Doubt.FLIPPED())
         return replace(candidate, warnings=warnings)
 
 

@@ -1,0 +1,108 @@
+"""What every store does: give entries, vet a text, and plan, write and revert edits under its agent's lock."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
+from pathlib import Path
+
+from sintesis import limits
+from sintesis.errors import SintesisError
+from sintesis.records import Check, Entry, Space, StoreId
+from sintesis.records.changes import Edit, Plan, Rewrite
+from sintesis.records.notices import Notice
+from sintesis.secrets.redact import redact
+from sintesis.text.words import one_line
+from sintesis.textfile import decode, read_bytes, write_atomically
+
+
+class Store(ABC):
+    """Only the writer calls `locked` and `write`."""
+
+    id: StoreId
+    is_offered = True  # whether a new entry may go here
+    is_recommended = True  # whether a prompt should suggest it for one
+
+    @abstractmethod
+    def entries(self) -> list[tuple[Entry, str]]:
+        """Each entry, with its text before redaction."""
+
+    @abstractmethod
+    def find(self, entry: Entry) -> str | None:
+        """The entry's text before redaction, if the store still holds it unchanged."""
+
+    @abstractmethod
+    def plan(self, edits: Sequence[Edit]) -> Plan:
+        """What the edits would do to the store as it is now."""
+
+    @abstractmethod
+    def revert(self, done: Plan, strict: bool) -> Plan:
+        """What would take a plan back and keep later edits. `done.steps` are already reversed.
+
+        A part that can't be reversed is a Conflict if `strict`, and is otherwise left as it is.
+        """
+
+    @abstractmethod
+    def write(self, plan: Plan) -> None: ...
+
+    def checks(self) -> list[Check]:
+        return []
+
+    def space(self, rewrite: Rewrite | None = None) -> Space | None:
+        """How full it is, now or after a rewrite. None if its agent sets no limit."""
+        return None
+
+    def check_room(self, rewrite: Rewrite) -> None:
+        if len((rewrite.after or "").encode()) > limits.MEMORY_FILE_BYTES:
+            raise SintesisError(
+                f"{rewrite.store.name} would pass the limit of {limits.MEMORY_FILE_BYTES:,} bytes.",
+                "Shorten the text. Nothing was changed.",
+            )
+
+    def vet(self, text: str) -> Notice | None:
+        """Why this store can't take the text, if it can't."""
+        return None
+
+    def locked(self, seconds: float) -> AbstractContextManager[object]:
+        return nullcontext()
+
+
+class Conflict(SintesisError):
+    def __init__(self, store: StoreId, text: str, what: str = "has been changed or removed since") -> None:
+        super().__init__(
+            f"That can't be taken back: in {store.name}, “{one_line(redact(text), 120)}” {what}. Nothing was changed.",
+            "Undo the later change first (`sintesis log` lists them), or bring back one entry with `sintesis restore`.",
+        )
+        self.text = text
+
+
+def pass_over_taken(edit: Edit, old: Entry) -> None:
+    """An edit finds its entry gone, taken by an earlier edit of the same plan. That matters only if it has new text."""
+    if edit.text and not edit.if_present:
+        raise SintesisError(
+            f"{edit.label} and another accepted candidate both change “{one_line(old.text, 80)}”.",
+            "Accept only one of them. Nothing was changed.",
+        )
+
+
+def read_file(path: Path) -> str | None:
+    """A file's content, exact to the byte once encoded, or None if there is no such file."""
+    if not path.exists():
+        return None
+    data = read_bytes(path, limits.MEMORY_FILE_BYTES)
+    decode(data, path)
+    return data.decode()
+
+
+def mode_of(path: Path, if_absent: int = 0o600) -> int:
+    return path.stat().st_mode & 0o777 if path.exists() else if_absent
+
+
+def write_file(path: Path, rewrite: Rewrite) -> None:
+    """Call it under the change lock: a staged file found then was left by a process that was killed."""
+    for staged in path.resolve().parent.glob(".sintesis-*.tmp"):
+        staged.unlink()
+    if rewrite.after is None:
+        path.resolve().unlink(missing_ok=True)
+    elif rewrite.after != rewrite.before:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(path, rewrite.after, rewrite.mode)

@@ -1,0 +1,339 @@
+"""The one door. The command line, and any other program, does everything through `Sintesis`.
+
+An idle tick pays for importing this module, so everything else is imported where it is used.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from importlib import import_module
+from pathlib import Path
+from typing import IO, TYPE_CHECKING, Any, Self, TypeVar
+
+from sintesis import idle, limits
+from sintesis.errors import SintesisError as SintesisError
+from sintesis.errors import UsageError as UsageError
+from sintesis.places import Places
+from sintesis.userpath import user_path
+
+if TYPE_CHECKING:
+    from datetime import date
+
+    from sintesis.deciding.choices import Choice as Choice
+    from sintesis.deciding.service import Ratified as Ratified
+    from sintesis.overview.log import Log
+    from sintesis.overview.log import Story as Story
+    from sintesis.overview.recall import Recalled
+    from sintesis.overview.status import Standing
+    from sintesis.probe.series import Comparison as Comparison
+    from sintesis.probe.series import Finding as Finding
+    from sintesis.records import Check as Check
+    from sintesis.records import LaneName as LaneName
+    from sintesis.records import Space, StoreId
+    from sintesis.records.calendar import Calendar as Calendar
+    from sintesis.records.candidates import Candidate as Candidate
+    from sintesis.records.changes import Step as Step
+    from sintesis.services import Services
+    from sintesis.setup.init import Installed
+    from sintesis.state.runs import Run
+    from sintesis.tasks.outcome import Outcome as Outcome
+    from sintesis.tasks.weekly.gather import Gathered
+    from sintesis.text.words import count as count
+    from sintesis.text.words import one_line as one_line
+    from sintesis.text.words import printable as printable
+    from sintesis.writing.summary import Changed as Changed
+
+T = TypeVar("T")
+_FOR_FRONT_ENDS = {"LaneName": "records", "count": "text.words", "one_line": "text.words", "printable": "text.words"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _FOR_FRONT_ENDS:
+        raise AttributeError(name)
+    return getattr(import_module(f"sintesis.{_FOR_FRONT_ENDS[name]}"), name)
+
+
+class Sintesis:
+    """Finds homes and settings as the command does. A keyword overrides a setting; a dictionary, some of a table.
+
+    Each call reads the settings anew and leaves nothing open. Results are redacted, and failures are SintesisError.
+    """
+
+    calendar: Calendar  # the user's time zone, as of the last call
+
+    def __init__(self, hermes_home: str | Path | None = None, home: str | Path | None = None, **settings: Any) -> None:
+        self._homes = hermes_home, home
+        self._settings = settings
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        return
+
+    @cached_property
+    def places(self) -> Places:
+        return Places.find(*self._homes)
+
+    def run(
+        self,
+        lane: str | None = None,
+        as_of: str | date | None = None,
+        full: bool = False,
+        again: bool = False,
+        wait: bool = False,
+    ) -> Outcome:
+        """Digest the week and put it to the lane, unless a run is queued already."""
+        from sintesis.tasks.weekly.window import Week
+
+        def start(s: Services) -> Outcome:
+            return s.queue.start(s.weekly.name, Week(s.calendar.time_of(as_of), again), keep_queued=not again)
+
+        self.places.require_hermes()
+        return self._call(_waited(start, wait), create=True, lane=lane, digest={"full": full or None})
+
+    def poll(self, answer: str | Path | IO[bytes] | None = None, wait: bool = False) -> Outcome:
+        """Fetch the queued answer, or take one as text, a file or a stream."""
+        from sintesis.textfile import decode, read_text, within
+
+        def poll(s: Services) -> Outcome:
+            if isinstance(answer, Path):
+                return s.queue.poll(read_text(user_path(answer), limits.ANSWER_BYTES))
+            if answer is None or isinstance(answer, str):
+                return s.queue.poll(answer)
+            data = within(answer.read(limits.ANSWER_BYTES + 1), limits.ANSWER_BYTES, "Standard input")
+            return s.queue.poll(decode(data, "Standard input"))
+
+        return self._call(_waited(poll, wait))
+
+    def cancel(self) -> list[Run]:
+        return self._call(lambda s: s.queue.cancel())
+
+    def tick(self, arguments: Sequence[str] = ()) -> Outcome:
+        """Do whatever is due. A failure that lasts is raised once a day. `arguments` are those for `is_idle`."""
+        from sintesis.tasks.outcome import Outcome
+
+        inputs = idle.inputs(self.places, arguments)
+        try:
+            outcome, idle_span = self._call(lambda s: s.scheduler.tick(), create=True)
+        except SintesisError as error:
+            if idle.should_tell(self.places, error.problem):
+                raise
+            return Outcome("failed", notes=[str(error)])
+        idle.note_success(self.places, idle_span, inputs, has_finished=outcome.status in ("reported", "quiet"))
+        return outcome
+
+    def is_idle(self, arguments: Sequence[str] = ()) -> bool:
+        """Whether the last tick with these arguments left word that there is nothing to do. It loads no library."""
+        try:
+            return idle.is_idle(self.places, arguments)
+        except (SintesisError, OSError):
+            return False  # the tick itself says what is wrong
+
+    def digest(self, as_of: str | date | None = None, full: bool = False, again: bool = False) -> Gathered:
+        from sintesis.tasks.weekly.window import Week
+
+        return self._call(
+            lambda s: s.weekly.digest(Week(s.calendar.time_of(as_of), again))[2], digest={"full": full or None}
+        )
+
+    def forget(self, topic: str, gravestone: bool = False, lane: str | None = None, wait: bool = False) -> Outcome:
+        from sintesis.records import TaskName
+        from sintesis.state.runs import Forgetting
+
+        request = Forgetting(topic.strip(), gravestone)
+        return self._call(_waited(lambda s: s.queue.start(TaskName.FORGET, request), wait), create=True, lane=lane)
+
+    def purge(self, secret: str, confirm: Callable[[str], bool]) -> Outcome:
+        """Propose to take a secret out of memory. Once it is out, put a question to `confirm`, and erase our copies."""
+        from sintesis.state.runs import Forgetting
+        from sintesis.tasks.forget.purge import purge
+
+        request = Forgetting(secret.strip(), purge=True)
+        return self._call(
+            lambda s: purge(s.queue, s.state, s.places, s.settings.memory_dir, request, confirm), create=True
+        )
+
+    def compact(self, lane: str | None = None, wait: bool = False) -> Outcome:
+        from sintesis.records import TaskName
+
+        return self._call(_waited(lambda s: s.queue.start(TaskName.COMPACT, None), wait), create=True, lane=lane)
+
+    def pending(self, report: str | None = None) -> list[Choice]:
+        """Every undecided candidate: those of open reports, newest first, then those that wait for a place."""
+        return self._call(lambda s: s.decisions.chooser(report).undecided())
+
+    def passed_over(self, report: str | None = None) -> list[Choice]:
+        """The Cs that could still be kept."""
+        return self._call(lambda s: s.decisions.chooser(report).passed_over())
+
+    def ratify(
+        self,
+        accept: Sequence[str] = (),
+        reject: Sequence[str] = (),
+        report: str | None = None,
+        text: str | None = None,
+        target: str | None = None,
+        dry_run: bool = False,
+    ) -> Ratified:
+        """Decide the named ids, or else the ticked boxes."""
+        ids = [[each] if isinstance(each, str) else each for each in (accept, reject)]
+        return self._call(lambda s: s.decisions.ratify(ids[0], ids[1], report, text, target, dry_run))
+
+    def decide(self, choices: Sequence[Choice], report: str | None = None, dry_run: bool = False) -> Ratified:
+        """Apply choices from `pending`, each with its `accept` set."""
+        return self._call(lambda s: s.decisions.apply([c for c in choices if c.accept is not None], dry_run, report))
+
+    def obstacle(self, choice: Choice) -> str:
+        """Why it can't be accepted, or nothing. Room is left aside, since another choice may make some."""
+        return self._call(lambda s: s.decisions.obstacle([choice], with_room=False))
+
+    def blocking(self, choices: list[Choice]) -> tuple[int, str] | None:
+        """If the choices can't be applied together: the position of the one that stands in the way, and why."""
+        return self._call(lambda s: s.decisions.blocking(choices))
+
+    def space_after(self, choices: Sequence[Choice]) -> dict[StoreId, Space]:
+        return self._call(lambda s: s.decisions.space_after(choices))
+
+    def report_waiting(self) -> Outcome:
+        return self._call(lambda s: s.weekly.report_waiting())
+
+    def undo(self, change: int | None = None, dry_run: bool = False) -> Changed:
+        from sintesis.writing.summary import summarise
+        from sintesis.writing.undo import undo
+
+        return self._call(lambda s: summarise(undo(s.writer, s.state.candidates, s.places, change, dry_run), s.stores))
+
+    def restore(
+        self, numbers: Sequence[int] = (), text: str | None = None, trash: Path | None = None, dry_run: bool = False
+    ) -> Changed | None:
+        """Bring back archived entries, or a folder from its trash. None if memory holds that already."""
+        from sintesis.writing.restore import restore, restore_from_trash
+        from sintesis.writing.summary import summarise
+
+        def work(s: Services) -> Changed | None:
+            if trash:
+                change = restore_from_trash(s.writer, s.state.candidates, user_path(trash), dry_run)
+            else:
+                change = restore(s.writer, numbers, text and text.strip(), dry_run)
+            return summarise(change, s.stores) if change else None
+
+        if bool(numbers) == bool(trash) or (text and len(numbers) != 1):
+            raise UsageError("Give numbers from `sintesis recall`, or --trash. --text goes with one number.")
+        return self._call(work, create=bool(trash), needs_agent=not trash)
+
+    def recall(self, query: str, forgotten: bool = False, limit: int = 20) -> list[Recalled]:
+        from sintesis.overview.recall import recall
+
+        def work(s: Services) -> list[Recalled]:
+            topics = [forgetting.topic for forgetting in s.decisions.forgotten()]
+            return recall(s.state.journal.archive, s.stores, query, topics, forgotten)[:limit]
+
+        return self._call(work)
+
+    def log(self, query: str = "", limit: int = 20) -> Log:
+        from sintesis.overview.log import read_log
+
+        return self._call(lambda s: read_log(s.writer, query, limit))
+
+    def status(self) -> Standing:
+        from sintesis.overview.status import standing
+
+        return self._call(lambda s: standing(s.queue, s.state.candidates, s.stores.space(), s.scheduler.next_start()))
+
+    def report(self, name: str | None = None) -> tuple[Path, str]:
+        """The newest report or a named one, and its text. One that was lost is written again."""
+        from sintesis.deciding.choices import find_report
+
+        return self._call(
+            lambda s: s.publisher.read(find_report(s.state.runs, name) if name else s.state.runs.newest_report())
+        )
+
+    def probe(
+        self,
+        stage: str | None = None,
+        questions: Sequence[str] = (),
+        samples: int | None = None,
+        series: int | None = None,
+    ) -> Comparison:
+        """Ask the agent at a stage, if one is named, and compare the answers of the series."""
+        from sintesis.probe.series import compare, take
+
+        def work(s: Services) -> Comparison:
+            asked = stage and take(
+                s.state.samples, s.writer, s.ask_agent, s.settings.probe, s.settings.memory_dir, stage, questions
+            )
+            return compare(s.state.samples, asked or series)
+
+        if stage and not self._call(lambda s: s.settings.probe.command):
+            self.places.require_hermes()  # first, since making our home inside Hermes's would make that too
+        return self._call(work, create=bool(stage), probe={"samples": samples})
+
+    def doctor(self, live: bool = False) -> list[Check]:
+        from sintesis.tasks.doctor import check_lane
+
+        def work(s: Services) -> list[Check]:
+            if live and s.settings.lane != "browser":
+                raise UsageError("--live tests the browser lane. Add --lane browser.")
+            return s.check_setup() + (s.browser.live_check() if live else check_lane(s.lane, s.settings.lane))
+
+        return self._call(work, needs_agent=False)
+
+    def login(self, wait: Callable[[str], None]) -> str:
+        """`wait` shows instructions, and returns when the person has signed in."""
+        return self._call(lambda s: s.browser.login(wait), create=True, needs_agent=False)
+
+    def init(self, lane: str = "local", skill: bool = False, cron: bool = False) -> Installed:
+        from sintesis.setup.init import init
+
+        return _explained(lambda: init(self.places, lane, skill, cron), self.places)
+
+    @staticmethod
+    def demo(reports_dir: Path | None = None) -> tuple[Outcome, str]:
+        """Review an invented week in a home of its own. Gives the report's text too, since that home is gone."""
+        from sintesis.setup.demo import demo
+
+        return _explained(lambda: demo(reports_dir), None)
+
+    @staticmethod
+    def program() -> str:
+        """What the user types to start us."""
+        from sintesis.setup.init import program
+
+        return program()
+
+    def _call(
+        self, work: Callable[[Services], T], create: bool = False, needs_agent: bool = True, **settings: Any
+    ) -> T:
+        """A mistyped home is an error, and is never created. Whoever keeps only a memory folder needs no agent."""
+        from sintesis.services import Services
+        from sintesis.settings.load import load_settings
+
+        def opened() -> T:
+            chosen = load_settings(self.places.config, self._settings, settings)
+            if needs_agent and not (chosen.memory_dir or self.places.state.exists()):
+                self.places.require_hermes()
+            services = Services(self.places, chosen, create)
+            self.calendar = services.calendar
+            return services.carry_out(work)
+
+        return _explained(opened, self.places)
+
+
+def _waited(start: Callable[[Services], Outcome], wait: bool) -> Callable[[Services], Outcome]:
+    return lambda s: s.queue.wait(start(s)) if wait else start(s)
+
+
+def _explained(work: Callable[[], T], places: Places | None) -> T:
+    import sqlite3
+
+    try:
+        return work()
+    except OSError as error:
+        problem = f"Can't use {error.filename or 'a file'}: {error.strerror or error}."
+        raise SintesisError(problem, "Check the path, its permissions and the free disk space.") from error
+    except sqlite3.Error as error:
+        from sintesis.state.database import database_fault
+
+        raise database_fault(places.state if places else None, error) from error

@@ -1,0 +1,12 @@
+"""What a source could not read."""
+
+from sintesis.records.notices import Wording
+
+
+class Unread(Wording):
+    OTHERS = (
+        "Left out {messages:#message} that may be someone else's. These people appear: {people}. "
+        "List your ids and names as owner under [digest] in config.toml, then: sintesis run --again"
+    )
+    DAMAGED = "Skipped {rows:#damaged row} of {agent}'s database."
+    OVERSIZED = "Skipped {messages:#message} of over {limit:,} bytes."

@@ -1,0 +1,20 @@
+"""Our database, table by table."""
+
+from pathlib import Path
+
+from sintesis.state.candidates import Candidates
+from sintesis.state.cursors import Cursors
+from sintesis.state.database import open_database
+from sintesis.state.journal import Journal
+from sintesis.state.runs import Runs
+from sintesis.state.samples import Samples
+
+
+class State:
+    def __init__(self, path: Path | None, home: Path, lock_seconds: float) -> None:
+        self.db = open_database(path, lock_seconds)
+        self.runs = Runs(self.db, home)
+        self.cursors = Cursors(self.db)
+        self.candidates = Candidates(self.db)
+        self.journal = Journal(self.db)
+        self.samples = Samples(self.db)

@@ -1,0 +1,134 @@
+"""A run's prompts on their way through a lane: each is sent exactly once, and its answer is kept."""
+
+import secrets
+import shutil
+import time
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from sintesis.errors import SintesisError
+from sintesis.lanes import OpenLane
+from sintesis.lanes.answer import UnreadableAnswer, read_answer
+from sintesis.lanes.lane import PROMPT_FILE, Job, LaneError
+from sintesis.records import LaneName
+from sintesis.render.prompt import Templates
+from sintesis.secrets.redactor import Redactor
+from sintesis.state.runs import Failure, Part, Run, Runs
+from sintesis.tasks.doctor import check_lane, insist
+from sintesis.tasks.task import Round
+from sintesis.textfile import write_atomically
+
+# Nothing that reads as another character, and no 4: an agent's cron may take "429" in our output for an HTTP error.
+_LETTERS, _DIGITS = "abcdefghjkmnpqrstuvwxyz", "2356789"
+
+
+@dataclass(frozen=True)
+class Jobs:
+    """Call its methods under the run lock."""
+
+    runs: Runs
+    folder: Path
+    lane: OpenLane
+    templates: Templates
+    redactor: Redactor
+
+    def write_prompts(self, run: Run, asked: Round) -> Run:
+        """The run with a part for each prompt. A template that fails leaves no file."""
+        digests, name, prompts = asked.material.digests, asked.template or run.kind, {}
+        for number, digest in enumerate(digests, 1):
+            token = "".join(secrets.choice(_LETTERS) + secrets.choice(_DIGITS) for _ in range(3))
+            prompts[token] = self.templates.render(
+                name, digest, token, part=number, parts=len(digests), **asked.context
+            )
+        for token, prompt in prompts.items():
+            (self.folder / token).mkdir(parents=True, mode=0o700)
+            write_atomically(self.folder / token / PROMPT_FILE, prompt)
+        return replace(run, parts=[*run.parts, *map(Part, prompts)])
+
+    def prompts(self, run: Run) -> list[Path]:
+        return [self.folder / part.token / PROMPT_FILE for part in run.unanswered]
+
+    def advance(self, run: Run) -> Run:
+        """One prompt at a time, since a browser has one owner."""
+        for part in run.unanswered:
+            lane, job = self.lane(run.lane), self._job(run, part)
+            if not part.submitted:
+                insist(check_lane(self.lane, run.lane))
+                part = replace(part, submitted=True)
+                self.runs.save(run.with_part(part))
+                part = replace(part, ticket=lane.submit(job))
+                run = self.runs.save(run.with_part(part))
+            if (text := lane.poll(job, part.ticket)) is None:
+                break
+            run = self.runs.save(run.with_part(replace(part, answer=self._checked(text, [part.token], job.folder))))
+        return run
+
+    def retry(self, run: Run, lane: LaneName) -> Run:
+        """Queue it anew with the same prompts and tokens, so that an answer fetched by hand meanwhile still counts."""
+        self._stop(run)
+        for part, prompt in zip(run.unanswered, self.prompts(run), strict=True):
+            attempt = prompt.parent / "earlier-attempt"
+            shutil.rmtree(attempt, ignore_errors=True)
+            for left in [path for path in prompt.parent.glob("*") if path != prompt]:
+                attempt.mkdir(exist_ok=True)
+                left.rename(attempt / left.name)
+            run = run.with_part(Part(part.token))
+        return self.runs.save(replace(run, status="queued", lane=lane, failure=None, retried=time.time()))
+
+    def take_pasted(self, text: str) -> Run:
+        """The answer's token tells which prompt it is for. A bad one changes nothing, so another can follow."""
+        runs = sorted(self.runs.find(None, "queued", "failed"), key=lambda run: run.status != "queued")
+        if not runs:
+            raise SintesisError("No run is waiting for an answer.", "Start one with `sintesis run --lane manual`.")
+        tokens = {part.token: (run, part) for run in runs for part in run.parts}
+        answer = self._checked(text, list(tokens), self.folder / (runs[0].unanswered or runs[0].parts)[0].token)
+        run, part = tokens[answer["token"]]
+        self._stop(run, part)
+        run = run.with_part(replace(part, answer=answer))
+        if run.status == "failed":  # what is left of a failed run is finished by hand too
+            run = replace(run, status="queued", lane=LaneName.MANUAL, failure=None)
+        return self.runs.save(run)
+
+    def cancel(self, run: Run) -> None:
+        self._stop(run)
+        self.runs.save(replace(run, status="cancelled"))
+
+    def fail(self, run: Run, error: SintesisError) -> SintesisError:
+        """Store the failure, and return the error to raise."""
+        was_sent = any(part.submitted for part in run.unanswered)
+        wait = error.retry_after if isinstance(error, LaneError) else None if was_sent else 0
+        remedy = (
+            f"{error.remedy}\nNothing is consumed. To finish by hand, paste {', '.join(map(str, self.prompts(run)))} "
+            "into a chat and run `sintesis poll --answer FILE`; or run it again, on any lane."
+        )
+        retry_at = None if wait is None else time.time() + wait
+        failure = self.redactor.throughout(Failure(error.problem, remedy, retry_at, is_limit=bool(wait)))
+        self.runs.save(replace(run, status="failed", failure=failure, attempts=run.attempts + 1))
+        return SintesisError(failure.problem, failure.remedy)
+
+    def _checked(self, text: str, tokens: list[str], folder: Path) -> dict[str, Any]:
+        try:
+            answer = read_answer(text)
+        except UnreadableAnswer as error:
+            problem, remedy = error.problem, error.remedy
+        else:
+            if answer["token"] in tokens:
+                return self.redactor.throughout(answer)
+            problem = "The answer doesn't carry this run's token: it is for another run, or the prompt was cut off."
+            remedy = "Give the model the whole prompt, or lower total_chars. Then run `sintesis poll --answer FILE`."
+            if answer["token"] == "...":  # the example in our own prompt
+                problem = "That is the prompt, or a copy of its example, and not an answer."
+        folder.mkdir(parents=True, exist_ok=True)
+        kept = folder / f"refused-answer-{len(list(folder.glob('refused-answer-*'))) + 1}.txt"
+        write_atomically(kept, self.redactor(text).encode(errors="replace"))
+        raise LaneError(f"{problem} It is kept in {kept}", remedy)
+
+    def _stop(self, run: Run, only: Part | None = None) -> None:
+        for part in [only] if only else run.unanswered:
+            if part.submitted and part.answer is None:
+                self.lane(run.lane).cancel(self._job(run, part))
+
+    def _job(self, run: Run, part: Part) -> Job:
+        position = [each.token for each in run.parts].index(part.token)
+        return Job(part.token, self.folder / part.token, self.runs.material(run).digests[position])
