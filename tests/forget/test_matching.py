@@ -3,7 +3,7 @@
 import pytest
 
 from sintesis.agents.folder.notes import Note
-from sintesis.records import MEMORY, Entry, fingerprint
+from sintesis.records import MEMORY, Entry, StoreId, fingerprint
 from sintesis.tasks.forget.search import Search
 from sintesis.text.topic import Topic
 
@@ -15,7 +15,7 @@ def in_entry(text, topic=TOPIC):
 
 
 def in_file(name, content):
-    note = Note(f"/notes/{name}", content)
+    note = Note(StoreId(f"/notes/{name}"), content)
     return Search(Topic(TOPIC), [], {note.entry(): note}, True).find({})
 
 
@@ -68,7 +68,7 @@ def test_what_shares_an_entry_with_the_topic_stays(text, rest):
 
 def test_a_sentence_that_joins_the_topic_to_something_else_carries_a_warning():
     [candidate] = in_entry("Builds a beehive sensor and teaches piano.")
-    assert "other things" in candidate.warnings[0]
+    assert "other things" in str(candidate.warnings[0])
 
 
 def test_a_topic_that_is_itself_about_lessons_is_no_gravestone():

@@ -10,13 +10,15 @@ import pytest
 
 from ratify.rig import MEMORY, PEANUTS, SURABAYA, USER, edit
 from sintesis.deciding.ticks import read_boxes, read_marker, wording_in
-from sintesis.records import Entry
+from sintesis.records import Entry, StoreId, TaskName
+from sintesis.records.calendar import Calendar
 from sintesis.records.candidates import Candidate, Discarded, Evidence, Kind
-from sintesis.records.report import Lost, Report
+from sintesis.records.report import Filed, Lost, Report
 from sintesis.render.report import numbered, render_report
 from sintesis.text.words import printable
 from support.home import tick
 
+STORE = StoreId("user")
 FENCED = re.compile(r"^```\w+\n.*?\n```$", re.MULTILINE | re.DOTALL)
 SAVED = {
     "bom and crlf": lambda text: "\ufeff" + text.replace("\n", "\r\n"),
@@ -84,20 +86,20 @@ def test_any_text_round_trips_through_the_report_and_cannot_add_a_box():
         return printable(text()).strip() or "word"
 
     def candidate():
-        said, old = [Evidence(text(), 1, 1.0, "s", text())], Entry("user", text(), "key")
+        said, old = [Evidence(text(), 1, 1.0, "s", text())], Entry(STORE, text(), "key")
         return rng.choice(
             [
-                Candidate("A", Kind.NEW, "user", wording(), evidence=said, warnings=[text()]),
-                Candidate("B", Kind.CONTRADICTED, "user", rng.choice(["", wording()]), old, text(), said, twins=[old]),
-                Candidate("C", Kind.PASSED_OVER, "user", reason=text(), evidence=said),
+                Candidate("A", Kind.NEW, STORE, wording(), evidence=said, warnings=[text()]),
+                Candidate("B", Kind.CONTRADICTED, STORE, rng.choice(["", wording()]), old, text(), said, twins=[old]),
+                Candidate("C", Kind.PASSED_OVER, STORE, reason=text(), evidence=said),
             ]
         )
 
     for _ in range(12):
         candidates = numbered([candidate() for _ in range(150)])
-        extras = {"discarded": [Discarded(text(), text(), text())], "lost": [Lost(1, 1, "user", text(), False)]}
-        report = Report("weekly", text(), date(2026, 11, 2), "manual", candidates, marker="abc", **extras)
-        rendered = render_report(report, path, UTC)
+        extras = {"discarded": [Discarded(text(), text(), text())], "lost": [Lost(1, 1, STORE, text(), False)]}
+        report = Report(TaskName.WEEKLY, text(), date(2026, 11, 2), "manual", candidates, marker="abc", **extras)
+        rendered = render_report(Filed(1, report, path), Calendar(UTC))
         boxes = read_boxes(rendered, path)
         assert read_marker(rendered, path) == "abc"
         assert {label: box.mark for label, box in boxes.items()} == {c.id: "" for c in report.decisions}

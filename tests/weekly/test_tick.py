@@ -8,6 +8,7 @@ import subprocess
 import sys
 import time
 from collections import Counter
+from contextlib import closing
 from datetime import datetime
 from pathlib import Path
 from zoneinfo import ZoneInfo
@@ -15,7 +16,7 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from sintesis.cli import main
-from sintesis.settings.schema import Settings
+from sintesis.state.state import State
 from support.home import empty_answer, new, with_refs
 from support.model_server import ModelServer, refusal
 
@@ -210,11 +211,9 @@ def test_a_year_of_ticks_with_downtime_clock_changes_and_faults_covers_every_mes
         if away:
             away.rename(database)
 
-    from sintesis.places import Places
-    from sintesis.services import Workspace
-
-    with Workspace(Places.find(), Settings()) as workspace:
-        reported = workspace.runs.find("weekly", "reported")
+    state = State(home.ours / "sintesis.db", home.ours, 1)
+    with closing(state.db):
+        reported = state.runs.find("weekly", "reported")
     prompts = [(home.ours / "jobs" / part.token / "prompt.txt").read_text() for run in reported for part in run.parts]
     assert Counter(re.findall(r"note\d+x", "".join(prompts))) == Counter(said)
     assert len(said) > 200 and min(faults.values()) > 0

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from sintesis.records import Digest, Entry, Message, fingerprint
+from sintesis.records import MEMORY, USER, Digest, Entry, Message, fingerprint
 from sintesis.tasks.weekly.verify import Verifier
 from support.home import new, passed_over, stale
 
@@ -14,9 +14,9 @@ ENTRIES = ["Lives in Leeds.", "On call until 2026-10-20.", "Lease runs until 202
 
 
 def verify(item, message="I don’t eat  Walnuts, and I’m unable to drive.\n我对花生过敏"):
-    entries = [Entry("user", text, fingerprint(text), ref=f"e{n}") for n, text in enumerate(ENTRIES, 1)]
+    entries = [Entry(USER, text, fingerprint(text), ref=f"e{n}") for n, text in enumerate(ENTRIES, 1)]
     digest = Digest(date(2026, 11, 2), [Message(7, "s", "tui", SAID, message, "m1")], entries)
-    return Verifier([digest], ["memory", "user"], UTC).verify([item])
+    return Verifier([digest], [MEMORY, USER], UTC).verify([item])
 
 
 def a(quote, text="Something.", message="m1"):
@@ -65,7 +65,7 @@ def test_a_quote_may_differ_in_case_spacing_and_marks_and_is_stored_as_typed(quo
 )
 def test_what_is_unsupported_is_discarded_with_its_reason(item, reason):
     passed, (discarded,) = verify(item)
-    assert passed == [] and reason in discarded.reason
+    assert passed == [] and reason in str(discarded.reason)
 
 
 def test_our_own_marks_are_not_the_users_words():
@@ -101,7 +101,7 @@ def test_a_b_may_rest_on_a_passed_date_or_on_another_entry():
 )
 def test_a_false_claim_over_a_true_quote_is_flagged(message, quote, text, flagged):
     (candidate,), _ = verify(a(quote, text), message)
-    assert flagged in " ".join(candidate.warnings) if flagged else candidate.warnings == []
+    assert flagged in " ".join(map(str, candidate.warnings)) if flagged else candidate.warnings == []
 
 
 def test_a_discarded_candidate_is_listed_and_cannot_be_ratified(home):
