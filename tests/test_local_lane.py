@@ -34,7 +34,7 @@ def ask(lanes, tmp_path):
         job, lane = Job("k7f3q9", tmp_path, Digest(date(2026, 3, 2), messages, memory)), lanes[pretrained]
         answer = json.loads(lane.poll(job, lane.submit(job)))
         assert answer["token"] == job.token
-        assert (WEAKER in lane.caveat()) != pretrained, lane.caveat()
+        assert (WEAKER in str(lane.caveat())) != pretrained, lane.caveat()
         for item in (item for candidate in answer["candidates"] for item in candidate["evidence"]):
             assert item["quote"] in said[int(item["message"][1:]) - 1]
             assert "[…" not in item["quote"]

@@ -69,7 +69,7 @@ def test_what_is_unsupported_is_discarded_with_its_reason(item, reason):
 
 
 def test_our_own_marks_are_not_the_users_words():
-    assert "too short" in verify(a("[… 9 lines of log]"), "see [… 9 lines of log] thanks")[1][0].reason
+    assert "too short" in str(verify(a("[… 9 lines of log]"), "see [… 9 lines of log] thanks")[1][0].reason)
 
 
 def test_a_b_may_rest_on_a_passed_date_or_on_another_entry():
