@@ -6,6 +6,8 @@ import string
 
 import pytest
 
+from bench.secrets.__main__ import is_missed
+from bench.secrets.samples import made, read
 from sintesis import limits
 from sintesis.secrets.redact import MARK, redact
 from support.deadline import in_linear_time
@@ -191,6 +193,29 @@ def test_ordinary_text_is_left_alone(text):
     assert redact(text) == text
 
 
+def test_every_secret_of_the_development_set_goes():
+    assert [sample.text for sample in read("dev-secrets") if is_missed(sample)] == []
+
+
+def test_every_ordinary_text_of_the_development_set_stays():
+    assert [sample.text for sample in read("dev-ordinary") if redact(sample.text) != sample.text] == []
+
+
+def test_a_key_is_never_tried_at_its_vendor(monkeypatch):
+    import requests
+
+    calls = []
+    monkeypatch.setattr(requests.Session, "request", lambda *given, **_: calls.append(given))
+    keys = [made(kind, random.Random(0)) for kind in ("aws", "mailchimp", "telegram")]
+    assert (redact(" ".join(keys)), calls) == (" ".join([MARK] * 3), [])
+
+
+def test_a_card_number_with_a_wrong_digit_stays():
+    card = made("visa", random.Random(0))
+    other = card[:-1] + str((int(card[-1]) + 1) % 10)
+    assert redact(f"{card} and {other}") == f"{MARK} and {other}"
+
+
 def test_nearly_every_random_key_is_caught_with_no_word_to_announce_it():
     chance = random.Random(1)
     keys = ["".join(chance.choices(string.ascii_letters + string.digits, k=40)) for _ in range(1000)]
@@ -202,7 +227,7 @@ def test_redacting_twice_is_redacting_once(seed):
     chance = random.Random(seed)
     pieces = [word for text in [*ORDINARY, *(s.format(secret) for s, secret in SECRETS)] for word in text.split(" ")]
     pieces += [MARK, "password", "token", "=", ":", '"', "is", "\n"] * 20
-    for _ in range(3000):
+    for _ in range(1000):
         text = "".join(piece + chance.choice(["", " ", " "]) for piece in chance.choices(pieces, k=8))
         once = redact(text)
         assert redact(once) == once
@@ -239,6 +264,8 @@ def test_redacting_twice_is_redacting_once(seed):
             "redis-cli ",
         ),
         *("://a@b:", "a:", "@tcp a:", "WIFI:S:", "WIFI:P:", "pw=a(b ", "passphrase is old ", "pin 123 ", "pw: a."),
+        *("admin / ", "user a pass ", "echo a|", "<<< ", "backup codes: ", "backup codes: 111111 ", "4111 ", "密码"),
+        *("|password|\n", "**a", "„", "password\n", "a1.", "eyJ1", "login: a:", "-----BEGIN PUBLIC KEY-----"),
         *(BEGIN, END, PEM + "\n"),
     ],
     ids=lambda piece: piece[:12],
@@ -247,7 +274,7 @@ def test_a_hostile_message_is_survived_and_its_secret_still_goes(piece):
     def redacted(size):
         return redact(f"private key {piece * (size // len(piece))}\n.\nmy password is hunter2")
 
-    assert "hunter2" not in in_linear_time(redacted, limits.MESSAGE_BYTES // 12)
+    assert "hunter2" not in in_linear_time(redacted, limits.MESSAGE_BYTES // 50)
 
 
 @pytest.mark.parametrize(

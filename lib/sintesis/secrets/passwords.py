@@ -8,34 +8,51 @@ import re
 from collections.abc import Iterator
 from itertools import islice, pairwise, takewhile
 
-from sintesis.text.languages import any_of, word_set
+from sintesis.secrets.values import CJK, HARMLESS, MARK, Span, is_public_key, is_reference, is_strong, looks_secret
+from sintesis.text.languages import any_of, languages, word_set
 
-MARK = "[REDACTED]"
-Span = tuple[int, int]
-
-_HINTS = word_set("password_hints")
+HINTS = word_set("password_hints")
 _SUBJECT = re.compile(
-    rf"(?<![\w/-])(?:(?P<phrase>{any_of('password_phrases')})|(?P<password>{any_of('password_names')})"
-    rf"|(?P<label>{any_of('password_labels')}(?= ?[:=]))|(?P<pin>{any_of('password_pins')})"
-    rf"|(?P<key>{any_of('password_keys')})|(?P<adjective>{any_of('password_adjectives')}))"
-    rf"{any_of('password_suffixes')}?(?![\w/\"'>-])",
+    rf"(?:(?<![^\W{CJK}])(?<![/-])(?:(?P<phrase>{any_of('password_phrases')})|(?P<password>{any_of('password_names')})"
+    rf"|(?P<label>{any_of('password_labels')})|(?P<pin>{any_of('password_pins')})"
+    rf"|(?P<check>{any_of('password_checks')})|(?P<key>{any_of('password_keys')})"
+    rf"|(?P<adjective>{any_of('password_adjectives')}))|(?P<compound>{any_of('password_compounds')}))"
+    rf"{any_of('password_suffixes')}?(?![\w/\"'>@-]|\.\w)",
     re.IGNORECASE,
 )
+# With no spaces to part the words, the value is the first stretch of other letters after the label.
+_UNSPACED = re.compile(
+    rf"{any_of('password_unspaced')}(?P<between>[{CJK} ,]{{0,14}}+(?::\s{{0,3}}+|=|\n)?)"
+    r"""(?:[“"`](?P<quoted>[^“”"`\n]{1,100})[”"`]|(?P<word>[!-+\--~]{4,100}+))"""
+)
+_OTHER_NAME = re.compile(any_of("password_unspaced") + "|" + any_of("password_codes"), re.IGNORECASE)
+_UNSPACED_LINK = re.compile(rf"(?:[:=]|{any_of('password_unspaced_links')}了?)\s*+$")
 _TOKEN = re.compile(
     r"""[ \t]*+(?:(?P<quoted>"[^"\n]{1,200}"|'[^'\n]{1,200}'|`[^`\n]{1,200}`|“[^”\n]{1,200}”)"""
-    r"|(?P<sign>(?::|=++>?|->|[-–—](?= ))(?:[ \t]*+\n)?)|(?P<word>(?>(?:[^\s:]|:(?=\S)){1,300})))"
+    r"|(?P<sign>:|=++>?|->|→|[-–—](?= ))|(?P<word>(?>(?:[^\s:]|:(?=\S)){1,300})))"
 )
+_NEXT_LINE = re.compile(r"[ \t]*+\n\s{0,20}+(?:```\w*+\s{1,20}+)?(?:[-*>] )?")
+_LINE_END = re.compile(r"[ \t]*+(?:\n|\Z)")
+_CLAUSE_END = re.compile(r"[.,;!?)]*+[ \t]*+(?:\n|\Z)|[.,;]")
 _VALUE_FIRST = re.compile(
     rf"(?<!\S)(\S{{6,}}+) {any_of('password_after_value')} (?:{any_of('password_determiners')} ){{0,3}}$", re.IGNORECASE
 )
 _LOOK_AHEAD = 9
 _LOOK_BEHIND_CHARS = 100
-_BRACKET_CHARS = 200
 _MOST_WORDS = 25
 
 _LINKS = word_set("password_links")
-_PLAINLY_TOLD = re.compile(f"[:=]|{any_of('password_plainly')}", re.IGNORECASE)
-_DESCRIBING = tuple(word_set("password_adjective_endings"))
+# These two go by language: "kitchen" is no Russian participle, and "a" no Spanish "to" in an English sentence.
+_DESCRIBING = {
+    link: tuple(each["words"].get("password_adjective_endings", "").split())
+    for each in languages()
+    for link in each.get("words", {}).get("password_links", "").split()
+}
+_CHANGING = [
+    (each["words"]["password_changes"].split(), re.compile(each["patterns"]["password_changing"], re.IGNORECASE))
+    for each in languages()
+    if "password_changing" in each.get("patterns", {})
+]
 _OPENERS = word_set("password_openers")
 _SPEAKER = word_set("password_speakers")
 _CHANGES = word_set("password_changes")
@@ -45,17 +62,6 @@ _PREPOSITIONS = word_set("password_prepositions")
 _PLACE = re.compile(rf" (?:{'|'.join(sorted(word_set('password_places')))})\b")
 _TOPICS = word_set("password_topics")
 _ORDINARY = _PREPOSITIONS | word_set("password_descriptions")
-_REFERENCE = re.compile(
-    r"\$\{?[A-Z_][A-Z0-9_]*+\}?|\$[a-z_]++|%\w++%|[*x.•…]++|\W"
-    r"|(?:~|\.{0,2})/[\w.-]++(?>(?:/[\w.-]*+)+)|~/\S++|https?://\S++"
-    r"|(?:os|self|process|env|config|settings|args)\.[\w.]++|(?i:none|null|nil|true|false|str|string|password|token)"
-    r"|(?i:your[-_][a-z_-]++)"
-)
-# A substitution, a placeholder or a call. With no closing bracket it is a password that has a bracket in it.
-_BRACKETED = re.compile(
-    r"\$\([^)\n]*+\)|(?:\$\{\w|\{\{)[^}\n]*+\}|[A-Za-z_.]++[(\[]\n"
-    r"""|(?:\{\w++\}|<[\w -]++>|[A-Za-z_.]++[(\[](?:[A-Za-z_"'][^)\]\n]*+)?[)\]])(?![\w!@#$%])"""
-)
 # Digits in groups, as backup codes are printed, or in one run.
 _PIN = re.compile(r"(?:\d{3,6}(?:[- ]\d{3,6}){1,5}|\d{4,12})(?![\w-]|\.\w)")
 # A wallet's words: twelve or more, of three to eight letters, perhaps numbered.
@@ -65,44 +71,59 @@ _PASSWORD_IF_TOLD = re.compile(
     r"[\w.+-]++@[\w.-]++|\d++-(?!(?:char(?:acter)?|digit|letter|word|bit|byte|factor|step|day)s?\b)[a-z-]++"
     r"|\w*+[(\[{<]\w++"
 )
-_HARMLESS = re.compile(
-    r"[\w.+-]++@[\w-]++\.[a-z.]++|\d{4}-\d\d-\d\d|\d\d?[/:]\d\d?(?:/\d++)?|v?\d++(?>(?:\.\d++)+)"
-    r"|\d{1,4}(?:(?>(?:-[a-z]++)+)|[kmgt]?b|m?s|[dhkmx]|st|nd|rd|th|[ap]m|fa|chars?|bits?)"
-    r"|[\w-]++\.(?:com|org|net|io|txt|json|ya?ml|pem|env|md|py|kdbx|pub)|[A-Z]++(?>(?:_[A-Z]++)+)"
-    r"|(?i:1password|(?:id_)?ed25519\w*+|(?:sha|aes|rsa|utf|base|argon|wpa|oauth|fido|[hre]s)-?\d++[a-z]{0,2})"
-)
-
-
-def is_reference(value: str, text: str = "", end: int = 0) -> bool:
-    """Whether a value only stands for a secret: a variable, a placeholder, a path, or our own mark.
-
-    A bracket that the value opens may close in the text, after the value's end.
-    """
-    if _BRACKETED.match(value + text[end : end + _BRACKET_CHARS]):
-        return True
-    value = value.rstrip(".,;") or value
-    return value.startswith(MARK) or bool(_REFERENCE.fullmatch(value) or _REFERENCE.fullmatch(value.rstrip(")}")))
-
-
-def looks_secret(value: str) -> bool:
-    """Whether a value is unlike any word, by its digits or symbols or by its length."""
-    if len(value) < 4 or _HARMLESS.fullmatch(value):
-        return False
-    if value.isalpha():
-        return value.isascii() and len(value) >= 20
-    return bool(re.search(r"[\d@#$%^&*+=~]|[!?]\w", value))
+_NAME_WITH_A_NUMBER = re.compile(r"[A-Z]?\d{1,2}-[a-z]++|[a-z-]++-\d{1,2}")  # "the key is Q3-planning"
+_CHECK_DIGITS = re.compile(r"\d{3,8}(?![\w-]|\.\w)")
 
 
 def told_secrets(text: str, lowered: str) -> Iterator[Span]:
-    if any(map(lowered.__contains__, _HINTS)):
-        for subject in _SUBJECT.finditer(text):
-            if span := _told(text, subject) or _told_before(text, subject):
-                yield span
+    if not any(map(lowered.__contains__, HINTS)):
+        return
+    for subject in _SUBJECT.finditer(text):
+        if not is_public_key(text, subject.end()) and (span := _told(text, subject) or _told_before(text, subject)):
+            yield span
+            yield from _another(subject, span[1])
+    if not text.isascii():
+        yield from filter(None, map(_told_unspaced, _UNSPACED.finditer(text)))
+
+
+def is_label(text: str) -> bool:
+    """Whether a few words name a password, as "Wifi password" does."""
+    if len(text) > 40:
+        return False
+    return any(_kind(subject) != "adjective" and subject.end() == len(text) for subject in _SUBJECT.finditer(text))
+
+
+def names_a_secret(text: str) -> bool:
+    return bool(_SUBJECT.search(text) or _OTHER_NAME.search(text))
+
+
+def stands_alone(value: str) -> bool:
+    """Whether a value in a password's place can be one."""
+    is_word = len(value) >= 4 and _is_plain(value)
+    return " " not in value and not is_reference(value) and (is_word or looks_secret(value))
+
+
+def is_ordinary(word: str) -> bool:
+    return word.lower() in _ORDINARY or word.lower() in _TOPICS
+
+
+def _kind(subject: re.Match[str]) -> str:
+    return "password" if subject.lastgroup == "compound" else subject.lastgroup or ""
+
+
+def _told_unspaced(found: re.Match[str]) -> Span | None:
+    group = found.lastgroup or ""
+    value = found[group].rstrip(".;?)") if group == "word" else found[group]
+    if _UNSPACED_LINK.search(found["between"]):
+        is_told = not is_reference(value) if group == "quoted" else stands_alone(value)
+    else:
+        is_told = len(value) >= 6 and looks_secret(value) and (not found["between"].strip() or is_strong(value))
+    return (found.start(group), found.start(group) + len(value)) if is_told and not is_reference(value) else None
 
 
 def _told_before(text: str, subject: re.Match[str]) -> Span | None:
     """As in "hunter2 is my password"."""
-    if subject.lastgroup not in ("password", "phrase"):
+    if _kind(subject) not in ("password", "phrase"):
         return None
     found = _VALUE_FIRST.search(text, max(subject.start() - _LOOK_BEHIND_CHARS, 0), subject.start())
     following = next(_tokens(text, subject.end()), None)
@@ -112,29 +133,85 @@ def _told_before(text: str, subject: re.Match[str]) -> Span | None:
 
 
 def _told(text: str, subject: re.Match[str]) -> Span | None:
-    kind, previous, linked = subject.lastgroup or "", "", subject[0].endswith("'s")
-    same_clause = True
-    for number, token in zip(range(_LOOK_AHEAD), _tokens(text, subject.end()), strict=False):
-        word = token[token.lastgroup or 0].lower()
+    kind, previous, link = _kind(subject), "", "is" if subject[0].endswith("'s") else ""
+    same_clause, position = True, subject.end()
+    for number, token in zip(range(_LOOK_AHEAD), _tokens(text, position), strict=False):
+        word, position = token[token.lastgroup or 0].lower(), token.end()
         if word.startswith(MARK.lower()) or (number == 0 and word in _TOPICS):
             return None
         if kind == "adjective" and number == 0 and word.isalpha() and word not in _LINKS | _PREPOSITIONS | _FILLERS:
             return None  # "the key date", "a secret project"
-        if kind == "phrase" and linked and not token["sign"] and (seed := _SEED.match(text, token.start())):
-            return seed.end() - len(seed[0].lstrip()), seed.end()
+        if kind == "phrase" and link and not token["sign"] and (seed := _seed(text, token.start())):
+            return seed
         if token["sign"] or word in _LINKS:
-            linked = True
+            link = word
         elif word not in _FILLERS:
             # With no "is", only a value close by counts, and not a name after a preposition: "password for db01".
-            near = number <= 3 and previous not in _PREPOSITIONS
-            firm = linked and same_clause
-            if (linked or near or previous in _CHANGES) and (span := _value(subject, token, firm, number)):
+            near = (number <= 3 and previous not in _PREPOSITIONS) or _is_changed(subject, previous, token)
+            if (link or near) and (span := _value(subject, token, link if same_clause else "", number)):
                 return span
-            if (linked and word not in _CHANGES) or word[-1] in ".?!;":
-                return None
+            if (link and word not in _CHANGES) or word[-1] in ".?!;":
+                return (_after_an_adverb(subject, token) if link else None) or _strong_one(subject)
             same_clause = same_clause and word[-1] != "," and word not in _CONJUNCTIONS
         previous = word
+    is_open = same_clause and (not link or previous == link)
+    return _strong_one(subject) or (_on_the_next_line(subject, position, link) if is_open else None)
+
+
+def _is_changed(subject: re.Match[str], previous: str, token: re.Match[str]) -> bool:
+    """As in "changed it to hunter2", and in "changed it from hunter2 to…"."""
+    text, after = subject.string, next(_tokens(subject.string, token.end()), None)
+    beside = {previous, after[0].strip().lower() if after else ""}
+    start, end = max(subject.start() - 40, 0), token.end() + 20
+    return any(beside.intersection(words) and verb.search(text, start, end) for words, verb in _CHANGING)
+
+
+def _after_an_adverb(subject: re.Match[str], token: re.Match[str]) -> Span | None:
+    """As in "the password is probably hunter2"."""
+    word, after = token[0].strip().lower(), next(_tokens(subject.string, token.end()), None)
+    if _kind(subject) != "password" or not after or after["sign"] or not word.isalpha() or word in _PREPOSITIONS:
+        return None
+    span = _value(subject, after, "", 0)
+    return span if span and (after["quoted"] or _CLAUSE_END.match(subject.string, span[1])) else None
+
+
+def _strong_one(subject: re.Match[str]) -> Span | None:
+    """Close to the word "password", what can only be a password is one, whatever the grammar."""
+    if _kind(subject) == "password":
+        for token in islice(_tokens(subject.string, subject.end()), _LOOK_AHEAD):
+            if token["word"] and is_strong(value := token["word"].rstrip(".,;?)")):
+                return token.start("word"), token.start("word") + len(value)
     return None
+
+
+def _another(subject: re.Match[str], position: int) -> Iterator[Span]:
+    """As in "it was hunter2, now it's hunter3"."""
+    text = subject.string
+    for number, token in enumerate(islice(_tokens(text, position), 5) if _kind(subject) == "password" else ()):
+        word = token[0].strip().rstrip(".,;?)")
+        if word and word.lower() not in _LINKS | _FILLERS | _CHANGES | _CONJUNCTIONS | _SPEAKER:
+            is_last = token["word"] and _CLAUSE_END.match(text, token.start("word") + len(word))
+            if number and is_last and len(word) >= 8 and looks_secret(word) and not is_reference(word):
+                yield token.start("word"), token.start("word") + len(word)
+            return
+
+
+def _on_the_next_line(subject: re.Match[str], position: int, link: str) -> Span | None:
+    """The next line may be about anything, so a value that is a word, or that no sign announces, has to fill it."""
+    text = subject.string
+    if not (gap := _NEXT_LINE.match(text, position)) or not (token := _TOKEN.match(text, gap.end())) or token["sign"]:
+        return None
+    if _kind(subject) == "phrase" and (seed := _seed(text, gap.end())):
+        return seed
+    if not (span := _value(subject, token, link or (":" if token["quoted"] else ""), 0)):
+        return None
+    fills_it = _LINE_END.match(text, max(span[1], token.end()))
+    return span if fills_it or (link and (token["quoted"] or looks_secret(text[span[0] : span[1]]))) else None
+
+
+def _seed(text: str, position: int) -> Span | None:
+    seed = _SEED.match(text, position)
+    return (seed.end() - len(seed[0].lstrip()), seed.end()) if seed else None
 
 
 def _tokens(text: str, position: int) -> Iterator[re.Match[str]]:
@@ -144,35 +221,42 @@ def _tokens(text: str, position: int) -> Iterator[re.Match[str]]:
         position = token.end()
 
 
-def _value(subject: re.Match[str], token: re.Match[str], linked: bool, number: int) -> Span | None:
-    text, kind = subject.string, subject.lastgroup
+def _value(subject: re.Match[str], token: re.Match[str], link: str, number: int) -> Span | None:
+    """`link` is the sign or the word, such as "is", that announces the value. `number` words stand before it."""
+    text, kind = subject.string, _kind(subject)
     if token["quoted"]:
-        value, start = token["quoted"][1:-1], token.start("quoted") + 1
+        value = token["quoted"][1:-1].strip()
+        start = text.index(value, token.start("quoted") + 1)
     else:
         value, start = token["word"].rstrip(".,;?)"), token.start("word")
     if not value or is_reference(value, "" if token["quoted"] else text, start + len(value)):
         return None
     span = start, start + len(value)
-    if kind == "pin":
-        digits = _PIN.match(text, start)
-        is_year = not linked and re.match(r"(?:19|20)\d\d\b", value)
+    is_next_label = link == ":" and text[span[1] : span[1] + 3].lstrip().startswith(":")
+    if is_next_label and not (kind == "password" and looks_secret(value)):
+        return None
+    if kind in ("pin", "check"):
+        digits = _PIN.match(text, start) or (_CHECK_DIGITS.match(text, start) if kind == "check" else None)
+        is_year = not link and re.match(r"(?:19|20)\d\d\b", value)
         return digits.span() if digits and not is_year else None
     if kind == "label":  # "pass: 12" may as well count tests
-        return span if looks_secret(value) and not value.isdigit() else None
+        least = 6 if value.isdigit() else 4 if number == 1 and link in (":", "=") else 8
+        return span if is_strong(value) or (link and len(value) >= least and looks_secret(value)) else None
     if kind in ("key", "adjective"):
         mixed = not value.isdigit() and " " not in value and looks_secret(value)
-        return span if mixed and len(value) >= (10 if linked else 20) else None
+        if kind == "adjective" and link != ":" and _NAME_WITH_A_NUMBER.fullmatch(value):
+            return None
+        return span if mixed and len(value) >= (10 if link else 20) else None
     if token["quoted"]:
-        return span if linked or number == 0 or looks_secret(value) else None
-    if (looks_secret(value) and (linked or len(value) >= 6)) or (linked and value.istitle() and value.endswith("!")):
+        return span if link or number == 0 or looks_secret(value) else None
+    if (looks_secret(value) and (link or len(value) >= 6)) or (link and value.istitle() and value.endswith("!")):
         return span
-    if not linked:
+    if not link:
         return None
     if _PASSWORD_IF_TOLD.fullmatch(value):
         return span
-    words = _clause(text, token.start())
-    plainly = bool(_PLAINLY_TOLD.search(text, subject.start(), start))
-    return (_phrase(words, plainly) if kind == "phrase" else None) or _plain_words(text, words, plainly)
+    words, endings = _clause(text, token.start()), _DESCRIBING.get(link, ())
+    return (_phrase(words, endings) if kind == "phrase" else None) or _plain_words(text, words, endings)
 
 
 def _clause(text: str, position: int) -> list[tuple[int, str]]:
@@ -186,29 +270,29 @@ def _clause(text: str, position: int) -> list[tuple[int, str]]:
     return words
 
 
-def _describes(word: str, plainly: bool) -> bool:
-    return word.lower() in _ORDINARY or (not plainly and word.islower() and word.endswith(_DESCRIBING))
+def _describes(word: str, endings: tuple[str, ...]) -> bool:
+    return word.lower() in _ORDINARY or (word.islower() and word.endswith(endings))
 
 
 def _is_plain(word: str) -> bool:
     """Letters, perhaps joined, that are neither grammar nor the name of a site or a file."""
-    if "." in word and (_HARMLESS.fullmatch(word) or word.endswith(".password")):
+    if "." in word and (HARMLESS.fullmatch(word) or word.endswith(".password")):
         return False
     return re.sub(r"[-_.]", "", word).isalpha() and (word.lower() not in _ORDINARY or word.lower() == "correct")
 
 
-def _phrase(words: list[tuple[int, str]], plainly: bool) -> Span | None:
+def _phrase(words: list[tuple[int, str]], endings: tuple[str, ...]) -> Span | None:
     """A phrase may be a sentence, so it takes its whole clause, unless it opens as a description: "in the safe"."""
     said = [word.lower() for _, word in words]
     ends = (n for n, (word, after) in enumerate(pairwise(said)) if word in _CONJUNCTIONS and after in _SPEAKER)
     words = words[: next(ends, None)]  # "and I keep it in the safe"
     opening = next((word for _, word in words if word.lower() not in _OPENERS), "")
-    if len(words) < 3 or (_describes(opening, plainly) and not all(map(_is_plain, said[:3]))):
+    if len(words) < 3 or (_describes(opening, endings) and not all(map(_is_plain, said[:3]))):
         return None
     return words[0][0], words[-1][0] + len(words[-1][1])
 
 
-def _plain_words(text: str, clause: list[tuple[int, str]], plainly: bool) -> Span | None:
+def _plain_words(text: str, clause: list[tuple[int, str]], endings: tuple[str, ...]) -> Span | None:
     """A value made of words: several with no grammar among them, or one that ends its clause and describes nothing."""
     words = list(takewhile(lambda item: _is_plain(item[1]), clause))
     if not words:
@@ -217,6 +301,6 @@ def _plain_words(text: str, clause: list[tuple[int, str]], plainly: bool) -> Spa
     if len(words) >= 4:
         return start, end
     goes_on = _PLACE.match(text, end) and not word.istitle()
-    if _describes(word, plainly) or len(word) < 4 or (goes_on and len(words) > 1):
+    if _describes(word, endings) or len(word) < 4 or (goes_on and len(words) > 1):
         return None
     return start, start + len(word)

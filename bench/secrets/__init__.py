@@ -1,0 +1,1 @@
+"""How many secrets the redactor misses, and how much ordinary text it hides."""
