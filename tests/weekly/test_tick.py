@@ -1,4 +1,4 @@
-"""`tick`. The tests that need another clock call the command in this process, with `time.time` replaced."""
+"""`tick`. The tests that need another clock replace `time.time`."""
 
 import json
 import os
@@ -15,8 +15,8 @@ from zoneinfo import ZoneInfo
 
 import pytest
 
-from sintesis.cli import main
 from sintesis.state.state import State
+from support.command import in_this_process
 from support.home import empty_answer, new, with_refs
 from support.model_server import ModelServer, refusal
 
@@ -38,23 +38,16 @@ def server(home):
 
 
 @pytest.fixture
-def tick_at(monkeypatch, capsys):
+def tick_at(monkeypatch):
     """Returns the exit status, and all that was printed."""
 
     def tick(now, command="tick"):
         monkeypatch.setattr(time, "time", lambda: now)
         monkeypatch.setattr(time, "sleep", lambda seconds: None)
-        monkeypatch.setattr(sys, "argv", ["sintesis", command])
-        status = 0
-        try:
-            main()
-        except SystemExit as stop:
-            status = stop.code
-        return status, "".join(capsys.readouterr())
+        done = in_this_process([command], dict(os.environ))
+        return done.code, done.out + done.err
 
-    umask = os.umask(0o022)
-    yield tick
-    os.umask(umask)
+    return tick
 
 
 def test_it_runs_at_once_the_first_time_then_on_monday_at_seven_in_hermess_zone(home, server, tick_at):
