@@ -9,10 +9,10 @@ from Stemmer import Stemmer
 from sintesis.text.languages import any_of, word_set
 
 # Japanese, Chinese, Thai, Lao, Burmese and Khmer
-_UNSPACED = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff"
+UNSPACED = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff"
 _MARKS = "\u0300-\u036f\u0900-\u0963\u0966-\u0dff"  # accents and Indic vowel signs, which \w leaves out
-_WORD = re.compile(rf"[{_UNSPACED}]|(?>(?:[^\W_{_UNSPACED}]|[{_MARKS}])+)")
-_UNSPACED_LETTER = re.compile(f"[{_UNSPACED}]")
+_WORD = re.compile(rf"[{UNSPACED}]|(?>(?:[^\W_{UNSPACED}]|[{_MARKS}])+)")
+_UNSPACED_LETTER = re.compile(f"[{UNSPACED}]")
 _ACCENT = re.compile("[\u0300-\u036f]")
 _POSSESSIVE = re.compile(r"'s\b")
 _TYPOGRAPHY = str.maketrans(dict.fromkeys("‘’‚‛′ʼ", "'") | dict.fromkeys("“”„‟«»", '"') | dict.fromkeys("‐‑‒–—−", "-"))
@@ -90,6 +90,11 @@ def _splits_word(text: str, position: int) -> bool:
 def is_unspaced(text: str) -> bool:
     """Whether the text holds a script that puts no space between words."""
     return bool(_UNSPACED_LETTER.search(text))
+
+
+def length_in_words(text: str) -> float:
+    """How many words a text has. In a script without spaces, two characters count as one."""
+    return sum(0.5 if is_unspaced(word) else 1 for word in words(text))
 
 
 def words(text: str) -> list[str]:
