@@ -103,6 +103,7 @@ class Entry:
     since: float | None = None  # when it entered memory, if we know
     ref: str = ""
     seen: float | None = None  # it has not changed since this time
+    is_pinned: bool = False
 
     @property
     def target(self) -> str:

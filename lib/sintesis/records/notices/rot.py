@@ -14,4 +14,6 @@ class Rot(Wording):
     SAME = "Another entry says the same."
     COVERED = "Another entry says this, and more."
     OPPOSITE = "Another entry says the opposite. Check which one is true."
-    DEMOTION = "Still true, but {store} is {share:.0%} full. It stays searchable in the archive."
+    DEMOTION = "{store} is {share:.0%} full. It stays searchable in the archive."
+    MAKES_ROOM = "Frees {chars:#character} of {store}. It stays searchable in the archive."
+    LAST_RESORT = "It may be a rule, personal, or in use. Lesser entries would not free enough."

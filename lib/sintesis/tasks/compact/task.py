@@ -5,7 +5,7 @@ from collections import defaultdict
 from dataclasses import replace
 
 from sintesis.digest.nearest import size_in_prompt
-from sintesis.records import Entry, StoreId, TaskName
+from sintesis.records import Entry, Space, StoreId, TaskName
 from sintesis.records.candidates import Candidate, Category
 from sintesis.records.notices.compact import Compact
 from sintesis.records.report import Report
@@ -13,13 +13,15 @@ from sintesis.render.report import space_after
 from sintesis.settings.schema import DigestSettings
 from sintesis.state.runs import Material, Run
 from sintesis.tasks.compact.verify import verify_merges
+from sintesis.tasks.demotions import Places, demotions, spare_chars
 from sintesis.tasks.entry_prompts import Checked, check_answers, in_prompts
 from sintesis.tasks.outcome import Outcome
-from sintesis.tasks.rot import demotions, duplicates, is_structure
+from sintesis.tasks.rot import duplicates, is_structure
 from sintesis.tasks.task import Round, Task
 from sintesis.writing.memory import Memory
 
-_DEMOTE_ABOVE = 0.5  # lower than the weekly report's mark: whoever runs `compact` wants room
+_DEMOTE_ABOVE, _DEMOTE_TO = 0.5, 0.45  # whoever runs `compact` wants room
+_MOST_DEMOTIONS = 3
 
 
 class CompactTask(Task[None, Checked[Candidate]]):
@@ -42,12 +44,21 @@ class CompactTask(Task[None, Checked[Candidate]]):
         if not run.parts or any(room.is_crowded for room in space_after(memory.space, found).values()):
             taken = {entry.place for c in (*found, *known.rejected) for entry in (*c.retired, *c.witnesses)}
             free = [entry for entry in memory.loaded if entry.place not in taken]
-            found += demotions(free, space_after(memory.space, found), "", _DEMOTE_ABOVE)
+            for store, room in space_after(memory.space, found).items():
+                found += _making_room(free, store, room, ())
         if not (found or discarded or sifted):
             return self.publisher.close_quietly(run, "Nothing to compact: no entry repeats another, and there is room.")
         candidates = [replace(candidate, category=Category.COMPACT) for candidate in found]
         report = Report(self.name, "compact", self.calendar.day(run.as_of), run.lane, candidates, discarded + sifted)
         return self.publisher.publish(run, replace(report, notes=[Compact.ARCHIVED()], space=memory.space), memory)
+
+
+def _making_room(entries: list[Entry], store: StoreId, room: Space, cherished: Places) -> list[Candidate]:
+    """What is offered last comes up only in a crowded file that has nothing else, and one entry at a time."""
+    if room.share <= _DEMOTE_ABOVE:
+        return []
+    chars = min(round(room.used - _DEMOTE_TO * room.limit), spare_chars(entries, store, cherished))
+    return demotions(entries, store, chars or int(room.is_crowded), cherished)[:_MOST_DEMOTIONS]
 
 
 def _worth_rewriting(memory: Memory, caps: DigestSettings) -> list[Entry]:

@@ -1,0 +1,69 @@
+"""Choosing which entries to move to the archive when room is needed."""
+
+from collections.abc import Collection, Sequence
+
+from sintesis.records import USER, Entry, StoreId
+from sintesis.records.candidates import Candidate, Category, Kind
+from sintesis.records.notices import Words
+from sintesis.records.notices.rot import Rot
+from sintesis.text.entry_file import DELIMITER
+from sintesis.text.words import stems
+from sintesis.text.worth import Worth, worth
+
+Places = Collection[tuple[StoreId, str]]
+
+
+def demotions(
+    entries: Sequence[Entry], store: StoreId, chars: int, cherished: Places, said: str = ""
+) -> list[Candidate]:
+    """The fewest, least valuable entries of the store that free `chars` characters. None if all of them wouldn't.
+
+    `cherished` are the places of entries that were accepted or confirmed lately, and `said` is the week's messages.
+    """
+    worths = _worths(entries, store, cherished, said)
+    chosen: list[Entry] = []
+    for level in Worth:
+        left = sorted((entry for entry in worths if worths[entry] is level), key=_size)
+        while left and (missing := chars - sum(map(_size, chosen))) > 0:
+            chosen.append(next((entry for entry in left if _size(entry) >= missing), left[-1]))
+            left.remove(chosen[-1])
+    if (surplus := sum(map(_size, chosen)) - chars) < 0:
+        return []
+    for entry in chosen[::-1]:  # a long one that was chosen last may have made earlier ones needless
+        if _size(entry) <= surplus:
+            chosen.remove(entry)
+            surplus -= _size(entry)
+    return [_demotion(entry, worths[entry]) for entry in chosen]
+
+
+def spare_chars(entries: Sequence[Entry], store: StoreId, cherished: Places) -> int:
+    """How much can be freed without touching what is offered last."""
+    return sum(_size(entry) for entry, level in _worths(entries, store, cherished, "").items() if level < Worth.RULE)
+
+
+def _worths(entries: Sequence[Entry], store: StoreId, cherished: Places, said: str) -> dict[Entry, Worth]:
+    spoken, worths = stems(said), {}
+    for entry in entries:
+        if entry.store == store and not entry.is_pinned:
+            own = stems(entry.text)
+            is_in_use = entry.place in cherished or len(own & spoken) * 2 > len(own)
+            worths[entry] = max(worth(entry.text), Worth.RULE if is_in_use else Worth.DETAIL)
+    if store == USER and (first := next(iter(worths), None)) and _opens_with_name(first.text):
+        worths[first] = Worth.PERSONAL
+    return worths
+
+
+def _opens_with_name(text: str) -> bool:
+    """A profile tends to open with a bare name: "Ana Reis, nurse" or "Ana. Terse answers"."""
+    opening = text.replace(",", ".").replace(" (", ".").replace(" — ", ".").partition(".")[0].split()
+    return 0 < len(opening) <= 4 and all(word.istitle() for word in opening)
+
+
+def _size(entry: Entry) -> int:
+    return len(entry.text) + len(DELIMITER)
+
+
+def _demotion(entry: Entry, level: Worth) -> Candidate:
+    reason = Rot.MAKES_ROOM(store=entry.store.name, chars=_size(entry))
+    warnings: list[Words] = [Rot.LAST_RESORT()] if level >= Worth.RULE else []
+    return Candidate(Category.STALE, Kind.DEMOTION, entry.store, old=entry, reason=reason, warnings=warnings)
