@@ -18,11 +18,13 @@ from sintesis.secrets.redact import redact
 from sintesis.text.words import one_line, printable
 
 SOURCE = "sintesis-probe"
+# From 0.22.4 Hermes takes only sources of its own, and names the one that it refuses. This one is never read either.
+_LATER_SOURCE = "tool"
 QUESTION = "{question}"
 # Memory reaches the prompt whatever the toolsets, but an empty list of them means the usual ones. The to-do list is
 # one that can write nowhere. Joined to its option by "=", a question may begin with a dash.
-_CHAT = ("chat", "--quiet", "--toolsets", "todo", "--source", SOURCE, f"--query={QUESTION}")
-_SESSION = re.compile(r"^session_id: (\S+)$", re.MULTILINE)
+_CHAT = ("chat", "--quiet", "--toolsets", "todo")
+_SESSION = re.compile(r"^(?:session_id|Session): (\S+)$", re.MULTILINE)
 _CHECK_SECONDS = 0.2
 _TRY_IT = "Check that the agent answers when you ask it yourself, and check `command` under [probe] in config.toml."
 
@@ -42,10 +44,10 @@ class Agent:
 
     def ask(self, question: str) -> str:
         """The answer, redacted."""
-        template = list(self.command) or [*hermes_program(self.home), *_CHAT]
-        template += [] if any(QUESTION in word for word in template) else [QUESTION]
-        name = template[0]
-        status, output, errors = self._run([word.replace(QUESTION, question) for word in template])
+        name = self._template(SOURCE)[0]
+        status, output, errors = self._run(question, SOURCE)
+        if status and not self.command and SOURCE in output + errors:
+            status, output, errors = self._run(question, _LATER_SOURCE)
         said = one_line(redact(_SESSION.sub("", f"{output}\n{errors}")))[-400:]
         if status:
             raise SintesisError(f"{name} failed with exit status {status}: {said or 'it printed nothing'}", _TRY_IT)
@@ -54,7 +56,12 @@ class Agent:
             raise SintesisError(f"{name} gave no answer" + (f": {said}" if said else "."), _TRY_IT)
         return redact(answer)
 
-    def _run(self, arguments: list[str]) -> tuple[int, str, str]:
+    def _template(self, source: str) -> list[str]:
+        words = list(self.command) or [*hermes_program(self.home), *_CHAT, "--source", source, f"--query={QUESTION}"]
+        return words if any(QUESTION in word for word in words) else [*words, QUESTION]
+
+    def _run(self, question: str, source: str) -> tuple[int, str, str]:
+        arguments = [word.replace(QUESTION, question) for word in self._template(source)]
         # Files, since a pipe stays open for as long as any server that the agent has started.
         with tempfile.TemporaryFile() as output, tempfile.TemporaryFile() as errors:
             try:
@@ -63,7 +70,7 @@ class Agent:
                     stdin=subprocess.DEVNULL,
                     stdout=output,
                     stderr=errors,
-                    env=os.environ | {"HERMES_HOME": str(self.home), "HERMES_SESSION_SOURCE": SOURCE},
+                    env=os.environ | {"HERMES_HOME": str(self.home), "HERMES_SESSION_SOURCE": source},
                     # Hermes adds the working folder's AGENTS.md to its prompt, so each stage must start in the same.
                     cwd=None if self.command else self.home,
                 )

@@ -8,6 +8,8 @@ from pathlib import Path
 from sqlite_utils import Database
 
 from sintesis.agents.hermes import markers
+from sintesis.agents.hermes.bookmark import Bookmark, advance, late_rows, redated
+from sintesis.agents.hermes.copies import originals
 from sintesis.agents.hermes.database import columns, read_only
 from sintesis.agents.hermes.owner import Past, attribute
 from sintesis.agents.hermes.rows import Row, Rows
@@ -36,28 +38,43 @@ class Reading:
     people: list[str]
     bad_rows: int
     oversized: int
+    mark: str
 
 
-def read_messages(path: Path, window: Window, sources: Sequence[str], owner: Sequence[str]) -> Reading:
-    """The owner's messages in time order, each once, unwrapped but not redacted."""
+def read_messages(path: Path, window: Window, sources: Sequence[str], owner: Sequence[str], mark: str = "") -> Reading:
+    """The owner's messages in time order, each once, unwrapped but not redacted.
+
+    Given the previous reading's `mark`, they include those that were stored since then under an earlier time.
+    """
     wanted = {source.strip().lower() for source in sources}
+    bookmark = Bookmark.parse(mark)
+    # A look at days that were read before leaves what is new to the run that reads on from the mark.
+    looks_back = bookmark is not None and window.end < bookmark.end
     with read_only(path) as database:
         _require_schema(database, path)
         rows, sessions = Rows(database), Sessions(database)
-        active = [sessions[name] for name in rows.active_sessions(window)]
+        late = late_rows(rows, bookmark, window) if bookmark and not looks_back else {}
+        active = [sessions[name] for name in dict.fromkeys([*rows.active_sessions(window), *late])]
         lineages: dict[str, list[Session]] = defaultdict(list)
         for session in active:
             if _is_read(session, wanted):
                 lineages[session.root].append(session)
         spare = max(_SPARE_ROWS_EACH, _SPARE_ROWS_IN_ALL // max(len(lineages), 1))
-        firsts = [row for lineage in lineages.values() for row in _first_copies(rows, sessions, lineage, window, spare)]
+        read: list[Row] = []
+        typed: list[Row] = []
+        for lineage in lineages.values():
+            new, known = _new_rows(rows, sessions, lineage, window, late, bookmark)
+            typed += (row for row in _typed(rows, sessions, lineage, window, new, spare) if row.id not in known)
+            read += new
         recent = {*active, *(sessions[name] for name in rows.new_sessions(window))}
         rows.count_undated([session.id for session in recent if _is_read(session, wanted)])
-        said = [(session := sessions[row.session], _message(row, session)) for row in firsts]
+        said = [(session := sessions[row.session], _message(row, session)) for row in typed]
         past = _past(rows, sessions, {session for session, _ in said}, window)
+        if not looks_back:
+            mark = str(advance(rows, bookmark, window, read, markers.MACHINE_SOURCES - wanted))
     owned = attribute(said, past, owner)
     messages = sorted(owned.messages, key=lambda message: (message.time, message.id))
-    return Reading(messages, owned.doubtful, owned.people, rows.bad, rows.oversized)
+    return Reading(messages, owned.doubtful, owned.people, rows.bad, rows.oversized, mark)
 
 
 def check_database(path: Path) -> str:
@@ -86,7 +103,8 @@ def _require_schema(database: Database, path: Path) -> None:
 
 def _is_read(session: Session, wanted: set[str]) -> bool:
     if wanted:
-        return session.source in wanted and (session.source in markers.MACHINE_SOURCES or not session.delegated)
+        named = not wanted.isdisjoint((session.source, *markers.ALSO_NAMED.get(session.source, ())))
+        return named and (session.source in markers.MACHINE_SOURCES or not session.delegated)
     return session.source not in markers.MACHINE_SOURCES and not session.delegated
 
 
@@ -100,29 +118,58 @@ def _past(rows: Rows, sessions: Sessions, speaking: set[Session], window: Window
     chats = [session for session in oldest.values() if session.shared is not False]
     earlier = {row for chat in chats for row in _earlier(rows, sessions, [chat], window.start, _PAST_ROWS)}
     others = sessions.of_each_user({one.source for one in remote}, window.end, [one.id for one in remote])
-    return Past(others, [(sessions[row.session], row.text) for row in earlier])
+    return Past(others, [(sessions[row.session], row.text) for row in earlier if row.text])
 
 
-def _first_copies(rows: Rows, sessions: Sessions, lineage: list[Session], window: Window, spare: int) -> list[Row]:
-    """Each text that first appears in the window, unless every copy of it was undone.
-
-    Compaction and branching store messages again with new ids and times, so the text is their only identity.
-    """
-    copies: list[Row] = []
+def _new_rows(
+    rows: Rows,
+    sessions: Sessions,
+    lineage: list[Session],
+    window: Window,
+    late: dict[str, list[int]],
+    bookmark: Bookmark | None,
+) -> tuple[list[Row], set[int]]:
+    """The lineage's rows that are in the window or came late, and the ids of those that only look new."""
+    new: list[Row] = []
+    known: set[int] = set()
     for session in lineage:
         goals = sessions.delegated_goals(session)
-        copies += (row for row in rows.within(session.id, window) if row.text not in goals)
-    if not copies:
+        found = sorted(row for row in rows.within(session.id, window) if row.text not in goals)
+        if bookmark:
+            known.update(row.id for row in redated(rows, bookmark, session.id, found))
+        if session.id in late:
+            found += (
+                row
+                for row in rows.numbered(late[session.id])
+                if row.text not in goals and not _kept_its_time(rows, sessions, row)
+            )
+        new += found
+    return new, known
+
+
+def _kept_its_time(rows: Rows, sessions: Sessions, row: Row) -> bool:
+    """Whether it is a copy that bears its original's time, as those of a conversation loaded from the database do."""
+    twins = (twin for one in sessions.ancestry(sessions[row.session]) for twin in rows.at(one.id, row.time))
+    return any(twin.id < row.id and twin.text == row.text for twin in twins)
+
+
+def _typed(
+    rows: Rows, sessions: Sessions, lineage: list[Session], window: Window, new: list[Row], spare: int
+) -> list[Row]:
+    """Those of the new rows that are no copy, unless they were undone."""
+    if not any(row.text for row in new):
         return []
-    firsts = {row.text: row for row in sorted(copies, reverse=True)}
-    standing = {row.text for row in copies if not row.undone}
-    reach = 2 * len(copies) + spare
-    for row in _earlier(rows, sessions, lineage, window.start, reach):
-        firsts.pop(row.text, None)
-    if firsts.keys() - standing:  # newer releases mark the original of a carried-over message as if it were undone
+    reach = 2 * len(new) + spare
+    starts = {window.start, min(window.start, min(new).time)}
+    around = {*new, *(row for start in starts for row in _earlier(rows, sessions, lineage, start, reach))}
+    parents = {row.session: sessions[row.session].parent for row in around}
+    ids = {row.id for row in new}
+    typed = [row for row in originals(around, parents) if row.id in ids]
+    carried: set[str] = set()
+    if any(row.undone for row in typed):  # later releases mark the original of a carried-over message as undone
         later = (row for session in lineage for row in rows.after(session.id, window.end, reach))
-        standing.update(row.text for row in later if not row.undone)
-    return [row for text, row in firsts.items() if text in standing]
+        carried = {row.text for row in later if not row.undone}
+    return [row for row in typed if not row.undone or row.text in carried]
 
 
 def _earlier(rows: Rows, sessions: Sessions, lineage: list[Session], start: float, reach: int) -> Iterator[Row]:

@@ -5,12 +5,23 @@ Checked against Hermes 0.19.0. Items marked "later" come from newer source or fr
 
 from typing import NamedTuple
 
+BOT_ROOM = "bot_room"  # later: where agents talk to each other. It is a source, or a session's chat_type.
 MACHINE_SOURCES = frozenset(
     {"cron", "subagent", "tool", "curator", "webhook", "msgraph_webhook", "homeassistant", "sintesis-probe"}
-    | {"kanban", "a2a"}  # later
+    | {"kanban", "a2a", BOT_ROOM}  # later
 )
 # Whoever types here sits at the owner's own machine.
-LOCAL_SOURCES = frozenset({"cli", "tui", "desktop", "acp", "local", "oneshot"})
+LOCAL_SOURCES = frozenset({"cli", "tui", "desktop", "gui", "acp", "local", "oneshot"})
+# Later: the source of every session at the owner's machine. Its created_source then says which it really is.
+LOCAL = "local"
+# Later: the other names under which the setting `sources` finds a source.
+ALSO_NAMED = {
+    **dict.fromkeys(("cli", "tui", "acp"), (LOCAL,)),
+    "oneshot": ("cli", LOCAL),
+    "gui": ("desktop", LOCAL),
+    "desktop": ("gui", LOCAL),
+    LOCAL: ("cli",),  # with no created_source
+}
 
 # Later: values of messages.display_kind.
 MACHINE_KINDS = frozenset(
@@ -54,6 +65,17 @@ ENVELOPES = (
     Envelope(("User correction/guidance after interrupt:",), ":"),
     Envelope(("[New message]", "[owner reply]"), "]"),
     Envelope(("Gateway message origin (JSON data",), "\n\n"),  # later
+)
+
+# A skill that is bound to a chat stands before the first message. Its text ends with the footer, which any of the
+# blocks (each an opening and an end) may follow.
+AUTO_LOADED = '[IMPORTANT: The "'
+AUTO_LOADED_SIGN = '" skill is auto-loaded'
+SKILL_FOOTER = "then run them with the terminal tool using the absolute path."
+SKILL_BLOCKS = (
+    ("[Skill config (", "\n]\n"),
+    ("[Skill setup note: ", "]\n"),
+    ("[This skill has supporting files", "/scripts/foo.js`).\n"),
 )
 
 REPLIES = ('[Replying to: "', '[Replying to your previous message: "')

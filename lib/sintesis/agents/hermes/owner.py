@@ -16,7 +16,9 @@ from sintesis.records import Message
 from sintesis.text.languages import any_of
 
 # A voice message's transcript stands in quotes before the name.
-_LABEL = re.compile(r'(?:"(?P<said>[^\n]*?)"\n\n)?\[(?P<label>(?:[^\[\]\n]|\[[^\[\]\n]{0,20}\]){1,100})\](?:\s++|$)')
+_LABEL = re.compile(r'(?:"(?P<said>[^\n]*?)"\n\n)?\[(?P<label>(?:[^\[\]\n]|\[[^\[\]\n]{0,20}\]){1,140})\](?:\s++|$)')
+# Telegram's `Name|7`, and later Slack's `Name | Slack user <@U7>`. The id comes last, where a name can't imitate it.
+_WITH_ID = re.compile(r"(?P<name>.*)\|(?:(?P<number>\d+)| Slack user <@(?P<slack>\w+)>)")
 _TAG = re.compile(rf"{any_of('tags')}|.|[\d\W]+|[a-z]+-\d+|[pqv]\d[\d.]*", re.IGNORECASE)
 _Chat = list[tuple[Session, Message]]
 
@@ -132,12 +134,13 @@ def _with_speakers(chat: _Chat, before: list[str], aliases: set[str]) -> list[tu
 
 
 def _named(session: Session, label: str) -> _Speaker:
-    name, _, user_id = label.rpartition("|") if _has_id(label) else (label, "", "")
-    return _Speaker(session.source, user_id, name, shared=True)
+    if found := _WITH_ID.fullmatch(label):
+        return _Speaker(session.source, found["number"] or found["slack"], found["name"].strip(), shared=True)
+    return _Speaker(session.source, name=label, shared=True)
 
 
 def _has_id(label: str) -> bool:
-    return "|" in label and label.rpartition("|")[2].isdigit()
+    return bool(_WITH_ID.fullmatch(label))
 
 
 def _names(labels: list[str], known_shared: bool, aliases: set[str]) -> set[str]:

@@ -1,4 +1,4 @@
-"""The queries on Hermes's messages. Each names a session, so that it can use the only index."""
+"""The queries on Hermes's messages. Each names ids or a session, since no index starts with the time."""
 
 import json
 from collections.abc import Collection, Iterator
@@ -15,16 +15,22 @@ from sintesis.records import Window
 # A row with pictures holds them in base64, so its size says little about its text.
 _MULTIMODAL_BYTES = 20 * limits.MESSAGE_BYTES
 _EARLIEST, _LATEST = 1e8, 1e11  # 1973 and 5138: a time outside these is damage
+# Hermes dates the rows of one transaction a microsecond apart. No two commits come that close.
+_BATCH_SECONDS = 2e-5
+
+Place = tuple[int, str, float]  # a row's id, session and time
 
 
 class Row(NamedTuple):
-    """One typed message, its text unwrapped and never empty. Rows sort by time."""
+    """A row with the role "user". Rows sort by time."""
 
     time: float
     id: int
     session: str
-    text: str
+    text: str  # unwrapped, and empty if the person typed none of it
     undone: bool
+    live: bool  # neither undone nor archived by compaction
+    batched: bool  # stored in one transaction with other rows, as compaction and rewriting do
 
 
 class Rows:
@@ -35,21 +41,25 @@ class Rows:
         self.bad = 0
         self.oversized = 0
         present = columns(database, "messages")
-        undone = "m.active IS 0" if "active" in present else "0"
-        if "compacted" in present:
-            undone += " AND m.compacted IS NOT 1"
-        # As text, SQLite would stop at the NUL that opens a multimodal row.
-        content = "CAST(m.content AS BLOB)"
-        self._select = (
-            f"SELECT m.timestamp, m.id, m.session_id, {undone}, length({content}),"
-            f" CASE WHEN length({content}) <= {_MULTIMODAL_BYTES} THEN {content} END"
+        live = "m.active IS NOT 0" if "active" in present else "1"
+        undone = f"NOT {live}" + (" AND m.compacted IS NOT 1" if "compacted" in present else "")
+        batched = (
+            "EXISTS (SELECT 1 FROM messages n WHERE n.session_id = m.session_id AND n.timestamp != m.timestamp"
+            f" AND n.timestamp BETWEEN m.timestamp - {_BATCH_SECONDS} AND m.timestamp + {_BATCH_SECONDS})"
         )
-        self._typed = "m.role = 'user' AND m.content IS NOT NULL"
-        if "observed" in present:
-            self._typed += " AND m.observed IS NOT 1"
+        self._by_person = "1"
         if "display_kind" in present:
             kinds = ", ".join(f"'{kind}'" for kind in sorted(markers.MACHINE_KINDS))
-            self._typed += f" AND coalesce(m.display_kind, '') NOT IN ({kinds})"
+            self._by_person = f"coalesce(m.display_kind, '') NOT IN ({kinds})"
+        # As text, SQLite would stop at the NUL that opens a multimodal row.
+        content = f"CAST(CASE WHEN {self._by_person} THEN m.content ELSE '' END AS BLOB)"
+        self._select = (
+            f"SELECT m.timestamp, m.id, m.session_id, {undone}, {live}, {batched}, length({content}),"
+            f" CASE WHEN length({content}) <= {_MULTIMODAL_BYTES} THEN {content} END"
+        )
+        self._addressed = "m.role = 'user' AND m.content IS NOT NULL"
+        if "observed" in present:
+            self._addressed += " AND m.observed IS NOT 1"
 
     def active_sessions(self, window: Window) -> list[str]:
         """The sessions that have a message in the window. Sessions' own times can't be trusted."""
@@ -77,18 +87,68 @@ class Rows:
             session, "m.timestamp > ? AND m.timestamp < ? ORDER BY m.timestamp LIMIT ?", [time, _LATEST, most]
         )
 
+    def at(self, session: str, time: float) -> Iterator[Row]:
+        return self._read(session, "m.timestamp = ?", [time])
+
+    def numbered(self, ids: Collection[int]) -> Iterator[Row]:
+        return self._rows("m.id IN (SELECT value FROM json_each(?))", [json.dumps(list(ids))], count=True)
+
+    def stored_after(self, row_id: int, until: float) -> Iterator[Place]:
+        """The rows with a higher id that are dated no later than `until`."""
+        query = (
+            "SELECT id, session_id, timestamp FROM messages NOT INDEXED"
+            " WHERE id > ? AND role = 'user' AND session_id IS NOT NULL AND timestamp BETWEEN ? AND ?"
+        )
+        return self._database.execute(query, [row_id, _EARLIEST, until])
+
+    def dated(self, window: Window) -> Iterator[Place]:
+        query = (
+            "SELECT m.id, m.session_id, m.timestamp FROM sessions s CROSS JOIN messages m ON m.session_id = s.id"
+            " WHERE m.timestamp > ? AND m.timestamp <= ? AND m.role = 'user'"
+        )
+        return self._database.execute(query, [window.start, window.end])
+
+    def last_rows(self, until: float, ignored: Collection[str], most: int) -> Iterator[Place]:
+        """The last row by then of each of the sessions that were active last, but for those of `ignored` sources."""
+        last = "FROM messages WHERE session_id = s.id AND timestamp BETWEEN :first AND :last ORDER BY timestamp DESC"
+        query = (
+            f"SELECT (SELECT id {last} LIMIT 1), s.id, (SELECT timestamp {last} LIMIT 1) AS time FROM sessions s"
+            " WHERE coalesce(s.source, '') NOT IN (SELECT value FROM json_each(:ignored))"
+            " ORDER BY time DESC LIMIT :most"
+        )
+        values = {"first": _EARLIEST, "last": until, "ignored": json.dumps(list(ignored)), "most": most}
+        return (place for place in self._database.execute(query, values) if place[0] is not None)
+
+    def spaced_ids(self) -> list[int]:
+        """The highest id, then ids at ever greater distances below it."""
+        (top,) = self._database.execute("SELECT coalesce(max(id), 0) FROM messages").fetchone()
+        query = "SELECT max(id) FROM messages WHERE id <= ?"
+        found = (self._database.execute(query, [top + 1 - 2**n]).fetchone()[0] for n in range(top.bit_length()))
+        return sorted(set(found) - {None}, reverse=True)
+
+    def stamp(self, row_id: int) -> tuple[str, float] | None:
+        """A row's session and time, if there is such a row."""
+        query = "SELECT session_id, timestamp FROM messages WHERE id = ?"
+        return next(self._database.execute(query, [row_id]), None)
+
+    def has_any(self, session: str) -> bool:
+        return any(self._database.execute("SELECT 1 FROM messages WHERE session_id = ? LIMIT 1", [session]))
+
     def count_undated(self, sessions: Collection[str]) -> None:
         """Count as bad the rows with a damaged time. That includes text, which SQLite sorts after every number."""
         for damage in (f"> {_LATEST}", f"< {_EARLIEST}", "IS NULL"):
             query = (
                 "SELECT count(*) FROM messages m WHERE m.session_id IN (SELECT value FROM json_each(?))"
-                f" AND m.timestamp {damage} AND {self._typed}"
+                f" AND m.timestamp {damage} AND {self._addressed} AND {self._by_person}"
             )
             self.bad += self._database.execute(query, [json.dumps(list(sessions), default=str)]).fetchone()[0]
 
     def _read(self, session: str, condition: str, values: list[float], count: bool = False) -> Iterator[Row]:
-        query = f"{self._select} FROM messages m WHERE m.session_id = ? AND {self._typed} AND {condition}"
-        for time, row_id, session_id, undone, size, content in self._database.execute(query, [session, *values]):
+        return self._rows(f"m.session_id = ? AND {condition}", [session, *values], count)
+
+    def _rows(self, condition: str, values: list[str | float], count: bool) -> Iterator[Row]:
+        query = f"{self._select} FROM messages m WHERE {self._addressed} AND {condition}"
+        for time, row_id, session_id, undone, live, batched, size, content in self._database.execute(query, values):
             try:
                 stored = _decode(content or b"")
             except (ValueError, RecursionError):
@@ -96,8 +156,8 @@ class Rows:
                 continue
             if size > _MULTIMODAL_BYTES or (size > limits.MESSAGE_BYTES and _too_large(stored)):
                 self.oversized += count
-            elif text := unwrap(stored):
-                yield Row(time, row_id, session_id, text, bool(undone))
+            else:
+                yield Row(time, row_id, session_id, unwrap(stored), bool(undone), bool(live), bool(batched))
 
 
 def _too_large(text: str) -> bool:

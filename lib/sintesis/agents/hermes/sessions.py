@@ -7,12 +7,14 @@ from typing import Any
 
 from sqlite_utils import Database
 
+from sintesis.agents.hermes import markers
 from sintesis.agents.hermes.database import columns
 from sintesis.records import DAY
 
 _WANTED = (
     *("source", "user_id", "parent_session_id", "started_at", "model_config"),
     *("chat_type", "thread_id", "session_key", "origin_json"),  # from 0.18
+    "created_source",  # later
 )
 
 
@@ -95,13 +97,18 @@ class Sessions:
             id=session_id,
             root=session_id,
             parent=None if marks.get("_reset_from") else row.get("parent_session_id") or None,
-            source=str(row.get("source") or "").strip().lower(),
+            source=_source(row),
             started=started if isinstance(started, int | float) else 0.0,
             user_id=user_id,
             user_name=str(origin.get("user_name") or "") if str(origin.get("user_id", user_id)) == user_id else "",
             shared=_shared(row, user_id),
-            delegated=bool(marks.get("_delegate_from")),
+            delegated=bool(marks.get("_delegate_from")) or row.get("chat_type") == markers.BOT_ROOM,
         )
+
+
+def _source(row: dict[str, Any]) -> str:
+    source, first = (str(row.get(name) or "").strip().lower() for name in ("source", "created_source"))
+    return first if source == markers.LOCAL and first else source
 
 
 def _inherit(session: Session, parent: Session) -> Session:

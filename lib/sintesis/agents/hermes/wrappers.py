@@ -57,6 +57,8 @@ def _peel(text: str) -> str | None:
         return None
     if text.startswith(markers.BUNDLE.openings) and markers.BUNDLE_SIGN in text.partition("\n")[0]:
         return _inside(text, markers.BUNDLE)
+    if text.startswith(markers.AUTO_LOADED) and markers.AUTO_LOADED_SIGN in text.partition("\n")[0]:
+        return _after_skills(text)
     for envelope in markers.ENVELOPES:
         if text.startswith(envelope.openings):
             return _inside(text, envelope)
@@ -80,6 +82,15 @@ def _inside(text: str, envelope: Envelope) -> str:
     if envelope.own_line:
         words = words.partition("\n")[2]
     return words.partition(envelope.end)[0] if envelope.end else words
+
+
+def _after_skills(text: str) -> str:
+    """Several skills can be loaded, and one may quote the footer, so only the last footer counts."""
+    _, found, rest = text.rpartition(markers.SKILL_FOOTER)
+    for opening, end in markers.SKILL_BLOCKS:
+        if rest.lstrip().startswith(opening):
+            rest = f"{rest}\n".partition(end)[2]
+    return rest if found else ""
 
 
 def _after_reply(text: str) -> str:
