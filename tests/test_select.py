@@ -59,8 +59,15 @@ def test_pasted_lines_shrink_to_a_note(pasted, note):
 def test_a_long_session_keeps_a_late_fact_and_sheds_repeats_and_acknowledgements_first():
     said = ["ok", "Thanks!", *chores(24), chores(1)[0], FACT]
     selection = select(week(*said), DigestSettings())
-    assert texts(selection) == [*chores(24), FACT]
+    assert texts(selection) == [*chores(24)[1:], chores(1)[0], FACT]
     assert selection.dropped == 3
+
+
+@pytest.mark.parametrize("room", [2, 3, 10])
+def test_a_correction_that_is_taken_back_by_a_repeat_is_never_the_last_word(room):
+    said = ["tabs", "Actually, I always want spaces in my code.", *chores(30), "tabs"]
+    chosen = [text for text in texts(select(week(*said), DigestSettings(session_messages=room))) if text in said[:2]]
+    assert chosen == [said[1], "tabs"]
 
 
 def test_a_binding_session_costs_another_session_nothing():

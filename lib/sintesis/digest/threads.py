@@ -16,15 +16,19 @@ _RARE = 8
 
 
 def trivial(messages: Sequence[Message]) -> set[int]:
-    """The indexes of bare acknowledgements, and of repeats of an earlier message."""
+    """The indexes of bare acknowledgements, and of messages that are said again later: the last word counts."""
     found, seen = set(), set()
-    for index, message in enumerate(messages):
-        said = " ".join(message.text.casefold().split()).rstrip(".!")
+    for index in reversed(range(len(messages))):
+        said = _plain(messages[index].text)
         bare = len(said) <= _LONGEST_ACKNOWLEDGEMENT and _ACKNOWLEDGEMENTS.issuperset(words(said))
         if bare or said in seen:
             found.add(index)
         seen.add(said)
     return found
+
+
+def _plain(text: str) -> str:
+    return " ".join(text.casefold().split()).rstrip(".!")
 
 
 def takes_back(text: str) -> bool:
@@ -41,6 +45,7 @@ def corrections(messages: Sequence[Message]) -> dict[int, int]:
     holders: defaultdict[str, list[int]] = defaultdict(list)
     last_of_session: dict[str, int] = {}
     found = {}
+    overruled_by: dict[str, int] = {}
     for index, message in enumerate(messages):
         own = sorted(stems(message.text)) if retractions else []
         shared: Counter[int] = Counter()
@@ -51,6 +56,10 @@ def corrections(messages: Sequence[Message]) -> dict[int, int]:
             found[index] = max(shared, key=lambda other: (shared[other], other))
         elif message.session in last_of_session and (index in retractions or corrects_the_last(message.text)):
             found[index] = last_of_session[message.session]
+        if index in found:
+            overruled_by[_plain(messages[found[index]].text)] = index
+        elif (said := _plain(message.text)) in overruled_by:  # to say it again takes the correction back
+            found[index] = overruled_by[said]
         for stem in own:
             holders[stem].append(index)
         last_of_session[message.session] = index
