@@ -2,6 +2,7 @@
 
 import json
 import sqlite3
+import struct
 import time
 from contextlib import closing
 
@@ -145,3 +146,31 @@ def test_an_unusable_store_is_an_error_and_is_left_as_it_is(tmp_path, data, caus
     with pytest.raises(SintesisError, match=cause), store.transaction(0):
         pytest.fail("opened for writing")
     assert (store.path.read_bytes() if store.path.exists() else None) == data
+
+
+def vectors(store):
+    with closing(sqlite3.connect(store.path)) as connection:
+        return [vector for (vector,) in connection.execute("SELECT hrr_vector FROM facts ORDER BY fact_id")]
+
+
+def test_a_new_fact_takes_the_size_of_the_stores_vectors_whatever_the_setting_says(hermes):
+    small = OPEN.replace('.db")', '.db", hrr_dim=256)').replace("store=store", "store=store, hrr_dim=256")
+    hermes.python(small + "    for fact in given: store.add_fact(fact)", OLD)
+    store = FactStore(hermes.home / "memory_store.db", trust=0.7, dim=1024)
+    with store.transaction(1) as writer:
+        writer.add(NEW)
+    assert {len(vector) for vector in vectors(store)} == {256 * 8}
+    assert NEW in [fact["content"] for fact in hermes.python(small + "    result = retriever.probe('Joana Lima')")]
+
+
+def test_a_new_fact_takes_a_later_releases_encoding_and_ignores_damaged_vectors(store):
+    with store.transaction(1) as writer:
+        writer.add(NEW)
+    wide = struct.unpack("=1024d", vectors(store)[-1])
+    with closing(sqlite3.connect(store.path)) as connection, connection:
+        connection.execute("DELETE FROM facts WHERE content = ?", [NEW])
+        connection.execute("UPDATE facts SET hrr_vector = ?", [b"HRR1" + bytes(4 * 1024)])
+        connection.executemany("INSERT INTO facts (content, hrr_vector) VALUES (?, x'010203')", ["a", "b", "c"])
+    with store.transaction(1) as writer:
+        writer.add(NEW)
+    assert struct.unpack("=4s1024f", vectors(store)[-1]) == pytest.approx((b"HRR1", *wide), abs=1e-6)

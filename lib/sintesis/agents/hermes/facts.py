@@ -15,7 +15,7 @@ from typing import Any
 from sqlite_utils import Database
 
 from sintesis.agents.hermes.database import columns, connect, plain_errors, read_only
-from sintesis.agents.hermes.vectors import entities_of, fact_vector
+from sintesis.agents.hermes.vectors import Layout, entities_of, fact_vector
 from sintesis.errors import SintesisError
 
 
@@ -76,7 +76,7 @@ class FactWriter:
             names = entities_of(content)
             row: dict[str, Any] = {"content": content, "category": category, "trust_score": self._store.trust}
             if self._wants_vectors():
-                row["hrr_vector"] = fact_vector(content, names, self._store.dim)
+                row["hrr_vector"] = fact_vector(content, names, self._layout())
             fact_id = self._insert("facts", row)
             for name in names:
                 self._link(fact_id, {"name": name})
@@ -118,6 +118,15 @@ class FactWriter:
             return False
         query = "SELECT EXISTS (SELECT 1 FROM facts WHERE hrr_vector IS NOT NULL) OR NOT EXISTS (SELECT 1 FROM facts)"
         return bool(self._database.execute(query).fetchone()[0])
+
+    def _layout(self) -> Layout:
+        """That of most facts. The setting counts only while there are none, since it may have changed since."""
+        query = (
+            "SELECT substr(hrr_vector, 1, 4), length(hrr_vector) FROM facts WHERE typeof(hrr_vector) = 'blob'"
+            " GROUP BY length(hrr_vector) ORDER BY count(*) DESC, max(fact_id) DESC"
+        )
+        layouts = (Layout.of(start or b"", size) for start, size in self._database.execute(query).fetchall())
+        return next(filter(None, layouts), Layout(self._store.dim))
 
     def _link(self, fact_id: int, entity: dict[str, Any]) -> None:
         known = self._database.execute(

@@ -9,9 +9,12 @@ import math
 import re
 import struct
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 Phases = list[float]
 
+LARGEST_DIM = 65_536
+_COMPACT_PREFIX = b"HRR1"
 _NAME = re.compile(r"\b[A-Z][a-z]++(?>(?:\s++[A-Z][a-z]++\b)+)")
 _QUOTED = (re.compile(r'"([^"]++)"'), re.compile(r"'([^']++)'"))
 _WORDS = re.compile(r"\w++(?>(?:\s++\w++)*)")
@@ -31,14 +34,33 @@ def entities_of(content: str) -> list[str]:
     return list(names.values())
 
 
-def fact_vector(content: str, entities: Iterable[str], dim: int) -> bytes:
-    """A fact's vector as raw float64, which old and new releases both read."""
+class Layout(NamedTuple):
+    """How a store keeps its vectors. Hermes fails on a store that mixes sizes."""
+
+    dim: int
+    compact: bool = False  # later releases write float32 after a prefix, and still read raw float64
+
+    @classmethod
+    def of(cls, start: bytes, size: int) -> "Layout | None":
+        """From a stored vector's first bytes and length. None if it is damaged."""
+        compact = start.startswith(_COMPACT_PREFIX)
+        dim, rest = divmod(size - len(_COMPACT_PREFIX), 4) if compact else divmod(size, 8)
+        return cls(dim, compact) if 0 < dim <= LARGEST_DIM and not rest else None
+
+    def pack(self, phases: Phases) -> bytes:
+        if self.compact:
+            return _COMPACT_PREFIX + struct.pack(f"={self.dim}f", *phases)
+        return struct.pack(f"={self.dim}d", *phases)
+
+
+def fact_vector(content: str, entities: Iterable[str], layout: Layout) -> bytes:
+    dim = layout.dim
     words = [word for token in content.lower().split() if (word := token.strip(_EDGE_PUNCTUATION))]
     text = _bundle((_atom(word, dim) for word in words or ["__hrr_empty__"]), dim)
     role = _atom("__hrr_role_entity__", dim)
     parts = [_bind(text, _atom("__hrr_role_content__", dim))]
     parts += (_bind(_atom(entity.lower(), dim), role) for entity in entities)
-    return struct.pack(f"={dim}d", *_bundle(parts, dim))
+    return layout.pack(_bundle(parts, dim))
 
 
 def _atom(word: str, dim: int) -> Phases:
