@@ -24,7 +24,7 @@ def home(tmp_path):
 @pytest.fixture
 def awkward(tmp_path):
     """A home whose path a shell, or cron, would split."""
-    home = Home(tmp_path / "Ana's 100% own $files")
+    home = Home(tmp_path / "Ana's 100% own \\% $files")
     home.say("I keep bees in Porto.", at=time.time() - 3600)
     return home
 

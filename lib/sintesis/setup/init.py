@@ -15,6 +15,7 @@ from pydantic.fields import FieldInfo
 from sintesis.agents.hermes.agent import hermes_program
 from sintesis.places import Places
 from sintesis.settings.load import Key, every_setting
+from sintesis.setup import crontab
 from sintesis.textfile import write_atomically
 
 SCRIPT = "sintesis-tick.sh"
@@ -40,8 +41,8 @@ def init(places: Places, lane: str, skill: bool, cron: bool) -> Installed:
     places.require_hermes()
     is_new = write_config(places, lane)
     installed = [install(places) for install, wanted in ((install_skill, skill), (install_script, cron)) if wanted]
-    crontab = f"*/10 * * * * {command(places, 'tick')}".replace("%", r"\%")
-    return Installed(is_new, installed, hermes_schedule(places) if cron else crontab)
+    schedule = hermes_schedule(places) if cron else crontab.line(_variables(places), _arguments(places, "tick"))
+    return Installed(is_new, installed, schedule)
 
 
 def default_as_toml(field: FieldInfo) -> str:
@@ -83,8 +84,16 @@ def install_script(places: Places) -> Path:
 
 def command(places: Places, name: str) -> str:
     """A shell command that needs neither PATH nor any variable."""
-    home = f"SINTESIS_HOME={shlex.quote(str(places.home))} " if os.environ.get("SINTESIS_HOME") else ""
-    return home + shlex.join([*_absolute_program(), name, "--hermes-home", str(places.hermes)])
+    settings = [f"{variable}={shlex.quote(value)}" for variable, value in _variables(places).items()]
+    return " ".join([*settings, shlex.join(_arguments(places, name))])
+
+
+def _variables(places: Places) -> dict[str, str]:
+    return {"SINTESIS_HOME": str(places.home)} if os.environ.get("SINTESIS_HOME") else {}
+
+
+def _arguments(places: Places, name: str) -> list[str]:
+    return [*_absolute_program(), name, "--hermes-home", str(places.hermes)]
 
 
 def hermes_schedule(places: Places) -> str:
