@@ -88,6 +88,7 @@ class Sintesis:
         from sintesis.tasks.weekly.window import Week
 
         def start(s: Services) -> Outcome:
+            s.scheduler.set_aside_misdated()
             return s.queue.start(s.weekly.name, Week(s.calendar.time_of(as_of), again), keep_queued=not again)
 
         self.places.require_hermes()
@@ -98,6 +99,8 @@ class Sintesis:
         from sintesis.textfile import decode, read_text, within
 
         def poll(s: Services) -> Outcome:
+            if answer is None:
+                s.scheduler.set_aside_misdated()
             if isinstance(answer, Path):
                 return s.queue.poll(read_text(user_path(answer), limits.ANSWER_BYTES))
             if answer is None or isinstance(answer, str):

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from sintesis.deciding.choices import Choice, Chooser
+from sintesis.deciding.dating import as_rejected_by, lapse_premature, refuse_if_premature
 from sintesis.deciding.sift import Settled
 from sintesis.errors import SintesisError, UsageError
 from sintesis.records import ERASED, Fate, Space, StoreId, TaskName
@@ -105,10 +106,11 @@ class Decisions:
     def settled(self, memory: Memory) -> Settled:
         topics = [Topic(forgetting.topic) for forgetting in self.forgotten()]
         rejected = [c for c in self.candidates.having(Status.REJECTED) if c.kind not in (Kind.DIARY, Kind.FORGET)]
-        return Settled(memory.entries, list(memory.notes), rejected, topics)
+        return Settled(memory.entries, list(memory.notes), [as_rejected_by(c, time.time()) for c in rejected], topics)
 
-    def still_applying(self, known: Settled, space: dict[StoreId, Space]) -> list[Candidate]:
+    def still_applying(self, known: Settled, space: dict[StoreId, Space], as_of: float = 0) -> list[Candidate]:
         """The undecided weekly candidates that still apply. The others lapse."""
+        lapse_premature(self.candidates, as_of or time.time())
         applying = []
         for candidate in self.candidates.having(Status.OPEN, Status.WAITING):
             if candidate.category not in CARRIED_OVER:
@@ -172,6 +174,7 @@ class Decisions:
 def _edits(choices: Sequence[Choice]) -> list[Edit]:
     edits = []
     for choice in (choice for choice in choices if choice.accept):
+        refuse_if_premature(choice.candidate, time.time())
         if not choice.text and not choice.candidate.old:
             raise SintesisError(f"{choice.id} has no text left to add.", "Give it words again, or reject it.")
         if choice.text and not choice.is_editable:

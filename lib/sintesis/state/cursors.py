@@ -26,7 +26,14 @@ class Cursors:
     def advance(self, run: Run, now: float) -> None:
         """Never back, and never past the real clock."""
         for source, stretch in run.stretches.items():
-            if run.window and stretch.start <= run.started:  # a window wholly in the future has read nothing yet
-                reached, earlier = Cursor(min(run.window.end, run.started), stretch.mark_after), self.of(source, now)
+            earlier = self.of(source, now)
+            # A window wholly in the future has read nothing yet, and a date in the future is no reason to skip days.
+            skips = earlier and stretch.start > earlier.time and run.as_of > run.started + DAY
+            if run.window and stretch.start <= run.started and not skips:
+                reached = Cursor(min(run.window.end, run.started), stretch.mark_after)
                 cursor = earlier if earlier and earlier.time > reached.time else reached
                 self._db.table("cursors").upsert({"run": run.id, "source": source, **vars(cursor)})
+
+    def withdraw(self, run: Run) -> None:
+        """Its days are unread again."""
+        self._db.table("cursors").delete_where("run = ?", [run.id])

@@ -70,6 +70,7 @@ class Run:
     failure: Failure | None = None
     attempts: int = 0
     retried: float = 0
+    is_misdated: bool = False  # the clock turned out to be days ahead when it ran
     id: int = 0
 
     @property

@@ -1,7 +1,7 @@
 """`tick`: whatever is due now, for a scheduler that calls every few minutes."""
 
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta, tzinfo
 from typing import get_args
 
@@ -19,6 +19,7 @@ from sintesis.tasks.weekly.window import Week
 STUCK_AFTER = 6 * 3600
 _PROMPT_RETRIES = 3  # after these, a site that keeps refusing is asked only once an hour
 _SLOW_RETRY = 3600
+_SOON = 8 * DAY
 
 
 def slots(schedule: ScheduleSettings, zone: tzinfo, now: float) -> tuple[float, float]:
@@ -27,6 +28,16 @@ def slots(schedule: ScheduleSettings, zone: tzinfo, now: float) -> tuple[float, 
     day = today - timedelta((today.weekday() - get_args(Weekday).index(schedule.day)) % 7)
     times = [datetime.combine(day + timedelta(shift), schedule.at, zone).timestamp() for shift in (-7, 0, 7)]
     return (times[1], times[2]) if times[1] <= now else (times[0], times[1])
+
+
+def _misdated(runs: list[Run], now: float) -> list[Run]:
+    """Runs that began more than a day after now, and that would pass for right once the clock catches up.
+
+    A finished one further ahead is only ignored. The next run supersedes it, and if it is today's clock that is wrong,
+    by a year say, the runs of that year must stand.
+    """
+    ahead = (run for run in runs if run.started > now + DAY and not run.is_misdated)
+    return [run for run in ahead if run.status in ("queued", "failed") or run.started < now + _SOON]
 
 
 @dataclass(frozen=True)
@@ -55,6 +66,20 @@ class Scheduler:
             )
         return outcome, (due, upcoming) if outcome.status == "idle" else None
 
+    def set_aside_misdated(self) -> None:
+        """Before a run or a poll by hand. It takes the run lock only if there is something to do."""
+        if _misdated(self.queue.runs.find(TaskName.WEEKLY), time.time()):
+            with self.queue.locked():
+                self._set_aside(time.time())
+
+    def _set_aside(self, now: float) -> None:
+        for run in _misdated(self.queue.runs.find(TaskName.WEEKLY), now):
+            self.cursors.withdraw(run)
+            if run.status in ("queued", "failed"):
+                self.queue.jobs.cancel(replace(run, is_misdated=True))
+            else:
+                self.queue.runs.save(replace(run, is_misdated=True))
+
     def next_start(self) -> float | None:
         """When a tick will start a new run. None if the next one will."""
         now = time.time()
@@ -63,7 +88,7 @@ class Scheduler:
 
     def _last_run(self, now: float) -> Run | None:
         """One that was stored by a clock far ahead of this one says nothing about this week."""
-        runs = self.queue.runs.find(TaskName.WEEKLY)
+        runs = (run for run in self.queue.runs.find(TaskName.WEEKLY) if not run.is_misdated)
         return next((run for run in runs if run.window and run.started <= now + DAY), None)
 
     def _is_due(self, last: Run | None, now: float, due: float) -> bool:
@@ -73,6 +98,7 @@ class Scheduler:
         return max(min(last.window.end, last.started), cursor.time if cursor else 0) < due
 
     def _step(self, now: float, due: float) -> Outcome:
+        self._set_aside(now)
         outcome = self.queue.resume()
         if outcome and (outcome.status != "queued" or self.queue.runs.latest(TaskName.WEEKLY, "queued")):
             return outcome

@@ -1,5 +1,6 @@
 """Memory as it is now, redacted and dated."""
 
+import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -7,7 +8,7 @@ from pathlib import Path
 from sintesis.agents.folder.notes import Note, file_key
 from sintesis.agents.store import Store
 from sintesis.agents.stores import Stores
-from sintesis.records import Entry, Space, StoreId
+from sintesis.records import DAY, Entry, Space, StoreId
 from sintesis.state.ledger import Ledger
 
 
@@ -37,7 +38,9 @@ ReadMemory = Callable[[Path | None], Memory]
 
 
 def read_memory(stores: Stores, ledger: Ledger, folder: Path | None) -> Memory:
-    lives = {(life.store, life.text): life for life in ledger.lives(only_current=True)}
+    # An age that was noted under a clock far ahead of this one is unknown.
+    noted = (life for life in ledger.lives(only_current=True) if life.seen <= time.time() + DAY)
+    lives = {(life.store, life.text): life for life in noted}
     stored: dict[Entry, str] = {}
 
     def dated(store: Store) -> list[Entry]:

@@ -98,7 +98,7 @@ class WeeklyTask(Task[Week, Checked[Candidate]]):
         today, memory = self.calendar.day(run.as_of), self.read_memory(run.memory_dir)
         known = self.decisions.settled(memory)
         fresh, sifted = known.sift(proposed)
-        fresh, carried, superseded = carry_over(fresh, self.decisions.still_applying(known, memory.space))
+        fresh, carried, superseded = carry_over(fresh, self.decisions.still_applying(known, memory.space, run.as_of))
         self.state.candidates.lapse(superseded)
         housekeeping = conclude.housekeeping(memory, known, today, said, [*fresh, *carried])
         lost = conclude.lost(self.state.journal, self.redactor)

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sintesis.records import DAY, Window
 from sintesis.records.calendar import Calendar
@@ -39,20 +39,28 @@ def next_period(
     """`runs` are the earlier weekly ones, newest first."""
     now = time.time()
     end = now if week.as_of is None else week.as_of
-    # A run that found nothing, such as a second one on the same day, is not the window that the user means.
-    last = next((run for run in runs if run.messages_in_window), runs[0]) if week.again and runs else None
+    last = _to_repeat(runs, now if week.as_of is None else max(now, end)) if week.again else None
     if last and last.window and end > last.window.start:
         stretches = {source: last.stretches.get(source, Stretch(last.window.start)) for source in sources}
-        return Period(week.as_of or last.as_of, week.as_of or last.window.end, stretches, [])
-    stretches, earliest = {}, end - LONGEST_WINDOW_DAYS * DAY
+        # Past any quiet runs since, so that the cursor takes this run's mark and no late message is read twice.
+        quiet = [run.window.end for run in runs if run.window and run.id > last.id and run.status == "quiet"]
+        until = min(max([last.window.end, *quiet]), now)
+        return Period(week.as_of or min(last.as_of, now), week.as_of or until, stretches, [])
+    stretches, earliest, week_ago = {}, end - LONGEST_WINDOW_DAYS * DAY, end - days * DAY
     for source in sources:
-        if not week.again and (cursor := cursors.of(source, now)):
-            stretches[source] = Stretch(min(cursor.time, end), cursor.mark)
+        if cursor := cursors.of(source, now):
+            stretches[source] = Stretch(min(cursor.time, week_ago if week.again else end), cursor.mark)
         else:  # what a first run would have read stays unconsumed if it fails
             attempted = [run.stretches[source].start for run in runs if source in run.stretches and not week.again]
-            stretches[source] = Stretch(min([end - days * DAY, *attempted]))
+            stretches[source] = Stretch(min([week_ago, *attempted]))
     if (start := min(stretch.start for stretch in stretches.values())) >= earliest:
         return Period(end, end, stretches, [])
-    stretches |= {source: Stretch(earliest) for source, stretch in stretches.items() if stretch.start < earliest}
+    stretches = {source: replace(stretch, start=max(stretch.start, earliest)) for source, stretch in stretches.items()}
     skipped = Weekly.DAYS_SKIPPED(start=calendar.day(start), end=calendar.day(earliest), days=LONGEST_WINDOW_DAYS)
     return Period(end, end, stretches, [skipped])
+
+
+def _to_repeat(runs: Sequence[Run], now: float) -> Run | None:
+    """A run that found nothing, such as a second one on the same day, is not the window that the user means."""
+    begun = [run for run in runs if run.window and run.window.start <= now and not run.is_misdated]
+    return next((run for run in begun if run.messages_in_window), next(iter(begun), None))
