@@ -6,11 +6,10 @@ from pathlib import Path
 from typing import Any, cast
 
 import numpy as np
-from numpy.typing import NDArray
 from safetensors import safe_open
 from sentencepiece import SentencePieceProcessor
 
-Floats = NDArray[np.float32]
+from sintesis.models.layers import Floats, gelu, layer_norm, softmax
 
 WEIGHTS_FILE, VOCABULARY_FILE = "model.safetensors", "sentencepiece.bpe.model"
 LAYERS, HEADS, WIDTH = 12, 12, 384
@@ -65,11 +64,7 @@ class Encoder:
             return x @ weights[f"{name}.weight"].T + weights[f"{name}.bias"]
 
         def normal(x: Floats, name: str) -> Floats:
-            x -= x.mean(axis=1, keepdims=True)
-            x /= np.sqrt((x * x).mean(axis=1, keepdims=True) + 1e-12)
-            x *= weights[f"{name}.LayerNorm.weight"]
-            x += weights[f"{name}.LayerNorm.bias"]
-            return x
+            return layer_norm(x, weights[f"{name}.LayerNorm.weight"], weights[f"{name}.LayerNorm.bias"], 1e-12)
 
         borders = np.cumsum([len(sequence) for sequence in batch])[:-1]
         places = [place for sequence in batch for place in range(len(sequence))]
@@ -82,31 +77,12 @@ class Encoder:
             )
             mixed = np.concatenate([_attend(*each) for each in zip(*views, strict=True)])
             x = normal(x + dense(mixed, f"{layer}.attention.output.dense"), f"{layer}.attention.output")
-            wide = _gelu(dense(x, f"{layer}.intermediate.dense"))
+            wide = gelu(dense(x, f"{layer}.intermediate.dense"))
             x = normal(x + dense(wide, f"{layer}.output.dense"), f"{layer}.output")
         return np.split(x, borders)
-
-
-def softmax(x: Floats) -> Floats:
-    raised = np.exp(x - x.max(axis=-1, keepdims=True))
-    shares: Floats = raised / raised.sum(axis=-1, keepdims=True)
-    return shares
 
 
 def _attend(query: Floats, key: Floats, value: Floats) -> Floats:
     query, key, value = (x.reshape(len(x), HEADS, -1).swapaxes(0, 1) for x in (query, key, value))
     attention = softmax(query @ key.swapaxes(1, 2) * (WIDTH // HEADS) ** -0.5)
     return (attention @ value).swapaxes(0, 1).reshape(-1, WIDTH)
-
-
-def _gelu(x: Floats) -> Floats:
-    """The tanh form, since NumPy has no error function. In place, as this is the widest array."""
-    gate = x * x
-    gate *= 0.0356774
-    gate += 0.7978846
-    gate *= x
-    np.tanh(gate, out=gate)
-    gate += 1
-    gate *= x
-    gate *= 0.5
-    return gate

@@ -5,10 +5,11 @@ from pathlib import Path
 
 import numpy as np
 
-from sintesis.lanes.local.encoder import Encoder, Floats, softmax
+from sintesis.lanes.local.encoder import Encoder
 from sintesis.lanes.local.inputs import message_tokens, pair_tokens
 from sintesis.lanes.local.judge import KINDS, RELATIONS, Bars, Reading
 from sintesis.lanes.local.lexical import LexicalJudge
+from sintesis.models.layers import Floats, softmax
 
 ADAPTER = Path(__file__).with_name("adapter.npz")
 
