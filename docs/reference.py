@@ -42,7 +42,8 @@ With `--json`, standard output is one object. Later versions may add fields, and
 | `failed` | any | `error`, `remedy` |
 
 A candidate has `id`, `category`, `kind`, `action` (`add`, `replace`, `remove` or `none`), `target`, `text`, `old_text`,
-`reason`, `evidence` (each with `message_id` and `quote`), `also_removes`, `twins`, `links` and `warnings`. `digest`
+`reason`, `evidence` (each with `message_id`, `quote`, the `sentence` around it, and `borrowed`: `quoted`, `pasted` or
+null), `also_removes`, `twins`, `links` and `warnings`. `digest`
 gives `chars`, `messages` (`ref`, `message_id`, `text`), `entries` (`ref`, `target`, `text`), `parts` and `notes`.
 """
 _SETTINGS = """\

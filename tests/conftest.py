@@ -33,6 +33,7 @@ def scratch_homes(tmp_path, monkeypatch):
     monkeypatch.setenv("HERMES_HOME", str(tmp_path / "hermes"))
     monkeypatch.setenv("SINTESIS_HOME", str(tmp_path / "sintesis"))
     monkeypatch.setenv("TZ", "UTC")
+    monkeypatch.setenv("SINTESIS_CHECKS_MODEL", "false")  # it takes seconds to load; its own tests turn it on
 
 
 @pytest.fixture

@@ -62,7 +62,7 @@ def test_the_quote_a_coloured_diff_and_the_space_left_are_shown(week, review):
     terminal.press("q")
     terminal.end()
     assert f"\x1b[31m  - {USER[0]}" in shown and f"\x1b[32m  + {SURABAYA}" in shown
-    assert "“I moved to Surabaya” (you, 2026-10-31, tui)" in shown
+    assert "“I moved to Surabaya.” (you, 2026-10-31, tui)" in shown
     assert f"{1375 - len(week.file('user').read_text(encoding='utf-8')):,} characters left" in shown
 
 

@@ -17,7 +17,7 @@ def test_each_candidate_shows_its_text_cost_and_proof_and_statistics_come_last(h
     expected = [
         "- [ ] **A1** Add to USER.md (+14 characters)",
         "```new\nKeeps bees.\n```",
-        "“keep bees” (you, 2026-10-31, telegram)",
+        "“I keep bees.” (you, 2026-10-31, telegram)",
         "- [ ] **B1** Replace in USER.md (-1 characters)",
         "```new\nLives in York.\n```",
         "```old\nLives in Leeds.\n```",

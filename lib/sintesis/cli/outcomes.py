@@ -73,7 +73,7 @@ def outcome_fields(outcome: Outcome) -> dict[str, Any]:
 
 def _candidate(candidate: Candidate) -> dict[str, Any]:
     evidence = [
-        {"message_id": e.message_id, "quote": e.quote}
+        {"message_id": e.message_id, "quote": e.quote, "sentence": e.shown, "borrowed": e.borrowed or None}
         | ({"target": e.entry.target} if e.entry else {"time": e.time, "session": e.session, "source": e.source})
         for e in candidate.evidence
     ]

@@ -113,8 +113,9 @@ def _show(sintesis: Sintesis, choice: Choice, others: Sequence[Choice], place: s
     gone = [f"the whole file: {one_line(e.text, 200)}" if e.is_file else e.text for e in candidate.retired]
     show_diff(gone, [choice.text])
     for evidence in candidate.evidence:
-        whose = f"you, {sintesis.calendar.day(evidence.time)}, {evidence.source}" if evidence.time else "another entry"
-        say(f"  “{one_line(evidence.quote, 600)}” ({whose})")
+        day = evidence.time and sintesis.calendar.day(evidence.time)
+        whose = f"{evidence.speaker}, {day}, {evidence.source}" if day else "another entry"
+        say(f"  “{evidence.shown}” ({whose})")
     if candidate.reason and candidate.category != "A":
         say(f"  Why{' not' * (choice.is_passed_over)}: {candidate.reason}")
     for entry in (*candidate.twins, *candidate.links):

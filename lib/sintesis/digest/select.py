@@ -15,6 +15,7 @@ from sintesis.text.spans import Span, runs
 
 PROMISING = 0.5
 _FOLLOW_UP_SHARE = 0.3
+_LONGEST_KEPT_WHOLE = 20_000
 
 
 @dataclass(frozen=True)
@@ -44,11 +45,16 @@ def select(messages: Sequence[Message], caps: DigestSettings) -> Selection:
     chosen = _choose(messages, fitted, trivial, caps)
     lost = (fit.cut if index in chosen else max(fit.kept, fit.cut) for index, fit in enumerate(fitted))
     return Selection(
-        _numbered([[replace(messages[index], text=fitted[index].text) for index in sorted(chosen)]]),
+        _numbered([[_shortened(messages[index], fitted[index].text) for index in sorted(chosen)]]),
         shortened=sum(fitted[index].text != messages[index].text for index in chosen),
         dropped=len(messages) - len(chosen),
         promising=sum(chance >= PROMISING and index not in trivial for index, chance in enumerate(lost)),
     )
+
+
+def _shortened(message: Message, text: str) -> Message:
+    is_kept = text != message.text and len(message.text) <= _LONGEST_KEPT_WHOLE
+    return replace(message, text=text, whole=message.text if is_kept else "")
 
 
 def _within(messages: Sequence[Message], caps: DigestSettings) -> bool:

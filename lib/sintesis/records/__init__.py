@@ -91,6 +91,7 @@ class Message:
     time: float
     text: str
     ref: str = ""
+    whole: str = ""  # the text before a digest shortened it, for checking a quote. No prompt shows it.
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,8 @@ from enum import StrEnum
 from sintesis.records import Entry, Fate, StoreId
 from sintesis.records.changes import Edit
 from sintesis.records.notices import Notice, Words
-from sintesis.text.words import covers, fold, overlap, wording
+from sintesis.text.spans import Borrowed
+from sintesis.text.words import covers, fold, one_line, overlap, wording
 
 
 class Category(StrEnum):
@@ -65,6 +66,17 @@ class Evidence:
     session: str = ""
     source: str = ""
     entry: Entry | None = None
+    sentence: str = ""  # around the quote
+    borrowed: Borrowed = ""
+
+    @property
+    def shown(self) -> str:
+        """A quote by itself can mislead, so it is shown alone only where no sentence was stored."""
+        return self.sentence or one_line(self.quote, 600)
+
+    @property
+    def speaker(self) -> str:
+        return {"": "you", "quoted": "quoted in your message", "pasted": "pasted in your message"}[self.borrowed]
 
 
 @dataclass(frozen=True)

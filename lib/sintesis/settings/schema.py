@@ -7,6 +7,7 @@ from pydantic import Field, SecretStr
 
 from sintesis.records import LaneName
 from sintesis.settings.browser import BrowserSettings, SiteSettings
+from sintesis.settings.checks import ChecksSettings
 from sintesis.settings.local import LocalSettings
 from sintesis.settings.table import AnyCase, Command, Names, Several, Table, UserPath, Zone
 
@@ -66,6 +67,7 @@ class Settings(Table):
     sites: dict[str, SiteSettings] = Field({})
     api: ApiSettings = ApiSettings()
     local: LocalSettings = LocalSettings()
+    checks: ChecksSettings = ChecksSettings()
     schedule: ScheduleSettings = ScheduleSettings()
     diary: DiarySettings = DiarySettings()
     probe: ProbeSettings = ProbeSettings()

@@ -25,7 +25,8 @@ CREATE INDEX idx_messages_session ON messages (session_id, timestamp);
 
 
 def demo(reports_dir: Path | None) -> tuple[Outcome, str]:
-    settings = Settings(reports_dir=reports_dir, local=load_settings(None).local)
+    chosen = load_settings(None)
+    settings = Settings(reports_dir=reports_dir, local=chosen.local, checks=chosen.checks)
     with TemporaryDirectory(prefix="sintesis-demo-") as folder:
         week, places = Week(_write_home(Path(folder)).timestamp()), Places(Path(folder), Path(folder, "sintesis"))
         outcome = Services(places, settings, create=True).carry_out(lambda s: s.queue.start(TaskName.WEEKLY, week))

@@ -1,12 +1,13 @@
-"""The particulars of a statement (names, numbers, dates, paths, negations), and whether another text has them."""
+"""Whether a rewording keeps the particulars and the negations of what it was made from."""
 
 import re
-from collections.abc import Iterable, Sequence
-from datetime import date, timedelta
+from collections.abc import Sequence
+from datetime import date
 
-from sintesis.text.dates import MONTHS, Mention, find_dates
-from sintesis.text.languages import any_of, languages, numbered, word_set
-from sintesis.text.words import FILLERS, fold, sentences, stem, words
+from sintesis.text.dates import find_dates
+from sintesis.text.languages import any_of, languages, word_set
+from sintesis.text.particulars import Source, particulars
+from sintesis.text.words import FILLERS, sentences, stem, words
 
 _NEGATORS = word_set("negators")
 _REFUSING = frozenset(map(stem, word_set("refusing")))
@@ -18,36 +19,13 @@ _SKIPPED = FILLERS | word_set("after_negator")
 _ENDS_DENIAL = word_set("ends_denial")
 _REACH = 4
 _CLAUSE_END = re.compile(rf"[,:(，]| {any_of('but')} ")
-_NUMBER_WORDS = {word: str(number) for word, number in numbered("numbers").items()}
-_NUMBER = re.compile(r"\d++(?>(?:[.,:]\d++)*)")
-_TOKEN = re.compile(r"[^\s,;()\[\]\"`<>]++")
-_PATH = re.compile(r"^[~.]{0,2}/\w|^[\w.-]++/[\w.-]*+/|\w\.[a-z]{2,5}$|://|\w@\w|^[a-z]:\\|/$", re.IGNORECASE)
-_NAME = re.compile(r"[^\W\d_]\w*+")
-_SAID_OF_A_NAME = re.compile(rf"['’]s\b| (?:{any_of('after_name')}|[A-Z]\w)\b")
-_NO_NAMES = FILLERS | _NEGATORS | word_set("openers")
-_DAYS_AWAY = numbered("days_away")
 
 
-def unsupported(text: str, sources: Sequence[str], said_on: Iterable[date] = ()) -> list[str]:
+def unsupported(text: str, sources: Sequence[str], said_on: Sequence[date] = ()) -> list[str]:
     """The names, numbers, dates and paths in the text that are in none of the sources."""
-    source = "\n".join(sources)
-    known = set(words(source))
-    days = [(mention.year, mention.month, mention.day) for mention in find_dates(source)]
-    shifts = {0} | {shift for word, shift in _DAYS_AWAY.items() if word in known}
-    days += [(day + timedelta(shift)).timetuple()[:3] for day in said_on for shift in shifts]
-    mentions = find_dates(text)
-    missing = [text[mention.start : mention.end] for mention in mentions if not _among(mention, days, known)]
-    rest = _without(text, mentions)
-    paths = [path for token in _TOKEN.findall(rest) if _PATH.search(path := token.rstrip(".:!?'"))]
-    folded, skipped = fold(source), set(paths)
-    missing += [path for path in paths if fold(path).rstrip("/") not in folded]
-    rest = _TOKEN.sub(lambda token: "" if token[0].rstrip(".:!?'") in skipped else token[0], rest)
-    numbers = {value for number in _numbers(source) for value in _values(number)}
-    numbers |= {str(day.year) for day in said_on}
-    missing += [number for number in _numbers(rest) if numbers.isdisjoint(_values(number))]
-    known |= {stem(word) for word in known}
-    missing += [name for name in _names(rest) if not all(stem(word) in known for word in words(name))]
-    return list(dict.fromkeys(missing))
+    dated = [Source(source, day) for source in sources for day in said_on] or list(map(Source, sources))
+    found = particulars(text, dated, loosely=False)
+    return list(dict.fromkeys(particular.text for particular in found if particular.as_said is None))
 
 
 def flipped(text: str, source: str) -> bool:
@@ -104,45 +82,3 @@ def _polarity(text: str, also: frozenset[str] = frozenset()) -> tuple[set[str], 
                 (denied if reach > 0 else affirmed).add(stem(word))
                 reach -= 1
     return denied, affirmed
-
-
-def _among(mention: Mention, days: Sequence[tuple[int | None, ...]], known: set[str]) -> bool:
-    if mention.day is None and any(MONTHS.get(word) == mention.month for word in known):
-        return True
-    return any(
-        month == mention.month and mention.day in (None, day) and (None in (year, mention.year) or year == mention.year)
-        for year, month, day in days
-    )
-
-
-def _without(text: str, mentions: Sequence[Mention]) -> str:
-    starts, ends = [0, *(m.end for m in mentions)], [*(m.start for m in mentions), len(text)]
-    return " ".join(text[start:end] for start, end in zip(starts, ends, strict=True))
-
-
-def _numbers(text: str) -> list[str]:
-    return _NUMBER.findall(text) + [word for word in words(text) if word in _NUMBER_WORDS]
-
-
-def _values(number: str) -> set[str]:
-    """A number's plain forms, for comparing: 1,200 is 1200, 09:00 is 9, and three is 3."""
-    plain = re.sub(r"[.,](?=\d{3}(?!\d))", "", _NUMBER_WORDS.get(number, number)).replace(",", ".")
-    return {plain.lstrip("0"), plain.removesuffix(":00").lstrip("0")}
-
-
-def _names(text: str) -> list[str]:
-    """Capitalised words. One that opens a sentence counts only if what follows treats it as a name."""
-    names = []
-    for sentence in (part for whole in sentences(text) for part in whole.split(": ")):
-        for position, word in enumerate(_NAME.finditer(sentence)):
-            name = word[0]
-            if name == name.lower() or len(name) < 2 or name.lower() in _NO_NAMES:
-                continue
-            is_verb = name.endswith(("s", "ed", "ly", "ing"))
-            if (
-                position
-                or name[1:] != name[1:].lower()
-                or (_SAID_OF_A_NAME.match(sentence, word.end()) and not is_verb)
-            ):
-                names.append(name)
-    return names

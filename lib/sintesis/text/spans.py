@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 from sintesis.text.words import is_unspaced, sentences
 
 Kind = Literal["prose", "log", "code"]
+Borrowed = Literal["", "quoted", "pasted"]  # how words that may be someone else's stand in a message
 
 _LINE = re.compile(r"[^\n]+")
 _CLAUSE_END = re.compile(r"[,;:](?=\s)|[，、：]|\s[-–—](?=\s)|—")

@@ -1,6 +1,7 @@
 """The lane whose model is a small classifier on this machine."""
 
 import json
+from contextlib import suppress
 from functools import cached_property
 
 from safetensors import SafetensorError
@@ -12,6 +13,7 @@ from sintesis.lanes.local.judge import Judge
 from sintesis.lanes.local.lexical import LexicalJudge
 from sintesis.lanes.local.pretrained import PretrainedJudge
 from sintesis.lanes.local.propose import propose
+from sintesis.models import entailment
 from sintesis.records import Check
 from sintesis.records.notices import Notice
 from sintesis.records.notices.local import Local
@@ -62,5 +64,12 @@ class LocalLane(Lane):
                 self._weaker_because = f"its files are damaged (`hf cache rm model/{hub.MODEL}` clears them)"
             else:
                 self._weaker_because = ""
+                self._fetch_checking_model()
                 return judge
         return LexicalJudge()
+
+    def _fetch_checking_model(self) -> None:
+        """Every lane's Check lines use it once it is here, and do without it until then."""
+        if self.settings.checks.model:
+            with suppress(hub.Unavailable):
+                entailment.MODEL.fetch()

@@ -84,7 +84,8 @@ class WeeklyTask(Task[Week, Checked[Candidate]]):
         """Each answer puts its best first, so several answers take turns."""
         if not run.parts:
             return [], []
-        verifier = Verifier(material.digests, [s.id for s in self.stores.of_agents if s.is_offered], self.calendar.zone)
+        offered = [store.id for store in self.stores.of_agents if store.is_offered]
+        verifier = Verifier(material.digests, offered, self.calendar.zone, self.settings.checks.model)
         checked = [verifier.verify(answer["candidates"]) for answer in run.answers]
         passed = [
             candidate for turn in zip_longest(*(passed for passed, _ in checked)) for candidate in turn if candidate

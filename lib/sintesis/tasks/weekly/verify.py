@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
-from datetime import datetime, tzinfo
+from datetime import tzinfo
 from typing import Any
 
 from sintesis.records import FACTS, MEMORY, USER, Digest, Entry, StoreId
@@ -11,10 +11,10 @@ from sintesis.records.notices import Words
 from sintesis.records.notices.doubt import Doubt
 from sintesis.records.notices.local import Local
 from sintesis.records.notices.refusal import Refusal
+from sintesis.tasks.evidence import EvidenceCheck
 from sintesis.tasks.proposals import Item, check_each, checked_quote, entry_named, ref_of, text_of
-from sintesis.text.claims import flipped, unsupported
-from sintesis.text.dates import ended_on, latest_passed, relative_date
-from sintesis.text.words import covers, fold, one_line, sentences
+from sintesis.text.dates import ended_on, latest_passed
+from sintesis.text.words import covers, fold, one_line
 
 _LOCAL_REASONS = {wording().code: wording() for wording in Local if "{" not in wording.value}  # that lane gives codes
 
@@ -22,17 +22,19 @@ _LOCAL_REASONS = {wording().code: wording() for wording in Local if "{" not in w
 class Verifier:
     """Checks the answers to one run's prompts. A new entry may go to one of `stores`, or to a note that was shown."""
 
-    def __init__(self, digests: Sequence[Digest], stores: Collection[str], zone: tzinfo) -> None:
+    def __init__(
+        self, digests: Sequence[Digest], stores: Collection[str], zone: tzinfo, use_model: bool = False
+    ) -> None:
         self._today = digests[0].today
         self._messages = {message.ref: message for digest in digests for message in digest.messages}
-        self._by_id = {message.id: message for message in self._messages.values()}
         self._entries = {entry.ref: entry for digest in digests for entry in digest.entries}
         self._stores = stores
-        self._zone = zone
+        self._check = EvidenceCheck(self._messages.values(), zone, use_model)
 
     def verify(self, items: Sequence[Any]) -> tuple[list[Candidate], list[Discarded]]:
         passed: list[Candidate] = []
-        return passed, check_each(items, lambda item: passed.append(self._flagged(self._candidate(item))))
+        discarded = check_each(items, lambda item: passed.append(self._candidate(item)))
+        return self._check.applied(passed), discarded
 
     def _candidate(self, item: Item) -> Candidate:
         category, text = text_of(item, "category").upper(), text_of(item, "text")
@@ -96,29 +98,3 @@ class Verifier:
         if (name := StoreId(target.lower().removesuffix(".md") or MEMORY)) not in (MEMORY, USER, FACTS):
             raise Refused(Refusal.UNKNOWN_TARGET(target=one_line(target, 40)))
         return next((store for store in (name, MEMORY, USER) if store in self._stores), name)
-
-    def _flagged(self, candidate: Candidate) -> Candidate:
-        """A true quote can sit under a false claim."""
-        if not candidate.text:
-            return candidate
-        messages = [self._by_id[evidence.message_id] for evidence in candidate.said if evidence.message_id is not None]
-        entries = [*candidate.retired, *candidate.witnesses]
-        days = [datetime.fromtimestamp(message.time, self._zone).date() for message in messages]
-        warnings = list(candidate.warnings)
-        if extra := unsupported(candidate.text, [m.text for m in messages] + [entry.text for entry in entries], days):
-            wording = Doubt.NOT_SAID_OR_HELD if candidate.old else Doubt.NOT_SAID
-            warnings.append(wording(particulars=one_line(", ".join(extra), 200)))
-        if (relative := relative_date(candidate.text)) and not any(relative in entry.text for entry in entries):
-            warnings.append(Doubt.RELATIVE_DATE(words=relative))
-        around = [
-            _around(evidence.quote, message.text) for evidence, message in zip(candidate.said, messages, strict=True)
-        ]
-        if around and flipped(candidate.text, "\n".join(around)):
-            warnings.append(Doubt.FLIPPED())
-        return replace(candidate, warnings=warnings)
-
-
-def _around(quote: str, text: str) -> str:
-    """The quote with the start of its sentence, where a "not" may have been cropped off."""
-    before = sentences(text[: max(text.find(quote), 0)] + "\0")[-1]
-    return before[:-1].rpartition(",")[2] + quote
