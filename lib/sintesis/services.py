@@ -1,6 +1,8 @@
 """Where the parts are put together for one call. Only `api` uses it, and each part is built when it is first needed."""
 
+import sqlite3
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache, cached_property, partial
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
@@ -44,7 +46,6 @@ class Services:
         self.calendar = Calendar(zone_named(settings.timezone) if settings.timezone else hermes.zone)
         self.sources: list[Source] = [Conversations(places.hermes, settings.digest.sources, settings.digest.owner)]
         self.stores = Stores(stores_of(places.hermes, hermes), places.diary)
-        self.redactor = Redactor(partial(self.stores.all_text, settings.memory_dir))
         self.lane: OpenLane = cache(lambda name: open_lane(name, settings, places.home, hermes.env))
         self.check_setup = partial(check_setup, places, settings, self.sources, self.stores)
         if create:
@@ -52,6 +53,8 @@ class Services:
         self.state = State(
             places.state if create or places.state.exists() else None, places.home, settings.lock_seconds
         )
+        prints, memory = self.state.prints, partial(self.stores.all_text, settings.memory_dir)
+        self.redactor = Redactor(memory, prints.known, prints.keep) if create else Redactor(memory, prints.known)
         planner, history = Planner(self.stores, self.redactor), History(places.history, self.redactor)
         self.writer = Writer(planner, self.state.journal, history, places.change_lock, settings.lock_seconds)
         self.decisions = Decisions(self.state.runs, self.state.candidates, self.writer)
@@ -63,7 +66,12 @@ class Services:
             if self.state.journal.needs_recovery():
                 with self.writer.changing():
                     pass
-            return self.redactor.throughout(work(self))
+            written = self.state.db.conn.total_changes
+            result = self.redactor.throughout(work(self))
+            if self.state.db.conn.total_changes > written:  # a command that only looks leaves no trace
+                with suppress(sqlite3.Error):  # the work is done, and the next run learns them again
+                    self.state.prints.keep(self.redactor.learned)
+            return result
         except SintesisError as error:
             error.args = error.problem, error.remedy = self.redactor(error.problem), self.redactor(error.remedy)
             raise

@@ -1,13 +1,17 @@
 """`forget --purge`. The secrets here are invented."""
 
+import json
 import shutil
+import sqlite3
 import subprocess
+from contextlib import closing
 from types import SimpleNamespace
 
 import pytest
 
 from forget.folders import forget, ids, read, write
 from support.home import Home, new, snapshot
+from support.real_hermes import RealHermes
 
 CASES = {
     "by the secret, which redaction hides": ("Zx9kq27Lm44", "Zx9kq27Lm44", "wifi password"),
@@ -128,3 +132,132 @@ def test_a_topic_that_looks_like_a_secret_needs_purge(home):
     key = "ghp_" + "a1B2c3" * 6
     assert "--purge" in home.cli("forget", key, expect=1).err
     assert holding(key, home.ours) == []
+
+
+def out_of_memory(home, topic):
+    home.cli("ratify", *ids(forget(home, "--purge", topic=topic)))
+
+
+def erase(home, topic, expect=0):
+    return home.cli("forget", topic, "--purge", "--yes", expect=expect).out
+
+
+def test_all_that_will_go_is_listed_before_the_question_without_the_secret(purged):
+    listing = purged.refusal.out
+    assert all(place in listing for place in ("archive entry", ".trash", "history", "can no longer be undone"))
+    assert purged.secret not in listing + purged.said.out
+
+
+@pytest.mark.parametrize(
+    ("entry", "value"),
+    [
+        ("Wifi password:\nhunter2x9", "hunter2x9"),
+        ("Wifi password:\nopen sesame", "sesame"),
+        ("**Wifi password**\n\n`swordfish`", "swordfish"),
+        ("Wifi: Attic\nPassword: hunter2x9", "hunter2x9"),
+        ("The wifi password is butterfly.", "butterfly"),
+        ("hunter2x9 is the wifi password.", "hunter2x9"),
+    ],
+)
+def test_a_label_and_its_value_go_together(home, entry, value):
+    home.remember("memory", f"Is vegan.\n\n{entry}")
+    out_of_memory(home, "wifi password")
+    assert "Erased" in erase(home, "wifi password")
+    assert home.entries("memory")[0].startswith("Is vegan.")
+    assert holding(value, home.ours, home.hermes / "memories") == []
+
+
+def test_a_heading_and_the_value_under_it_are_one_candidate(home):
+    notes = write(home.folder / "notes", {"house.md": "Bins: Monday.\n\n## Wifi password\n\nKite4string\n"})
+    home.configure(f"memory_dir = '{notes}'")
+    assert ids(forget(home, "--purge", topic="wifi password")) == ["F1"]
+    home.cli("ratify", "F1")
+    erase(home, "wifi password")
+    assert read(notes / "house.md").strip() == "Bins: Monday."
+    assert holding("Kite4string", home.ours, notes) == []
+
+
+def test_another_password_in_the_same_entry_keeps_its_bytes(home):
+    home.remember("memory", "The wifi password is Kite4string; the router password is Moon5river.")
+    out_of_memory(home, "wifi password")
+    erase(home, "wifi password")
+    assert [entry.lower() for entry in home.entries("memory")] == ["the router password is moon5river."]
+    assert holding("Kite4string", home.ours) == []
+
+
+def test_a_password_that_is_a_word_takes_no_unrelated_entry_with_it(home):
+    unrelated = ["Ask the admin team before any deploy.", "Hates admin work."]
+    home.remember("memory", "The router password is admin.", *unrelated)
+    deploy = home.cli("ratify", *ids(forget(home, topic="deploy")), "--json").json["change"]
+    out_of_memory(home, "router password")
+    assert "ordinary word, which stays in 2 entries" in erase(home, "router password")
+    assert holding("password is admin", home.ours) == []
+    home.cli("undo", deploy)
+    assert sorted(home.entries("memory")) == unrelated
+
+
+def test_an_archived_entry_keeps_the_facts_that_have_no_other_copy(home):
+    home.remember("memory", "The shed is green. The wifi password is Kite4string.", "Is vegan.")
+    home.cli("compact")
+    home.remember("memory", "Is vegan.")
+    erase(home, "wifi password")
+    assert "The shed is green." in home.cli("recall", "shed").out
+    assert holding("Kite4string", home.ours) == []
+
+
+def test_copies_that_are_not_ours_are_named_until_they_are_gone(home):
+    notes = write(home.folder / "notes", {"a.md": "Is vegan.\n"})
+    home.configure(f"memory_dir = '{notes}'")
+    home.remember("memory", "The wifi password is Käse&Brot9.")
+    copies = {
+        home.hermes / "pending/memory/0a1b2c3d.json": json.dumps({"payload": {"content": "Use Käse&Brot9 upstairs."}}),
+        home.hermes / "memories/MEMORY.md.bak.1": "Käse&Brot9",
+        notes / "old/2025/export.csv": "attic,Käse&Brot9\n",
+    }
+    for path, text in copies.items():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text, "utf-8")
+    out_of_memory(home, "wifi password")
+    said = erase(home, "wifi password", expect=1)
+    assert "rased" not in said
+    assert holding("Brot9", home.ours) == []
+    again = home.cli("forget", "wifi password", "--purge", "--yes", "--json", expect=1).json
+    assert (again["status"], set(again["found_in"])) == ("failed", set(map(str, copies)))
+    for path in copies:
+        path.unlink()
+    erase(home, "wifi password")
+
+
+def test_a_folders_own_git_history_is_named(home):
+    notes = write(home.folder / "notes", {"a.md": "Is vegan.\n\nThe wifi password is Kite4string.\n"})
+    home.configure(f"memory_dir = '{notes}'")
+    for command in (["init", "-q"], ["add", "a.md"]):
+        subprocess.run(["git", "-C", notes, *command], check=True)
+    out_of_memory(home, "wifi password")
+    assert str(notes / ".git") in erase(home, "wifi password", expect=1)
+
+
+def test_a_secret_that_the_user_keeps_in_memory_is_not_called_erased(home):
+    home.remember("memory", "The wifi password is Kite4string.")
+    forget(home, "--purge", topic="wifi password")
+    home.cli("ratify", "--reject", "F1")
+    assert str(home.hermes / "memories/MEMORY.md") in erase(home, "wifi password", expect=1)
+
+
+def test_the_fact_store_keeps_no_entity_index_term_or_old_page(home):
+    hermes = RealHermes(home.hermes)
+    store = """
+    from plugins.memory.holographic.store import MemoryStore
+    store = MemoryStore(home / "memory_store.db")
+    """
+    facts = ['The shed wifi password is "figheron2093".', "Maria Santos runs the bakery"]
+    hermes.python(store + "for fact in given: store.add_fact(fact)", facts)
+    with closing(sqlite3.connect(home.hermes / "memory_store.db", isolation_level=None)) as agent:
+        agent.execute("SELECT * FROM facts").fetchall()  # an agent that is running keeps the log from being removed
+        out_of_memory(home, "wifi password")
+        with closing(sqlite3.connect(home.hermes / "memory_store.db", isolation_level=None)) as reader:
+            assert reader.execute("SELECT count(*) FROM entities").fetchone() == (2,)
+        assert "1 entity" in erase(home, "wifi password")
+        assert holding("heron2093", home.hermes, home.ours) == []
+        assert agent.execute("SELECT name FROM entities").fetchall() == [("Maria Santos",)]
+        assert agent.execute("SELECT content FROM facts_fts('bakery')").fetchall() == [(facts[1],)]

@@ -1,7 +1,7 @@
 """What every store does: give entries, vet a text, and plan, write and revert edits under its agent's lock."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
@@ -61,6 +61,17 @@ class Store(ABC):
     def vet(self, text: str) -> Notice | None:
         """Why this store can't take the text, if it can't."""
         return None
+
+    def paths(self) -> list[Path]:
+        """The files and folders in which an entry's words could lie, copies that the agent made included."""
+        return []
+
+    def residue(self, is_secret: Callable[[str], bool]) -> list[str]:
+        """What it keeps of a secret whose entries are gone, and `erase_residue` would erase."""
+        return []
+
+    def erase_residue(self, is_secret: Callable[[str], bool], seconds: float) -> None:
+        return
 
     def locked(self, seconds: float) -> AbstractContextManager[object]:
         return nullcontext()

@@ -23,7 +23,8 @@ def forget(call: Call, topic: tuple[str, ...], gravestone: bool, purge: bool, ye
     if gravestone and purge:
         raise click.UsageError("A gravestone would name the very thing that --purge erases.")
     if purge:
-        return tell(call, call.sintesis.purge(" ".join(topic), lambda question: yes or _confirmed(question)))
+        outcome = call.sintesis.purge(" ".join(topic), lambda question: _confirmed(question, yes, call.as_json))
+        return tell(call, outcome) or int(outcome.status == "failed")
     with working("Searching memory"):
         outcome = call.sintesis.forget(" ".join(topic), gravestone, wait=wait)
     return tell(call, outcome)
@@ -42,9 +43,11 @@ def compact(call: Call, wait: bool) -> int:
     return tell(call, outcome)
 
 
-def _confirmed(question: str) -> bool:
+def _confirmed(question: str, yes: bool, as_json: bool) -> bool:
+    *listing, last = question.split("\n")
+    say(*listing, to_errors=as_json)
     try:
-        return click.confirm(question, err=True)
+        return yes or click.confirm(last, err=True)
     except click.Abort:
         say("", to_errors=True)
         return False

@@ -66,6 +66,8 @@ def outcome_fields(outcome: Outcome) -> dict[str, Any]:
         }
     if outcome.status == "purged":
         return fields | {"still_in": outcome.still_in}
+    if outcome.found_in:
+        fields |= {"still_in": outcome.still_in, "found_in": outcome.found_in}
     if outcome.status == "failed":
         return fields | {"error": outcome.notes[0]}
     return fields | ({"notes": outcome.notes} if outcome.is_news else {})

@@ -1,7 +1,7 @@
 """Replacing secrets with a mark, before text is cut, stored, logged or sent."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from sintesis.secrets import commands, syntax
 from sintesis.secrets.cards import card_numbers
@@ -17,18 +17,17 @@ from sintesis.secrets.values import MARK, Span
 __all__ = ["MARK", "redact"]
 
 _PASSES = 4
-_AROUND = ".,;:()[]\"'`“”"
 _RULES = (*syntax.RULES, *commands.RULES)
 
 
-def redact(text: str) -> str:
-    """The text with each secret replaced by MARK. Redacting it again changes nothing."""
-    for _ in range(_PASSES):  # a mark can bring two parts together that then look like a secret
-        redacted = _marked(text, secret_spans(text))
+def redact(text: str, known: Callable[[str], Iterable[Span]] = lambda _: ()) -> str:
+    """The text with each secret, and what `known` finds, replaced by MARK. Redacting it again changes nothing."""
+    for _ in range(_PASSES + 1):  # a mark can bring two parts together that then look like a secret
+        redacted = marked(text, [*secret_spans(text), *known(text)])
         if redacted == text:
             return text
         text = redacted
-    return text if _marked(text, secret_spans(text)) == text else MARK
+    return MARK
 
 
 def redact_lines(text: str) -> list[str]:
@@ -39,20 +38,8 @@ def redact_lines(text: str) -> list[str]:
     return re.sub("\0++", MARK, "".join(letters)).split("\n")
 
 
-def known_secrets(texts: Iterable[str]) -> set[str]:
-    """The secrets in the texts that could not be mistaken for a word, and so can be hidden wherever they stand."""
-    found = (text[start:end] for text in texts for start, end in secret_spans(text))
-    return {secret for secret in found if len(secret) >= 6 and not (secret.isalpha() or secret.isdigit())}
-
-
-def hide(text: str, secrets: Collection[str]) -> str:
-    """Redact the text, and also those secrets where nothing around them gives them away."""
-
-    def hidden(token: re.Match[str]) -> str:
-        forms = (token[0], token[0].strip(_AROUND), token[0].strip(_AROUND + "!?"))
-        return next((token[0].replace(form, MARK) for form in forms if form in secrets), token[0])
-
-    return redact(re.sub(r"\S++", hidden, text) if secrets else text)
+def secrets_in(texts: Iterable[str]) -> set[str]:
+    return {text[start:end] for text in texts for start, end in secret_spans(text)}
 
 
 def secret_spans(text: str) -> Iterator[Span]:
@@ -66,7 +53,7 @@ def secret_spans(text: str) -> Iterator[Span]:
     yield from table_cells(text)
 
 
-def _marked(text: str, spans: Iterable[Span]) -> str:
+def marked(text: str, spans: Iterable[Span]) -> str:
     pieces, position = [], 0
     for start, end in sorted(spans):
         if start >= position and end > start:

@@ -5,32 +5,47 @@ from dataclasses import fields, is_dataclass, replace
 from functools import cached_property
 from typing import Any, TypeVar
 
-from sintesis.secrets.redact import hide, known_secrets
+from sintesis.secrets.known import KnownSecrets, Print
+from sintesis.secrets.redact import redact, secrets_in
 
 T = TypeVar("T")
 _IDENTIFIERS = frozenset({"code", "key", "marker", "session", "ticket", "token"})  # random, and nobody's words
 
 
 class Redactor:
-    """Hides what looks like a secret, and any value that it has recognised as one elsewhere."""
+    """Hides what looks like a secret, and any value that was recognised as one elsewhere, or in an earlier run."""
 
-    def __init__(self, memory: Callable[[], Iterable[str]] = tuple) -> None:
-        """`memory` gives all that the stores hold. It is called when text first passes."""
+    def __init__(
+        self,
+        memory: Callable[[], Iterable[str]] = tuple,
+        known: Callable[[], KnownSecrets] = KnownSecrets,
+        keep: Callable[[list[Print]], None] = lambda _: None,
+    ) -> None:
+        """`memory` gives all that the stores hold, when text first passes. `keep` is told of each new secret."""
         self._memory = memory
+        self._earlier = known
+        self._keep = keep
         self._hidden: dict[str, str] = {}
+        self.learned: list[Print] = []
 
     @cached_property
-    def _secrets(self) -> set[str]:
-        return known_secrets(self._memory())
+    def _known(self) -> KnownSecrets:
+        known = self._earlier()
+        self._note(known.add(secrets_in(self._memory())))
+        return known
 
     def learn(self, texts: Iterable[str]) -> None:
-        if new := known_secrets(texts) - self._secrets:
-            self._secrets.update(new)
+        self._note(self._known.add(secrets_in(texts)))
+
+    def _note(self, prints: list[Print]) -> None:
+        if prints:
+            self.learned += prints
+            self._keep(prints)
             self._hidden.clear()
 
     def __call__(self, text: str) -> str:
         if text not in self._hidden:
-            hidden = hide(text, self._secrets)
+            hidden = redact(text, self._known.spans)
             self._hidden[text] = self._hidden[hidden] = hidden
         return self._hidden[text]
 

@@ -1,11 +1,14 @@
 """What brings any earlier database up to date. Add migrations; never edit one that was released."""
 
 import json
+import os
 from typing import Any
 
 from sqlite_utils import Database, Migrations
 
+from sintesis.secrets.redact import secrets_in
 from sintesis.state.archive import index_terms
+from sintesis.state.prints import Prints
 
 migrations = Migrations("sintesis")
 
@@ -58,3 +61,12 @@ def m002_a_cursor_for_each_source(db: Database) -> None:
 def m003_index_the_archive_by_snowball_stems(db: Database) -> None:
     for row in list(db.query("SELECT id, text FROM archive")):
         db.table("archive").update(row["id"], {"terms": index_terms(row["text"])})
+
+
+@migrations()
+def m004_prints_of_secrets(db: Database) -> None:
+    columns: dict[str, Any] = {"digest": str, "bucket": int, "lead": int, "length": int, "purge": str}
+    db.table("prints").create(columns, pk=("digest", "purge"))
+    db.table("print_key").insert({"key": os.urandom(32)})
+    prints = Prints(db)
+    prints.keep(prints.known().add(secrets_in(text for (text,) in db.execute("SELECT text FROM archive"))))

@@ -6,6 +6,7 @@ from sintesis.state.candidates import Candidates
 from sintesis.state.cursors import Cursors
 from sintesis.state.database import open_database
 from sintesis.state.journal import Journal
+from sintesis.state.prints import Prints
 from sintesis.state.runs import Runs
 from sintesis.state.samples import Samples
 
@@ -17,4 +18,5 @@ class State:
         self.cursors = Cursors(self.db)
         self.candidates = Candidates(self.db)
         self.journal = Journal(self.db)
+        self.prints = Prints(self.db)
         self.samples = Samples(self.db)

@@ -38,7 +38,13 @@ def printable(text: str) -> str:
 
 def one_line(text: str, most: int | None = None) -> str:
     line = " ".join(printable(text).split())
-    return line if most is None or len(line) <= most else line[: most - 1].rstrip() + "…"
+    if most is None or len(line) <= most:
+        return line
+    # Half of a password would no longer be recognised, so no cut falls inside anything but a plain word.
+    head, space, part = line[: most - 1].rpartition(" ")
+    word = (part + line[most - 1 : most + 40].partition(" ")[0]).strip(".,;:()\"'")
+    is_whole_or_plain = line[most - 1] == " " or word.isalpha() or len(part) > 40 or not space
+    return (line[: most - 1] if is_whole_or_plain else head).rstrip() + "…"
 
 
 def count(number: int, noun: str, plural: str = "") -> str:

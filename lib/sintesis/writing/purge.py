@@ -1,124 +1,163 @@
-"""`forget --purge`: the one true deletion. It erases a secret from every copy that we hold."""
+"""`forget --purge`: the one true deletion. It lists every copy that we hold of a secret, erases them, and checks."""
 
 import shutil
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
+from sintesis import limits
 from sintesis.errors import SintesisError
 from sintesis.places import Places
-from sintesis.records import Fate, StoreId, TaskName
-from sintesis.records.candidates import APPLIED, Status
-from sintesis.records.changes import Change, Step
-from sintesis.secrets.named import Secret
-from sintesis.secrets.redact import redact
-from sintesis.state.database import from_json, to_json
+from sintesis.records import ERASED, Fate, TaskName
+from sintesis.records.candidates import APPLIED
+from sintesis.records.changes import Change
+from sintesis.secrets.known import is_distinctive
+from sintesis.state.database import to_json
 from sintesis.state.runs import Run
 from sintesis.state.state import State
-from sintesis.text.topic import Topic
+from sintesis.text.words import count, fold
 from sintesis.textfile import write_atomically
-from sintesis.writing import trash
-from sintesis.writing.erasing import Eraser
+from sintesis.writing import traces, trash
+from sintesis.writing.erasing import Eraser, secret_named, texts_in
 from sintesis.writing.memory import read_memory
+from sintesis.writing.purge_records import Records
 from sintesis.writing.writer import Writer
 
-# The columns that can hold someone's words, but for those of `changes` and `archive`.
-_TEXT_COLUMNS = {"last_seen": ["content"], "entries": ["store", "text", "quote"], "samples": ["question", "answer"]}
-_JSON_COLUMNS = {"runs": ["data", "material", "report"], "candidates": ["data"]}
+_TEXT_FILES = (".md", ".json", ".txt", ".trashed")
 
 
-def purge(
-    writer: Writer, state: State, places: Places, name: str, folder: Path | None, cancel: Callable[[Run], None]
-) -> list[str]:
-    """Returns the stores of memory itself that still hold it. Repeating it after a kill finishes the work."""
-    with writer.changing():
+@dataclass(frozen=True)
+class Erasure:
+    what: str
+    carry_out: Callable[[], object] = field(default=lambda: None, compare=False)
+
+
+class Purge:
+    """Make and use it under the change lock. Repeating it after a kill finishes the work."""
+
+    def __init__(self, writer: Writer, state: State, places: Places, name: str, folder: Path | None) -> None:
         writer.observe()
+        self._writer, self._state, self._places = writer, state, places
         stores, changes = writer.planner.stores, state.journal.done()
         changed = {Path(store).parent for change in changes for store in change.stores if store.is_note}
-        folders = [each for each in changed | {folder} if each and each.is_dir()]
-        notes = [(note.store, note.searchable) for each in folders for note in stores.folder(each).notes()]
-        remaining = [*read_memory(stores, state.journal.ledger, None).texts, *notes]
-        forgotten = list(_forgotten_with(state, Topic(name), changes))
-        archived = {step.old for change in changes for step in change.steps if step.old}
-        secret = Secret(name, archived, [step.old or "" for step in forgotten if not step.new])
-        gone = [form for step in forgotten if step.old for form in (step.old, redact(step.old))]
-        eraser = Eraser(secret, gone, "\n".join(text for _, text in remaining))
-        for run in state.runs.find(None, "queued", "failed"):
-            if eraser.document(material := to_json(state.runs.material(run))) != material:
-                cancel(run)
-        for bundle in (bundle for folder in folders for bundle in (folder / trash.TRASH).glob("*/")):
-            _erase_trash(bundle, eraser)
-        for path in _files(state, places):
-            _erase_file(path, eraser)
-        writer.history.erase()
-        _erase_database(state, eraser)
-        writer.update_history()
-    return sorted({StoreId(eraser.store(store)).name for store, text in remaining if secret.is_in(text)})
+        self._folders = sorted(each for each in changed | {folder} if each and each.is_dir())
+        notes = [(note.store, note.searchable) for each in self._folders for note in stores.folder(each).notes()]
+        self._memory = [*read_memory(stores, state.journal.ledger, None).texts, *notes]
+        self._tag = state.prints.known().digest(fold(name))
+        others = [text for path in (*self._files(), *self._their_files()) for text in _texts_of(path)]
+        self.secret = secret_named(name, self._memory, changes, others, self._earlier_values())
+        forgotten, memory = list(_forgotten_for(state, name, changes)), "\n".join(text for _, text in self._memory)
+        self._eraser = Eraser(self.secret, forgotten, memory)
+        self._thorough = Eraser(self.secret, forgotten, memory, is_thorough=True)
+        self._records = Records(state, self.secret, self._eraser, memory)
+
+    def erasures(self, cancel: Callable[[Run], None]) -> list[Erasure]:
+        """All that will happen, in order. Our database comes last, since it is what tells the label's value."""
+        found, in_use = [], set()
+        for run in self._state.runs.find(None, "queued", "failed"):
+            if self._eraser.document(material := to_json(self._state.runs.material(run))) != material:
+                found.append(Erasure(f"the {run.status} {run.kind} run: cancelled", partial(cancel, run)))
+            else:
+                in_use |= {part.token for part in run.parts}
+        for bundle in sorted(bundle for each in self._folders for bundle in each.glob(f"**/{trash.TRASH}/*/")):
+            found += self._in_trash(bundle)
+        for path in self._files():
+            # A prompt or a raw answer is of no further use, so it loses even a word that may mean something else.
+            is_spent = path.is_relative_to(self._places.jobs) and in_use.isdisjoint(path.parts)
+            found += self._in_file(path, self._thorough if is_spent else self._eraser)
+        for store in self._writer.planner.stores.of_agents:
+            erase = partial(store.erase_residue, self._is_secret_name, self._writer.lock_seconds)
+            if residue := store.residue(self._is_secret_name):
+                found.append(Erasure(f"{store.id.name}: {'; '.join(residue)}", erase))
+        found.append(Erasure(f"{self._places.history}: rebuilt from the changes", self._writer.history.erase))
+        return found + [Erasure(what) for what in self._records.listing()]
+
+    def erase(self, erasures: Sequence[Erasure]) -> None:
+        """Prints of the values stay. They keep it out of later prompts, and let a second purge look for it again."""
+        prints = self._state.prints
+        prints.keep(prints.known(self._tag).add(filter(is_distinctive, self.secret.values)), self._tag)
+        for erasure in erasures:
+            erasure.carry_out()
+        self._records.erase()
+        self._writer.update_history()
+
+    def remains(self) -> tuple[list[Path], list[Path]]:
+        """The places whose bytes still hold it, and those that could not be read."""
+        return traces.holding(self._roots(), self.secret.is_in)
+
+    def still_in(self) -> list[str]:
+        """The stores that hold it, or its label."""
+        secret = self.secret
+        return sorted({store.name for store, text in self._memory if secret.is_in(text) or secret.is_named_in(text)})
+
+    def lookalikes(self) -> int:
+        """How many entries of memory and the archive keep a word that is also the secret."""
+        texts = {*(text for _, text in self._memory), *self._records.archived()}
+        return sum(bool(self.secret.as_a_word(text)) and not self.secret.is_in(text) for text in texts)
+
+    def _theirs(self) -> list[Path]:
+        return [*(path for store in self._writer.planner.stores.of_agents for path in store.paths()), *self._folders]
+
+    def _roots(self) -> list[Path]:
+        return [*self._theirs(), self._places.home, *(filed.path for filed in self._state.runs.filed())]
+
+    def _their_files(self) -> set[Path]:
+        return {path for root in self._theirs() for path in root.rglob("*") if set(path.suffixes) & {*_TEXT_FILES}}
+
+    def _files(self) -> list[Path]:
+        """A reports folder outside our home may hold other people's files, so only the reports that we wrote count."""
+        places = self._places
+        ours = [*places.jobs.rglob("*"), *places.reports.rglob("*"), *places.home.glob("*.log"), places.tick]
+        return sorted({path for path in (*ours, *(filed.path for filed in self._state.runs.filed())) if path.is_file()})
+
+    def _earlier_values(self) -> set[str]:
+        """Once our own copies are gone, only their prints say what the label stood for."""
+        values: set[str] = set()
+        if known := self._state.prints.known(self._tag):
+            for text in traces.texts(self._roots()):
+                values |= {text[start:end] for start, end in known.occurrences(text)}
+        return values
+
+    def _is_secret_name(self, name: str) -> bool:
+        """An agent may index a part of a phrase, such as its words with capitals."""
+        is_part = " " in name and any(name in value for value in self.secret.values)
+        return is_part or self.secret.is_in(name) or self.secret.is_bare_word(name)
+
+    def _in_trash(self, bundle: Path) -> Iterator[Erasure]:
+        try:
+            steps = trash.read_manifest(bundle / trash.MANIFEST)[1]
+        except SintesisError:  # a damaged manifest must not shelter the secret
+            steps = []
+        if self._eraser.moves_it(steps):
+            yield Erasure(f"{bundle}: deleted, with its {count(len(steps), 'cut')}", partial(shutil.rmtree, bundle))
+        else:
+            for path in sorted(filter(Path.is_file, bundle.iterdir())):
+                yield from self._in_file(path, self._eraser)
+
+    def _in_file(self, path: Path, eraser: Eraser) -> Iterator[Erasure]:
+        if path.suffix == ".png" and path.is_relative_to(self._places.jobs):
+            yield Erasure(f"{path}: deleted, since a screenshot can't be searched", path.unlink)
+            return
+        text = path.read_bytes().decode(errors="replace")
+        if (erased := eraser.document(text)) != text:
+            lines = count(erased.count(ERASED) - text.count(ERASED) or 1, "line")
+            yield Erasure(f"{path}: {lines}", partial(write_atomically, path, erased))
 
 
-def _files(state: State, places: Places) -> set[Path]:
-    """A reports folder outside our home may hold other people's files, so only the reports that we wrote count."""
-    ours = [*places.jobs.rglob("*"), *(places.home / "reports").rglob("*"), *places.home.glob("*.log"), places.tick]
-    return {path for path in (*ours, *(filed.path for filed in state.runs.filed())) if path.is_file()}
+def _texts_of(path: Path) -> list[str]:
+    with suppress(OSError):  # the search afterwards names what can't be read
+        if path.is_file() and path.stat().st_size <= limits.REPORT_BYTES:
+            return list(texts_in(path.read_bytes().decode(errors="replace")))
+    return []
 
 
-def _forgotten_with(state: State, topic: Topic, changes: Sequence[Change]) -> Iterator[Step]:
-    runs = [r for r in state.runs.find(TaskName.FORGET, "reported") if r.forgetting and topic.is_in(r.forgetting.topic)]
-    labels = {c.number: c.id for run in runs for c in state.runs.report_of(run.id).report.candidates}
+def _forgotten_for(state: State, name: str, changes: Sequence[Change]) -> Iterator[str]:
+    """The entries that the user has had cut or removed for this very purge."""
+    runs = state.runs.find(TaskName.FORGET, "reported")
+    asked = [run for run in runs if run.forgetting and fold(run.forgetting.topic) == fold(name)]
+    labels = {c.number: c.id for run in asked for c in state.runs.report_of(run.id).report.candidates}
     for change in changes:
         accepted = {labels.get(decision.candidate) for decision in change.decisions if decision.after in APPLIED}
-        yield from (step for step in change.steps if step.fate is Fate.FORGOTTEN and step.label in accepted)
-
-
-def _erases_steps(steps: Sequence[Step], eraser: Eraser) -> bool:
-    """Whether a change moved the secret itself. One that only stood beside it can still be taken back."""
-    texts = (text for step in steps for text in (step.old, step.new) if text)
-    return any(eraser.text(text) != text for text in texts) or any(eraser.store(s.store) != s.store for s in steps)
-
-
-def _erase_trash(bundle: Path, eraser: Eraser) -> None:
-    try:
-        steps = trash.read_manifest(bundle / trash.MANIFEST)[1]
-    except SintesisError:  # a damaged manifest must not shelter the secret
-        steps = []
-    if _erases_steps(steps, eraser):
-        shutil.rmtree(bundle)
-    else:
-        for path in filter(Path.is_file, list(bundle.iterdir())):
-            _erase_file(path, eraser)
-
-
-def _erase_file(path: Path, eraser: Eraser) -> None:
-    if path.suffix == ".png":  # a screenshot of the chat can't be searched
-        path.unlink()
-        return
-    text = path.read_bytes().decode(errors="replace")
-    if (erased := eraser.document(text)) != text:
-        write_atomically(path, erased)
-
-
-def _erase_database(state: State, eraser: Eraser) -> None:
-    db = state.db
-    with db.atomic():
-        for change in state.journal.done():
-            if (erased := eraser.document(stored := to_json(change))) != stored:
-                is_purged = change.purged or _erases_steps(change.steps, eraser)
-                data = to_json(replace(from_json(Change, erased), purged=is_purged))
-                db.table("changes").update(change.id, {"data": data})
-        for row in list(db.table("archive").rows):
-            if _erases_steps([Step(StoreId(row["store"]), row["text"], None)], eraser):
-                db.table("archive").delete(row["id"])
-            elif (reason := eraser.text(row["reason"])) != row["reason"]:
-                db.table("archive").update(row["id"], {"reason": reason})
-        for name, columns in (_TEXT_COLUMNS | _JSON_COLUMNS).items():
-            for pk, row in list(db.table(name).pks_and_rows_where()):
-                kept = {column: row[column] for column in columns if row[column]}
-                clean = {
-                    column: eraser.document(text) if name in _JSON_COLUMNS else eraser.value(text, column)
-                    for column, text in kept.items()
-                }
-                if clean != kept:
-                    is_open = name == "candidates" and row["status"] in (Status.OPEN, Status.WAITING)
-                    db.table(name).update(pk, clean | ({"status": Status.LAPSED.value} if is_open else {}))
-        db.execute("INSERT INTO archive_fts (archive_fts) VALUES ('rebuild')")
-    db.vacuum()
+        yield from (s.old for s in change.steps if s.old and s.fate is Fate.FORGOTTEN and s.label in accepted)

@@ -1,6 +1,7 @@
 """Hermes's two memory files and its fact store, as stores."""
 
-from collections.abc import Iterator, Sequence
+import glob
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -8,6 +9,7 @@ from pathlib import Path
 from sintesis.agents.hermes.config import HermesConfig
 from sintesis.agents.hermes.facts import FactStore, FactWriter
 from sintesis.agents.hermes.home import require_home
+from sintesis.agents.hermes.residue import doomed_entities, erase_residue
 from sintesis.agents.hermes.scanner import blocked_words
 from sintesis.agents.lists import EntryFile, ListStore, edit_list
 from sintesis.agents.store import Conflict
@@ -47,6 +49,9 @@ class MemoryFile(EntryFile):
     def locked(self, seconds: float) -> AbstractContextManager[object]:
         require_home(self._home)  # before a lock file could create a mistyped home
         return hold(self.path.with_name(f"{self.path.name}.lock"), seconds)
+
+    def paths(self) -> list[Path]:
+        return [self.path.parent, self._home / "pending"]
 
     def checks(self) -> list[Check]:
         try:
@@ -136,6 +141,21 @@ class Facts(ListStore):
                     facts.restore(step.new_row)
                 elif step.new:
                     facts.add(step.new, (step.row["row"].get("category") if step.row else None) or "general")
+
+    def paths(self) -> list[Path]:
+        path = self._file.path.resolve() if self._file else None
+        return sorted(path.parent.glob(f"{glob.escape(path.name)}*")) if path else []
+
+    def residue(self, is_secret: Callable[[str], bool]) -> list[str]:
+        if not self._file:
+            return []
+        entities = len(doomed_entities(self._file.path, is_secret))
+        named = [count(entities, "entity", "entities") + " that no fact uses"] if entities else []
+        return [*named, "what its search index, log and free pages keep of removed facts"]
+
+    def erase_residue(self, is_secret: Callable[[str], bool], seconds: float) -> None:
+        if self._file:
+            erase_residue(self._file.path, is_secret, seconds)
 
     def _with_rows(self, steps: list[Step]) -> Plan:
         """Keep the whole row of each fact that will go, so that it can come back as it was."""

@@ -15,6 +15,8 @@ class Forget(Wording):
     STAYS = (
         "A gravestone: it records a lesson or a reason, and stops the same mistake being made again. Its text stays."
     )
+    SECRET = "It holds the secret, or its label. Whatever else it says stays."
+    SAME_WORD = "The secret is an ordinary word, and stands here without its label. Reject this if it is only the word."
     GRAVESTONE = "The gravestone you asked for."
     PARTLY_SEEN = "The model saw part of memory; words were searched in all. --full shows it all."
     OUT_OF_REACH = (

@@ -1,4 +1,4 @@
-"""The order of a purge: out of memory by `ratify`, then a confirmation, and only then out of our own copies."""
+"""The order of a purge: out of memory by `ratify`, a list and a confirmation, the erasing, and a search."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -7,32 +7,64 @@ from pathlib import Path
 from sintesis.errors import SintesisError
 from sintesis.places import Places
 from sintesis.records import TaskName
+from sintesis.records.notices import Words
 from sintesis.state.runs import Forgetting
 from sintesis.state.state import State
 from sintesis.tasks.outcome import Outcome
 from sintesis.tasks.queue import Queue
-from sintesis.writing import purge as erasing
+from sintesis.text.words import count
+from sintesis.writing.purge import Erasure, Purge
 
-_CONFIRM = (
-    "This erases the topic from our archive, trash, history, reports and prompts. It can't be undone, and neither can "
-    "the changes that held it. Erase?"
-)
 _OUT_OF_REACH = (
-    "Out of reach: the agent's own transcripts, backups, our browser profile's cache, and any chat site's copy. "
-    "If it is a password or key, change it."
+    "Out of reach: the agent's own transcripts, backups, compressed files such as a browser's cache, and any chat "
+    "site's copy. If it is a password or key, change it."
 )
 
 
 def purge(
     queue: Queue, state: State, places: Places, folder: Path | None, request: Forgetting, confirm: Callable[[str], bool]
 ) -> Outcome:
+    def prepared() -> tuple[Purge, list[Erasure], list[str]]:
+        work = Purge(queue.writer, state, places, request.topic, folder)
+        erasures = work.erasures(queue.jobs.cancel)
+        return work, erasures, [queue.jobs.redactor(work.secret.masked(each.what)) for each in erasures]
+
     if (outcome := queue.start(TaskName.FORGET, request)).filed:
         return replace(outcome, notes=["Nothing is erased yet. Ratify that report, then run this command again."])
-    if not confirm(_CONFIRM):
+    with queue.writer.changing():  # no lock is held while the person reads
+        listed = prepared()[2]
+    if not confirm("\n".join(["To erase:", *(f"  {what}" for what in listed), "This can't be undone. Erase?"])):
         raise SintesisError("The purge was not confirmed, so nothing was erased.", "Answer y, or add --yes.")
-    with queue.locked():
-        holding = erasing.purge(queue.writer, state, places, request.topic, folder, queue.jobs.cancel)
-    notes = ["Erased from our archive, trash, history, reports and prompts."]
-    if holding:
-        notes.append(f"Memory still holds it, or its label, in {', '.join(holding)}; so does our copy of those lines.")
-    return Outcome("purged", notes=[*notes, _OUT_OF_REACH], still_in=holding)
+    with queue.locked(), queue.writer.changing():
+        work, erasures, now = prepared()
+        if not set(now) <= set(listed):
+            raise SintesisError("More copies have turned up since that list was made.", "Run the command again.")
+        work.erase(erasures)
+        return _checked(work)
+
+
+def _checked(work: Purge) -> Outcome:
+    found, unread = work.remains()
+    places = [work.secret.masked(str(path)) for path in found] + [f"{path} (can't be read)" for path in unread]
+    still_in = [work.secret.masked(store) for store in work.still_in()]
+    notes: list[Words] = []
+    if places:
+        notes += [f"The purge is not complete. The secret is still in {count(len(places), 'place')}:"]
+        notes += [f"  {place}" for place in places]
+        notes.append(
+            "Take it out of the agent's files, and reject any pending approval that holds it; our copies of memory "
+            "follow. If a database is named, stop the agent. Then run this command again."
+        )
+    elif work.secret:
+        notes.append("Erased. A search of every file of ours and of each store found no copy of it.")
+    else:
+        notes.append("Nothing gives a value for that label, so none could be searched for. Name the secret itself.")
+    if still_in and not places:
+        notes.append(f"Its label is still in {', '.join(still_in)}.")
+    if lookalikes := work.lookalikes():
+        notes.append(
+            f"It is also an ordinary word, which stays in {count(lookalikes, 'entry', 'entries')} of memory or the "
+            "archive that lack its label. To purge those too, name the word itself."
+        )
+    notes.append(_OUT_OF_REACH)
+    return Outcome("failed" if places else "purged", notes=notes, still_in=still_in, found_in=places)

@@ -10,15 +10,16 @@ from sintesis.records import MEMORY, Digest, Entry, StoreId, TaskName
 from sintesis.records.candidates import Candidate, Category, Kind, Status
 from sintesis.records.notices.forget import Forget
 from sintesis.records.report import Report
-from sintesis.secrets.named import Secret
 from sintesis.secrets.redact import redact
 from sintesis.state.runs import Forgetting, Material, Run
 from sintesis.tasks.entry_prompts import Checked, check_answers, in_prompts
+from sintesis.tasks.forget.holding import holding
 from sintesis.tasks.forget.search import Judgement, Search, read_judgements
 from sintesis.tasks.outcome import Outcome
 from sintesis.tasks.task import Round, Task
 from sintesis.text.topic import Topic
 from sintesis.text.words import one_line
+from sintesis.writing.erasing import secret_named
 from sintesis.writing.memory import Memory
 
 _CARD_CHARS = 200
@@ -70,12 +71,13 @@ class ForgetTask(Task[Forgetting, Checked[Judgement]]):
 
     def _holding_secret(self, request: Forgetting, memory: Memory) -> list[Candidate]:
         """What the user chose to keep is not proposed again, since any proposal holds the purge up."""
-        secret, runs = Secret(request.topic, (text for _, text in memory.texts)), self.decisions.runs
+        runs = self.decisions.runs
+        secret = secret_named(request.topic, memory.texts, self.decisions.writer.journal.done())
         asked = [run for run in runs.find(self.name, "reported") if run.forgetting == request]
         proposed = {c.number for run in asked for c in runs.report_of(run.id).report.candidates}
         rejected = [c for c in self.decisions.candidates.having(Status.REJECTED) if c.number in proposed]
         kept = {entry.place for candidate in rejected for entry in candidate.retired}
-        found = Search(secret, [], memory.notes, spare_lessons=False).find(memory.stored)
+        found = holding(secret, memory)
         return [candidate for candidate in found if not all(entry.place in kept for entry in candidate.retired)]
 
     def _digests(self, memory: Memory, topic: str) -> list[Digest]:
