@@ -179,10 +179,11 @@ class Sintesis:
         text: str | None = None,
         target: str | None = None,
         dry_run: bool = False,
+        only: bool = False,
     ) -> Ratified:
-        """Decide the named ids, or else the ticked boxes."""
+        """Decide the named ids, or else the ticked boxes. With `only`, copies in other places stay as they are."""
         ids = [[each] if isinstance(each, str) else each for each in (accept, reject)]
-        return self._call(lambda s: s.decisions.ratify(ids[0], ids[1], report, text, target, dry_run))
+        return self._call(lambda s: s.decisions.ratify(ids[0], ids[1], report, text, target, dry_run, only))
 
     def decide(self, choices: Sequence[Choice], report: str | None = None, dry_run: bool = False) -> Ratified:
         """Apply choices from `pending`, each with its `accept` set."""
@@ -201,6 +202,21 @@ class Sintesis:
 
     def report_waiting(self) -> Outcome:
         return self._call(lambda s: s.weekly.report_waiting())
+
+    def add(self, text: str, target: str = "memory", dry_run: bool = False) -> Changed | None:
+        """This, `edit` and `pin` return None if memory was like that already."""
+        return self._call(lambda s: s.own.add(text, target, dry_run), create=not dry_run)
+
+    def entry(self, words: str) -> str:
+        """The text of the one entry that holds the words."""
+        return self._call(lambda s: s.own.find(words)[0].text)
+
+    def edit(self, words: str, text: str | None = None, to: str | None = None, dry_run: bool = False) -> Changed | None:
+        """In the one entry that holds the words, put `to` in their place; or put `text` in the entry's."""
+        return self._call(lambda s: s.own.edit(words, text, to, dry_run), create=not dry_run)
+
+    def pin(self, words: str, off: bool = False, dry_run: bool = False) -> Changed | None:
+        return self._call(lambda s: s.own.pin(words, not off, dry_run), create=not dry_run)
 
     def undo(self, change: int | None = None, dry_run: bool = False) -> Changed:
         from sintesis.writing.summary import summarise

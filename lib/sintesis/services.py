@@ -28,6 +28,7 @@ from sintesis.writing.plan import Planner
 from sintesis.writing.writer import Writer
 
 if TYPE_CHECKING:
+    from sintesis.deciding.own import OwnChanges
     from sintesis.lanes.browser.lane import BrowserLane
     from sintesis.tasks.queue import Queue
     from sintesis.tasks.task import Task
@@ -55,7 +56,10 @@ class Services:
         )
         prints, memory = self.state.prints, partial(self.stores.all_text, settings.memory_dir)
         self.redactor = Redactor(memory, prints.known, prints.keep) if create else Redactor(memory, prints.known)
-        planner, history = Planner(self.stores, self.redactor), History(places.history, self.redactor)
+        planner, history = (
+            Planner(self.stores, self.redactor, self.state.journal),
+            History(places.history, self.redactor),
+        )
         self.writer = Writer(planner, self.state.journal, history, places.change_lock, settings.lock_seconds)
         self.decisions = Decisions(self.state.runs, self.state.candidates, self.writer)
         self.publisher = Publisher(self.state, planner, self.calendar, places, settings.reports_dir)
@@ -87,6 +91,12 @@ class Services:
         runs, templates = self.state.runs, Templates(self.places.prompts, self.calendar, self.redactor)
         jobs = Jobs(runs, self.places.jobs, self.lane, templates, self.redactor)
         return Queue(runs, jobs, self.writer, self.task, self.places.run_lock, self.settings.fallback_lane)
+
+    @property
+    def own(self) -> "OwnChanges":
+        from sintesis.deciding.own import OwnChanges
+
+        return OwnChanges(self.writer, self.state.candidates, self.settings.memory_dir)
 
     @cached_property
     def scheduler(self) -> "Scheduler":

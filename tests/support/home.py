@@ -126,6 +126,10 @@ def stale(old, quote=None, text=None):
     return {"category": "B", "old": old, "quote": quote, "reason": "It has changed."} | ({"text": text} if text else {})
 
 
+def edited(old, quote, **changes):
+    return stale(old, quote) | {"edits": [{"old": before, "new": after} for before, after in changes.items()]}
+
+
 def passed_over(quote):
     return {"category": "C", "reason": "Only for today.", "quote": quote}
 

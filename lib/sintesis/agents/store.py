@@ -90,7 +90,7 @@ def pass_over_taken(edit: Edit, old: Entry) -> None:
     """An edit finds its entry gone, taken by an earlier edit of the same plan. That matters only if it has new text."""
     if edit.text and not edit.if_present:
         raise SintesisError(
-            f"{edit.label} and another accepted candidate both change “{one_line(old.text, 80)}”.",
+            f"{edit.label} and another accepted candidate both change “{one_line(redact(old.text), 80)}”.",
             "Accept only one of them. Nothing was changed.",
         )
 

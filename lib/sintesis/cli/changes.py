@@ -35,7 +35,10 @@ def change_fields(change: Changed) -> dict[str, Any]:
     return {"change": change.id or None, "summary": change.summary, "steps": steps}
 
 
-def tell_change(call: Call, change: Changed, *closing: str, **fields: Any) -> None:
+def tell_change(call: Call, change: Changed | None, *closing: str, **fields: Any) -> None:
+    if not change:
+        call.answer({"status": "unchanged"}, "Memory holds that already, so nothing changed.")
+        return
     if call.as_json:
         emit({"status": "applied" if change.id else "dry-run", **change_fields(change), **fields})
         return

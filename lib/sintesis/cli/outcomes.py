@@ -25,6 +25,7 @@ def outcome_lines(outcome: Outcome, command: Callable[..., str]) -> list[str]:
         others = {
             "discarded": len(report.discarded),
             "waiting": report.waiting,
+            "lapsed": len(report.lapsed),
             "left memory outside Sintesis": len(report.lost),
         }
         tally = ", ".join([report.tally, *(f"{number} {what}" for what, number in others.items() if number)])
@@ -52,6 +53,7 @@ def outcome_fields(outcome: Outcome) -> dict[str, Any]:
             "candidates": [_candidate(candidate) for candidate in report.candidates if candidate.category != "D"],
             "diary": [_candidate(candidate) for candidate in report.candidates if candidate.category == "D"],
             "discarded": [{"category": d.category, "text": d.text, "reason": d.reason} for d in report.discarded],
+            "lapsed": [{"category": d.category, "text": d.text, "reason": d.reason} for d in report.lapsed],
             "waiting": report.waiting,
             "warnings": report.warnings,
             "notes": report.notes,
@@ -86,5 +88,6 @@ def _candidate(candidate: Candidate) -> dict[str, Any]:
         "reason": candidate.reason,
         "evidence": evidence,
         **{name: [{"target": entry.target, "text": entry.text} for entry in each] for name, each in others.items()},
+        "copies": [{"target": c.entry.target, "old_text": c.entry.text, "text": c.text} for c in candidate.copies],
         "warnings": candidate.warnings,
     }

@@ -15,6 +15,7 @@ from sintesis.cli.console import emit, say
 if TYPE_CHECKING:
     from sintesis.api import Calendar, Changed, Story
 
+_WEEKS, _OPEN_REPORTS = 6, 3  # so that `status` fits a screen
 _limit_option = click.option("--limit", type=click.IntRange(1), default=20, show_default=True, help="The most to show.")
 
 
@@ -71,7 +72,8 @@ def log(call: Call, query: tuple[str, ...], limit: int) -> None:
 
 
 @command("sintesis status")
-def status(call: Call) -> None:
+@click.option("--all", "in_full", is_flag=True, help="Show every week and every open report.")
+def status(call: Call, in_full: bool) -> None:
     """Show what is queued or undecided, how full memory is, and how each week's candidates fared."""
     now, calendar, lines = call.sintesis.status(), call.sintesis.calendar, []
     runs = [(outcome.run, outcome.prompts) for outcome in now.unfinished if outcome.run]
@@ -84,9 +86,11 @@ def status(call: Call) -> None:
     lines = lines or ["Nothing is queued."]
     due = "at its next call" if now.due is None else f"on {calendar.moment(now.due):%A %Y-%m-%d at %H:%M}"
     lines.append(f"`tick`, if you have scheduled it, starts the next run {due}.")
-    for filed, ids in now.open_reports:
+    for filed, ids in now.open_reports[: None if in_full else _OPEN_REPORTS]:
         about = "" if filed.report.kind == "weekly" else f" ({filed.report.title})"
         lines.append(f"Awaiting your decision: {' '.join(ids)} in {filed.path}{about}")
+    if not in_full and (more := now.open_reports[_OPEN_REPORTS:]):
+        lines.append(f"And {sum(len(ids) for _, ids in more):,} in {count(len(more), 'older report')} (status --all)")
     if now.waiting:
         lines.append(
             f"Waiting for a place in a report: {now.waiting} ({call.sintesis.places.command('ratify', '--waiting')})"
@@ -95,7 +99,9 @@ def status(call: Call) -> None:
         f"{s.name}: {room.used:,} of {room.limit:,} characters ({room.share:.0%})" for s, room in now.space.items()
     ]
     records = [asdict(record) for record in now.records]
-    lines += ["", *_table(records)] if records else []
+    shown = records if in_full else records[-_WEEKS:]
+    lines += ["", *_table(shown)] if shown else []
+    lines += [f"{count(earlier, 'earlier week')}: status --all"] if (earlier := len(records) - len(shown)) else []
     unfinished = [
         {"kind": run.kind, "status": run.status, "lane": run.lane, "tokens": [part.token for part in run.unanswered]}
         for run, _ in runs
@@ -122,7 +128,7 @@ def _table(records: list[dict[str, Any]]) -> list[str]:
     """The rare columns are left out while they are empty, so that it fits a terminal."""
     columns = []
     for name, first in records[0].items():
-        if name not in ("undone", "overruled") or any(record[name] for record in records):
+        if name not in ("undone", "overruled", "lapsed") or any(record[name] for record in records):
             cells = [name, *(str(record[name]) for record in records)]
             align = str.ljust if isinstance(first, str) else str.rjust
             columns.append([align(cell, max(map(len, cells))) for cell in cells])

@@ -36,6 +36,7 @@ class _Number(click.IntRange):
     type=click.Choice(["user", "memory", "facts"], False),
     help="Add that one id's text here. A B's old entry then stays.",
 )
+@click.option("--only", is_flag=True, help="Change each candidate's own entry, and leave its copies in other places.")
 @click.option("--waiting", is_flag=True, help="Write a report of the candidates that no report had room for.")
 @shared.dry_run_option
 @shared.reports_option
@@ -47,6 +48,7 @@ def ratify(
     report: str | None,
     text: str | None,
     target: str | None,
+    only: bool,
     waiting: bool,
     dry_run: bool,
 ) -> int | None:
@@ -56,7 +58,7 @@ def ratify(
         if ids or reject or dry_run:
             raise click.UsageError("--waiting only writes a report. Decide its candidates afterwards.")
         return tell(call, sintesis.report_waiting())
-    done = sintesis.ratify(ids, reject, report, text, target, dry_run)
+    done = sintesis.ratify(ids, reject, report, text, target, dry_run, only)
     for idle in done.idle_ticks:
         say(idle, to_errors=True)
     is_interactive = shared.is_terminal() and not call.as_json
@@ -87,10 +89,7 @@ def undo(call: Call, change: int | None, dry_run: bool) -> None:
 @shared.dry_run_option
 def restore(call: Call, numbers: tuple[int, ...], text: str | None, trash: Path | None, dry_run: bool) -> None:
     """Bring back archived entries, by the numbers that `recall` shows."""
-    if change := call.sintesis.restore(numbers, text, trash, dry_run):
-        tell_change(call, change)
-    else:
-        call.answer({"status": "unchanged"}, "Memory holds that already, so nothing changed.")
+    tell_change(call, call.sintesis.restore(numbers, text, trash, dry_run))
 
 
 def _tell_ratified(call: Call, done: Ratified) -> None:
@@ -102,7 +101,7 @@ def _tell_ratified(call: Call, done: Ratified) -> None:
         advice = f"Still open: {left}. Tick boxes in the report, or name ids." if left else "No candidate is open."
         call.answer({"status": "unchanged"}, f"Nothing new was accepted or rejected, so nothing changed. {advice}")
     else:
-        applied = {step.label for step in done.change.steps}
+        applied = {label for step in done.change.steps for label in step.label.split()}
         held = " ".join(choice.id for choice in done.accepted if choice.id not in applied)
         remarks = (
             (repeated, f"{repeated}: decided already, or nothing to decide."),

@@ -118,6 +118,11 @@ def _show(sintesis: Sintesis, choice: Choice, others: Sequence[Choice], place: s
         say(f"  “{evidence.shown}” ({whose})")
     if candidate.reason and candidate.category != "A":
         say(f"  Why{' not' * (choice.is_passed_over)}: {candidate.reason}")
+    for copy in candidate.copies:
+        say(f"  With it, in {copy.entry.store.name}:")
+        show_diff([copy.entry.text], [copy.text])
+    for entry in candidate.mentions:
+        say(f"  Not changed, in {entry.store.name}: “{one_line(entry.text, 120)}”")
     for entry in (*candidate.twins, *candidate.links):
         say(f"  With it, in {entry.store.name}: “{one_line(entry.text, 120)}”")
     for warning in candidate.warnings if choice.text == candidate.text else []:
@@ -131,11 +136,11 @@ def _show(sintesis: Sintesis, choice: Choice, others: Sequence[Choice], place: s
 def _edited(choice: Choice) -> str:
     """A removal starts from the old entry, and so can become a replacement. An empty answer changes nothing."""
     start = choice.text or (choice.candidate.old.text if choice.candidate.old else "")
-    text = _typed(start).strip()
+    text = typed(start).strip()
     return choice.text if text in ("", start) else text
 
 
-def _typed(start: str) -> str:
+def typed(start: str) -> str:
     if "\n" in start or not importlib.util.find_spec("readline"):
         try:
             return click.edit(start, extension=".md") or ""

@@ -22,6 +22,7 @@ _TASKS: dict[str, TaskName] = {Category.FORGET: TaskName.FORGET, Category.COMPAC
 _RECENT = 2
 _IDLE = {
     Status.LAPSED: "no longer applies: memory has changed since, or a newer candidate took its place.",
+    Status.AGED: "it lapsed after eight weeks. To accept it all the same: {command}",
     Status.UNDONE: "you undid it. To apply it again: {command}",
     Status.REJECTED: "you rejected it. To accept it after all: {command}",
     Status.NOTED: "it asks for no decision. To keep it: {command}",
@@ -159,7 +160,8 @@ class Chooser:
         listings += [(f, c) for f in others for c in f.report.candidates if c.number == candidate.number]
         for other, listed in listings if accept is not False else []:
             if (box := self._box(other, listed)) and (text := wording_in(box, listed, other.path)) != listed.text:
-                return Choice(candidate, text, accept, filed.path.stem)
+                # The edit was made to the entry as that report showed it.
+                return Choice(replace(listed, id=candidate.id), text, accept, filed.path.stem)
         return Choice(candidate, candidate.text, accept, filed.path.stem)
 
     def _box(self, filed: Filed, candidate: Candidate) -> Box | None:

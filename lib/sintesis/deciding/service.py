@@ -7,11 +7,12 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from sintesis.deciding.choices import Choice, Chooser
-from sintesis.deciding.dating import as_rejected_by, lapse_premature, refuse_if_premature
+from sintesis.deciding.copies import following
+from sintesis.deciding.dating import as_rejected_by, refuse_if_premature
 from sintesis.deciding.sift import Settled
 from sintesis.errors import SintesisError, UsageError
-from sintesis.records import ERASED, Fate, Space, StoreId, TaskName
-from sintesis.records.candidates import APPLIED, CARRIED_OVER, Candidate, Category, Kind, Status
+from sintesis.records import DAY, ERASED, Fate, Space, StoreId, TaskName
+from sintesis.records.candidates import APPLIED, CARRIED_OVER, Category, Kind, Status
 from sintesis.records.changes import Change, Decision, Edit
 from sintesis.records.notices.forget import Forget
 from sintesis.records.notices.writing import Writing
@@ -23,6 +24,8 @@ from sintesis.writing.memory import Memory
 from sintesis.writing.summary import Changed, summarise
 from sintesis.writing.trash import MANIFEST, trash_for
 from sintesis.writing.writer import Writer
+
+_LATELY = 90 * DAY
 
 
 @dataclass(frozen=True)
@@ -52,12 +55,15 @@ class Decisions:
         text: str | None,
         target: str | None,
         dry_run: bool,
+        only: bool,
     ) -> Ratified:
         """Decide the named ids, or else the ticked boxes."""
         chooser = self.chooser(report)
         choices = chooser.by_id(accept, reject) if accept or reject else chooser.ticked()
         if text is not None or target:
             choices = self._reworded(choices if accept else [], text, target)
+        if only:
+            choices = [replace(c, candidate=replace(c.candidate, twins=[], copies=[])) for c in choices]
         idle_ticks = [] if accept or reject else chooser.idle_ticks()
         return replace(self.apply(choices, dry_run, report), idle_ticks=idle_ticks)
 
@@ -103,23 +109,15 @@ class Decisions:
         requests = [run.forgetting for run in self.runs.find(TaskName.FORGET, "reported") if run.id in applied]
         return [request for request in requests if request and request.topic != ERASED]
 
+    def cherished(self, memory: Memory, now: float) -> set[tuple[StoreId, str]]:
+        """The places of the entries that the person has accepted or written lately."""
+        chosen = self.writer.journal.ledger.chosen_since(now - _LATELY)
+        return {entry.place for entry in memory.entries if entry.place in chosen}
+
     def settled(self, memory: Memory) -> Settled:
         topics = [Topic(forgetting.topic) for forgetting in self.forgotten()]
         rejected = [c for c in self.candidates.having(Status.REJECTED) if c.kind not in (Kind.DIARY, Kind.FORGET)]
         return Settled(memory.entries, list(memory.notes), [as_rejected_by(c, time.time()) for c in rejected], topics)
-
-    def still_applying(self, known: Settled, space: dict[StoreId, Space], as_of: float = 0) -> list[Candidate]:
-        """The undecided weekly candidates that still apply. The others lapse."""
-        lapse_premature(self.candidates, as_of or time.time())
-        applying = []
-        for candidate in self.candidates.having(Status.OPEN, Status.WAITING):
-            if candidate.category not in CARRIED_OVER:
-                continue
-            if known.obsolete(candidate) or (candidate.kind is Kind.DEMOTION and not space[candidate.store].is_crowded):
-                self.candidates.lapse([candidate])
-            else:
-                applying.append(known.with_twins(candidate))
-        return applying
 
     def _reworded(self, choices: list[Choice], text: str | None, target: str | None) -> list[Choice]:
         accepted = [choice for choice in choices if choice.accept]
@@ -179,7 +177,7 @@ def _edits(choices: Sequence[Choice]) -> list[Edit]:
             raise SintesisError(f"{choice.id} has no text left to add.", "Give it words again, or reject it.")
         if choice.text and not choice.is_editable:
             raise SintesisError(f"{choice.id} removes a whole file, so it takes no text.", "Accept it as it is.")
-        for edit in choice.candidate.edits(choice.text):
+        for edit in replace(choice.candidate, copies=following(choice.candidate, choice.text)).edits(choice.text):
             edits.append(replace(edit, reason=Writing.OVERRULED()) if choice.is_passed_over else edit)
     return edits
 

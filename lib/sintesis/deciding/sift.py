@@ -4,7 +4,9 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import zip_longest
 
+from sintesis.deciding.copies import Copies, joined
 from sintesis.records import Entry, StoreId
 from sintesis.records.candidates import Candidate, Discarded, Kind
 from sintesis.records.notices import Notice
@@ -29,8 +31,11 @@ class Settled:
     forgotten: Sequence[Topic]
 
     @cached_property
-    def _places(self) -> set[tuple[StoreId, str]]:
-        return {entry.place for entry in (*self.entries, *self.files)}
+    def _places(self) -> dict[tuple[StoreId, str], Entry]:
+        return {entry.place: entry for entry in (*self.entries, *self.files)}
+
+    def entry_at(self, place: tuple[StoreId, str]) -> Entry | None:
+        return self._places.get(place)
 
     @cached_property
     def _by_wording(self) -> dict[tuple[str, ...], list[Entry]]:
@@ -39,10 +44,22 @@ class Settled:
             copies[wording(entry.text)].append(entry)
         return copies
 
-    def with_twins(self, candidate: Candidate) -> Candidate:
+    @cached_property
+    def _copies(self) -> Copies:
+        return Copies(self.entries)
+
+    @cached_property
+    def _pinned(self) -> set[object]:
+        """The place of each pinned entry, and its store."""
+        return {name for entry in self.entries if entry.is_pinned for name in (entry.place, entry.store)}
+
+    def with_copies(self, candidate: Candidate) -> Candidate:
+        """With every other place in memory that holds its stale fact."""
         if not candidate.old:
             return candidate
-        return candidate.with_twins(self._by_wording.get(wording(candidate.old.text), []))
+        copies = [copy for copy in candidate.copies if copy.entry.place in self._places]
+        twins = [e for e in self._by_wording.get(wording(candidate.old.text), []) if all(e != c.entry for c in copies)]
+        return self._copies.of(replace(candidate.with_twins(twins), copies=copies))
 
     def obsolete(self, candidate: Candidate) -> Notice | None:
         """Why it no longer applies to memory as it is, if it doesn't."""
@@ -52,6 +69,10 @@ class Settled:
                     return Refusal.HELD(store=entry.store.name)
         if any(entry.place not in self._places for entry in (*candidate.retired, *candidate.witnesses)):
             return Refusal.ENTRY_CHANGED()
+        if candidate.is_housekeeping and any(
+            (e.store if e.is_file else e.place) in self._pinned for e in candidate.retired
+        ):
+            return Refusal.PINNED()
         if any(topic.is_in(candidate.text) for topic in self.forgotten):
             return Refusal.FORGOTTEN()
         return None
@@ -61,7 +82,7 @@ class Settled:
     ) -> tuple[list[Candidate], list[Discarded]]:
         """Those that are kept, and the others. Of two that say the same, one in `earlier` wins, and then a B."""
         kept, discarded, taken = [], [], _Taken(earlier)
-        for candidate in map(self.with_twins, sorted(candidates, key=lambda candidate: candidate.old is None)):
+        for candidate in map(self.with_copies, sorted(joined(candidates), key=lambda candidate: candidate.old is None)):
             if reason := self.obsolete(candidate) or self._refusal(candidate) or taken.clash(candidate):
                 shown = candidate.text or (candidate.old.text if candidate.old else "")
                 discarded.append(Discarded(candidate.category, one_line(shown, 200), reason, unsupported=False))
@@ -87,7 +108,7 @@ class _Taken:
 
     def add(self, candidate: Candidate) -> None:
         self._all.append(candidate)
-        for entry in (*candidate.retired, *candidate.twins):
+        for entry in (copy.entry for copy in candidate.places):
             self._by_place[entry.place].append(candidate)
             if entry.is_file:
                 self._by_file[entry.store].append(candidate)
@@ -95,7 +116,7 @@ class _Taken:
     def clash(self, candidate: Candidate) -> Notice | None:
         rivals = self._all
         if candidate.old:
-            touched = (*candidate.retired, *candidate.twins)
+            touched = [copy.entry for copy in candidate.places]
             rivals = self._by_file[candidate.store] + [c for entry in touched for c in self._by_place[entry.place]]
         if any(map(candidate.repeats, rivals)):
             return Refusal.REPEATS()
@@ -106,8 +127,10 @@ class _Taken:
 
 
 def _was_refused(candidate: Candidate, rejected: Candidate) -> bool:
-    if (rejected.kind in (Kind.DEMOTION, Kind.MERGE)) and candidate.kind is not rejected.kind:
-        return False  # wanting to keep an entry's place says nothing of whether it stays true
+    if candidate.kind is not rejected.kind and (
+        rejected.kind in (Kind.DEMOTION, Kind.MERGE) or (candidate.said and not rejected.said)
+    ):
+        return False  # "keep it" says nothing of whether it stays true
     anew = [evidence.quote for evidence in candidate.said if (evidence.time or 0) > rejected.as_of]
     if candidate.old and rejected.old:
         return candidate.repeats(rejected) and not anew
@@ -146,7 +169,12 @@ def share_places(
     fresh: Sequence[Candidate], carried: Sequence[Candidate], housekeeping: Sequence[Candidate]
 ) -> tuple[list[Candidate], list[Candidate]]:
     """Those that are shown, and those that wait. A C that gets no place is dropped."""
-    ranked = [*(c for c in fresh if c.said), *carried, *(c for c in fresh if not c.said), *housekeeping]
+    said = [candidate for candidate in fresh if candidate.said]
+    found = sorted(
+        (c for c in (*fresh, *housekeeping, *carried) if not c.said), key=lambda c: c.kind is not Kind.EXPIRED
+    )
+    # What code found and what was carried over take turns, so that neither starves the other.
+    ranked = said + [c for turn in zip_longest(found, (c for c in carried if c.said)) for c in turn if c]
     passed_over = [candidate for candidate in ranked if candidate.action == "none"]
     decisions = [candidate for candidate in ranked if candidate.action != "none"]
     room = PLACES - min(len(passed_over), _KEPT_FOR_C)

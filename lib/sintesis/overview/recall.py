@@ -8,14 +8,16 @@ from sintesis.agents.store import read_file
 from sintesis.agents.stores import Stores
 from sintesis.records import Fate
 from sintesis.state.archive import Archive, Archived, matching_terms
+from sintesis.text.facts import lost
 from sintesis.text.topic import Topic
-from sintesis.text.words import printable
+from sintesis.text.words import printable, stems
 
 _STANDING = {
     Fate.STALE: "no longer true",
     Fate.DEMOTED: "true, but demoted for space",
     Fate.FORGOTTEN: "forgotten on purpose",
     Fate.UNDONE: "taken back by an undo; may not be true",
+    Fate.EDITED: "reworded by you; may no longer be true",
     Fate.VANISHED: "vanished outside Sintesis; may still be true",
     Fate.REWORDED: "reworded outside Sintesis; may no longer be true",
 }
@@ -44,11 +46,25 @@ def recall(
     for entry in latest.values():
         is_back = _is_in_file(entry) if entry.store.is_note else entry.text in held[entry.store]
         if with_forgotten or is_back or entry.fate is not Fate.FORGOTTEN:
-            standing = f"in memory now (archived as: {_STANDING[entry.fate]})" if is_back else _STANDING[entry.fate]
+            standing = _standing(entry, archive)
+            standing = f"in memory now (archived as: {standing})" if is_back else standing
             found.append(Recalled(entry.text, standing, entry))
     matches = [(matching_terms(query, text), text) for text in stores.diary.texts()]
     found += [Recalled(text, "diary: a summary") for score, text in sorted(matches, reverse=True) if score]
     return [recalled for recalled in found if not any(topic.is_in(recalled.text) for topic in topics)]
+
+
+def _standing(entry: Archived, archive: Archive) -> str:
+    """Of an entry that was reworded, only what the new wording lost is no longer true."""
+    new = archive.successor(entry.change, entry.store, entry.text) if entry.fate is Fate.STALE else None
+    if new is None or not stems(entry.text) & stems(new):
+        return _STANDING[entry.fate]
+    gone = lost(entry.text, new)
+    if not gone:
+        return "reworded; memory kept what it says"
+    if stems(" ".join(gone)) >= stems(entry.text):
+        return _STANDING[entry.fate]
+    return f"no longer true in part: {', '.join(f'“{fact}”' for fact in gone)}; memory kept the rest"
 
 
 def _is_in_file(entry: Archived) -> bool:

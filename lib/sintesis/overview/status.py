@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from sintesis.records import Space, StoreId, TaskName
+from sintesis.records import Space, StoreId
 from sintesis.records.candidates import APPLIED, CARRIED_OVER, Category, Status
 from sintesis.records.report import Filed
 from sintesis.state.candidates import Candidates
@@ -23,6 +23,7 @@ class Record:
     undecided: int
     overruled: int  # Cs that were kept after all
     unsupported: int
+    lapsed: int
 
 
 @dataclass(frozen=True)
@@ -42,17 +43,23 @@ def standing(queue: Queue, candidates: Candidates, space: dict[StoreId, Space], 
         if listed := [candidate for candidate in filed.report.candidates if candidate.number in undecided]:
             open_reports.append((filed, [candidate.id for candidate in listed]))
             undecided -= {candidate.number for candidate in listed}
-    records = []
-    for filed in reversed(queue.runs.filed(TaskName.WEEKLY)):
-        tally, passed_over = (
-            candidates.tally(filed.run, *CARRIED_OVER),
-            candidates.tally(filed.run, Category.PASSED_OVER),
+    records, tallies = [], candidates.tallies()
+    for run, week, lane, unsupported in queue.runs.weeks():
+        tally = {status: sum(tallies[run][category, status] for category in CARRIED_OVER) for status in Status}
+        records.append(
+            Record(
+                week=week,
+                lane=lane or "none",
+                accepted=tally[Status.ACCEPTED],
+                edited=tally[Status.EDITED],
+                rejected=tally[Status.REJECTED],
+                undone=tally[Status.UNDONE],
+                undecided=tally[Status.OPEN] + tally[Status.WAITING],
+                overruled=sum(tallies[run][Category.PASSED_OVER, status] for status in APPLIED),
+                unsupported=unsupported,
+                lapsed=tally[Status.LAPSED] + tally[Status.AGED],
+            )
         )
-        decided = (tally[status] for status in (Status.ACCEPTED, Status.EDITED, Status.REJECTED, Status.UNDONE))
-        unsupported = sum(discarded.unsupported for discarded in filed.report.discarded)
-        overruled = sum(passed_over[status] for status in APPLIED)
-        numbers = (*decided, tally[Status.OPEN] + tally[Status.WAITING], overruled, unsupported)
-        records.append(Record(filed.path.stem, filed.report.lane or "none", *numbers))
     waiting = len(candidates.having(Status.WAITING))
     unfinished = [queue.queued(run) for run in queue.runs.find(None, "queued", "failed")]
     return Standing(due, unfinished, open_reports, waiting, space, records)

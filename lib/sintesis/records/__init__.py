@@ -71,6 +71,7 @@ class Fate(StrEnum):
     UNDONE = "undone"
     VANISHED = "vanished"
     REWORDED = "reworded"
+    EDITED = "edited"
 
 
 @dataclass(frozen=True)

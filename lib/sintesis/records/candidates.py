@@ -7,6 +7,7 @@ from enum import StrEnum
 from sintesis.records import Entry, Fate, StoreId
 from sintesis.records.changes import Edit
 from sintesis.records.notices import Notice, Words
+from sintesis.text.rewording import are_independent
 from sintesis.text.spans import Borrowed
 from sintesis.text.words import covers, fold, one_line, overlap, wording
 
@@ -46,7 +47,8 @@ class Status(StrEnum):
     EDITED = "edited"
     REJECTED = "rejected"
     UNDONE = "undone"
-    LAPSED = "lapsed"  # memory changed, so it no longer applies
+    LAPSED = "lapsed"  # memory changed, or something later overtook it
+    AGED = "aged"  # it stayed undecided for too long
 
 
 CARRIED_OVER = (Category.NEW, Category.STALE)  # the next weekly report takes these up while they are undecided
@@ -80,6 +82,14 @@ class Evidence:
 
 
 @dataclass(frozen=True)
+class Copy:
+    """Another entry that holds the same stale fact, and its whole text once that fact is changed."""
+
+    entry: Entry
+    text: str
+
+
+@dataclass(frozen=True)
 class Candidate:
     category: Category
     kind: Kind
@@ -94,6 +104,9 @@ class Candidate:
     warnings: list[Words] = field(default_factory=list)
     as_of: float = 0
     is_edited: bool = False
+    outdated: list[str] = field(default_factory=list)  # the facts of `old` that it says are no longer true
+    copies: list[Copy] = field(default_factory=list)
+    mentions: list[Entry] = field(default_factory=list)  # facts elsewhere that name the old value, and stay
     id: str = ""  # in its report, such as "B1"
     number: int | None = None  # in our database
 
@@ -119,6 +132,17 @@ class Candidate:
     def witnesses(self) -> list[Entry]:
         return [evidence.entry for evidence in self.evidence if evidence.entry]
 
+    @property
+    def is_housekeeping(self) -> bool:
+        """Whether it is rot or a demotion, which nothing that the person said calls for."""
+        return self.kind in (Kind.EXPIRED, Kind.SILENT, Kind.LOG, Kind.DUPLICATE, Kind.DEMOTION)
+
+    @property
+    def places(self) -> list[Copy]:
+        """Every entry that accepting it changes, with its text afterwards."""
+        own = [Copy(entry, self.text if entry is self.old else "") for entry in self.retired]
+        return [*own, *(Copy(twin, self.text) for twin in self.twins), *self.copies]
+
     def edits(self, text: str) -> list[Edit]:
         """What accepting it with this wording asks of the writer."""
         if self.kind is Kind.GRAVESTONE:
@@ -130,11 +154,12 @@ class Candidate:
             replace(edit, relies_on=kept_copy),
             *(replace(edit, store=entry.store, old=entry, text="") for entry in self.also),
             *(replace(edit, store=twin.store, old=twin, if_present=True) for twin in self.twins),
+            *(replace(edit, store=c.entry.store, old=c.entry, text=c.text, if_present=True) for c in self.copies),
         ]
 
     def added_to(self, store: StoreId) -> "Candidate":
         """As a new entry of that store, which retires nothing."""
-        return replace(self, store=store, old=None, also=[], twins=[], evidence=self.said)
+        return replace(self, store=store, old=None, also=[], twins=[], copies=[], evidence=self.said)
 
     def with_twins(self, entries: Sequence[Entry]) -> "Candidate":
         """An agent may copy an entry into another store, and leave that copy behind when the entry changes."""
@@ -148,17 +173,19 @@ class Candidate:
         return replace(self, twins=copies)
 
     def repeats(self, other: "Candidate") -> bool:
-        """Whether the other makes this one needless, beyond doubt."""
+        """Whether the other makes this one needless or impossible. Two may change different facts of one entry."""
         if not self.old:
             return bool(self.text and other.text) and covers(other.text, self.text)
-        ours = {entry.place for entry in (*self.retired, *self.twins)}
-        theirs = {entry.place for entry in (*other.retired, *other.twins)}
+        ours, theirs = ({copy.entry.place: copy for copy in each.places} for each in (self, other))
+        clashes = not all(
+            self.kind is not Kind.MERGE
+            and are_independent(ours[place].entry.text, ours[place].text, theirs[place].text)
+            for place in ours.keys() & theirs.keys()
+        )
         files = {entry.store for entry in other.retired if entry.is_file}
         # Of two entries that each speak against the other, one must stay.
-        mutual = ours & {entry.place for entry in other.witnesses} and theirs & {
-            entry.place for entry in self.witnesses
-        }
-        return bool(ours & theirs or mutual or self.store in files)
+        mutual = any(e.place in ours for e in other.witnesses) and any(e.place in theirs for e in self.witnesses)
+        return clashes or mutual or self.store in files
 
     def shares_quote(self, other: "Candidate") -> bool:
         return any(

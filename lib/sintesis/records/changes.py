@@ -6,7 +6,7 @@ from typing import Any, Literal
 from sintesis.records import Entry, Fate, StoreId
 from sintesis.records.notices import Words
 
-ChangeKind = Literal["ratify", "undo", "restore", "outside", "first"]
+ChangeKind = Literal["ratify", "add", "edit", "pin", "undo", "restore", "outside", "first"]
 
 
 @dataclass(frozen=True)
@@ -68,6 +68,15 @@ class Plan:
 
 
 @dataclass(frozen=True)
+class Pin:
+    """An entry that a change pinned or set free, known by the fingerprint of its text."""
+
+    store: StoreId
+    key: str
+    is_on: bool = True
+
+
+@dataclass(frozen=True)
 class Decision:
     candidate: int
     before: str
@@ -84,6 +93,7 @@ class Change:
     rewrites: list[Rewrite] = field(default_factory=list)
     decisions: list[Decision] = field(default_factory=list)
     trash: list[Rewrite] = field(default_factory=list)
+    pins: list[Pin] = field(default_factory=list)
     undoes: int | None = None
     purged: bool = False
     id: int = 0

@@ -1,13 +1,14 @@
 """What a report holds."""
 
 import shlex
+from collections import Counter
 from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
 from typing import Literal
 
 from sintesis.records import LaneName, Space, StoreId, TaskName
-from sintesis.records.candidates import Candidate, Category, Discarded
+from sintesis.records.candidates import Candidate, Category, Discarded, Kind
 from sintesis.records.notices import Words
 from sintesis.text.words import count
 
@@ -38,6 +39,7 @@ class Report:
     discarded: list[Discarded] = field(default_factory=list)
     warnings: list[Words] = field(default_factory=list)
     notes: list[Words] = field(default_factory=list)
+    lapsed: list[Discarded] = field(default_factory=list)
     lost: list[Lost] = field(default_factory=list)
     space: dict[StoreId, Space] = field(default_factory=dict)
     waiting: int = 0
@@ -55,8 +57,9 @@ class Report:
     @property
     def tally(self) -> str:
         if self.kind is TaskName.WEEKLY:
-            new, stale, passed_over = (len(self.of(Category(letter))) for letter in "ABC")
-            return f"{new} new, {stale} stale, {passed_over} not worth recording"
+            kinds = Counter("room" if c.kind is Kind.DEMOTION else c.category.value for c in self.candidates)
+            room = f", {kinds['room']} to make room" if kinds["room"] else ""
+            return f"{kinds['A']} new, {kinds['B']} stale, {kinds['C']} not worth recording{room}"
         kept = len(self.candidates) - len(self.decisions)
         proposed = f"{count(len(self.decisions), 'change')} proposed"
         return f"{proposed}, {count(kept, 'gravestone')} kept" if kept else proposed

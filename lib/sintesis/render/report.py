@@ -12,6 +12,7 @@ from sintesis.records.candidates import Candidate
 from sintesis.records.notices import Words
 from sintesis.records.report import Filed
 from sintesis.text.entry_file import DELIMITER
+from sintesis.text.facts import changed
 from sintesis.text.words import count, one_line, printable
 
 FORMAT = 1
@@ -31,9 +32,9 @@ def numbered(candidates: Sequence[Candidate]) -> list[Candidate]:
 def cost(candidate: Candidate, store: StoreId | None = None) -> int:
     """Characters that accepting it adds to a store, its own by default. Each entry brings a delimiter."""
     store = store or candidate.store
-    twins = [twin for twin in candidate.twins if twin.store == store]
-    added = [candidate.text] * ((candidate.store == store) + len(twins)) if candidate.text else []
-    gone = [entry.text for entry in (*candidate.retired, *twins) if entry.store == store]
+    places = [copy for copy in candidate.places if copy.entry.store == store]
+    new = [candidate.text] if candidate.store == store and not candidate.old else []
+    added, gone = filter(None, [*new, *(copy.text for copy in places)]), [copy.entry.text for copy in places]
     return sum(len(text) + len(DELIMITER) for text in added) - sum(len(text) + len(DELIMITER) for text in gone)
 
 
@@ -74,6 +75,7 @@ def render_report(filed: Filed, calendar: Calendar) -> str:
         keep_trailing_newline=True,
     )
     environment.filters |= {"text": as_text, "fenced": fenced, "day": day, "age": age, "cost": cost, "count": count}
+    environment.globals["changed"] = changed
     environment.filters["name"] = lambda store: as_text(store.name)
     return environment.get_template("report.md.j2").render(
         report=report,

@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlite_utils import Database
 
-from sintesis.records import Fate, StoreId
+from sintesis.records import Fate, StoreId, fingerprint
 from sintesis.records.changes import Change
 from sintesis.text.words import FILLERS, is_unspaced, stem, words
 
@@ -86,6 +86,21 @@ class Archive:
 
     def get(self, number: int) -> Archived | None:
         return next(iter(_records(self._table.rows_where("id = ?", [number]))), None)
+
+    def rewording(self, store: str, key: str, after: int) -> tuple[int, str, str] | None:
+        """The last change after that one by which we reworded the entry with this fingerprint, and both wordings."""
+        query = """SELECT change, text FROM archive JOIN changes ON changes.id = change
+                   WHERE store = ? AND change > ? AND kind IN ('ratify', 'edit') ORDER BY change DESC"""
+        for change, text in self._db.execute(query, [store, after]).fetchall():
+            if fingerprint(text) == key and (new := self.successor(change, store, text)):
+                return change, text, new
+        return None
+
+    def successor(self, change: int, store: str, text: str) -> str | None:
+        """What that change put in the text's place."""
+        query = """SELECT json_extract(value, '$.new') FROM changes, json_each(data, '$.steps')
+                   WHERE changes.id = ? AND json_extract(value, '$.store') = ? AND json_extract(value, '$.old') = ?"""
+        return next((new for (new,) in self._db.execute(query, [change, store, text])), None)
 
     def unmentioned(self) -> list[Archived]:
         """What others took out of memory, and no report has told of yet."""

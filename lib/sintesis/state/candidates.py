@@ -1,12 +1,12 @@
 """Candidates and their decisions. One that is carried over is one row, listed in several reports."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from sqlite_utils import Database
 
-from sintesis.records.candidates import Candidate, Category, Status
+from sintesis.records.candidates import Candidate, Status
 from sintesis.state.database import from_json, to_json
 
 
@@ -33,6 +33,15 @@ class Candidates:
         for candidate in candidates:
             self._table.update(candidate.number or 0, {"status": Status.LAPSED.value})
 
+    def lapse_by_age(self, candidates: Iterable[Candidate], as_of: float) -> None:
+        """The time is kept, in case the clock was wrong."""
+        for candidate in candidates:
+            self._table.update(candidate.number or 0, {"status": Status.AGED.value, "decided": as_of})
+
+    def reopen_aged_after(self, time: float) -> None:
+        listed = "CASE WHEN id IN (SELECT candidate FROM listings) THEN 'open' ELSE 'waiting' END"
+        self._db.execute(f"UPDATE candidates SET status = {listed} WHERE status = 'aged' AND decided > ?", [time])
+
     def status(self, candidate: Candidate) -> Status:
         return self.status_of(candidate.number)
 
@@ -50,11 +59,13 @@ class Candidates:
                     WHERE status IN ({_marks(statuses)}) ORDER BY listings.run DESC"""
         return [run for (run,) in self._db.execute(query, [*map(str, statuses)])]
 
-    def tally(self, run: int, *categories: Category) -> Counter[str]:
-        """How many candidates have each status, of those that this run was the first to propose."""
-        query = f"""SELECT status FROM candidates
-                    WHERE run = ? AND json_extract(data, '$.category') IN ({_marks(categories)})"""
-        return Counter(status for (status,) in self._db.execute(query, [run, *categories]))
+    def tallies(self) -> dict[int, Counter[tuple[str, str]]]:
+        """For each run, how many of the candidates that it was the first to propose have each category and status."""
+        query = "SELECT run, json_extract(data, '$.category'), status, count(*) FROM candidates GROUP BY 1, 2, 3"
+        tallies: dict[int, Counter[tuple[str, str]]] = defaultdict(Counter)
+        for run, category, status, number in self._db.execute(query):
+            tallies[run][category, status] = number
+        return tallies
 
 
 def _marks(values: Sequence[object]) -> str:

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from sqlite_utils import Database
 
-from sintesis.records import StoreId
-from sintesis.records.changes import Change, Step
+from sintesis.records import StoreId, fingerprint
+from sintesis.records.changes import Change, Pin, Step
 from sintesis.text import entry_file
 
 
@@ -35,7 +35,23 @@ class Ledger:
         rows = self._db.execute("SELECT text FROM entries WHERE store = ? AND went IS NULL ORDER BY id", [store])
         return [text for (text,) in rows]
 
+    def pinned(self) -> set[tuple[str, str]]:
+        """Each store with the fingerprint of a pinned text."""
+        return set(self._db.execute("SELECT store, key FROM pins"))
+
+    def chosen_since(self, time: float) -> set[tuple[str, str]]:
+        """The same for each entry that the person has accepted, written or brought back since then."""
+        query = """SELECT store, text FROM entries JOIN changes ON changes.id = came
+                   WHERE went IS NULL AND kind NOT IN ('first', 'outside') AND json_extract(data, '$.at') > ?"""
+        return {(store, fingerprint(text)) for store, text in self._db.execute(query, [time])}
+
     def follow(self, change: Change) -> None:
+        pinned = self.pinned()
+        reworded = (s for s in change.steps if s.old and s.new and (s.store, fingerprint(s.old)) in pinned)
+        for pin in (*(Pin(step.store, fingerprint(step.new or "")) for step in reworded), *change.pins):
+            self._db.execute("DELETE FROM pins WHERE store = ? AND key = ?", [pin.store, pin.key])
+            if pin.is_on:
+                self._db.execute("INSERT INTO pins VALUES (?, ?)", [pin.store, pin.key])
         # Of two identical copies, one may remain.
         remaining = {(r.store, text) for r in change.rewrites for text in entry_file.parse(r.after)}
         for step in change.steps:

@@ -70,3 +70,10 @@ def m004_prints_of_secrets(db: Database) -> None:
     db.table("print_key").insert({"key": os.urandom(32)})
     prints = Prints(db)
     prints.keep(prints.known().add(secrets_in(text for (text,) in db.execute("SELECT text FROM archive"))))
+
+
+@migrations()
+def m005_pins_and_indexes(db: Database) -> None:
+    db.table("pins").create({"store": str, "key": str}, pk=("store", "key"))
+    db.table("candidates").create_index(["status"])
+    db.table("listings").create_index(["candidate"])

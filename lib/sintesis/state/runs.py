@@ -91,6 +91,7 @@ class Material:
 
     digests: list[Digest] = field(default_factory=list)
     diary_to_merge: list[Entry] = field(default_factory=list)
+    undecided: list[int] = field(default_factory=list)  # the numbers of the earlier candidates, in the order shown
 
 
 class Runs:
@@ -144,6 +145,13 @@ class Runs:
 
     def report_names(self) -> set[str]:
         return {Path(file).stem for (file,) in self._db.execute("SELECT report_file FROM runs WHERE report_file != ''")}
+
+    def weeks(self) -> list[tuple[int, str, str, int]]:
+        """Each weekly report, oldest first: its run, name and lane, and how many proposals had no support."""
+        query = """SELECT id, report_file, json_extract(report, '$.lane'),
+                   (SELECT count(*) FROM json_each(report, '$.discarded') WHERE json_extract(value, '$.unsupported'))
+                   FROM runs WHERE kind = 'weekly' AND report IS NOT NULL ORDER BY id"""
+        return [(run, Path(file).stem, lane, number) for run, file, lane, number in self._db.execute(query)]
 
     def report_of(self, run: int) -> Filed:
         return self._filed("id = ?", run)[0]

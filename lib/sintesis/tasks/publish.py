@@ -11,15 +11,15 @@ from sintesis.errors import SintesisError
 from sintesis.places import Places
 from sintesis.records import TaskName
 from sintesis.records.calendar import Calendar
-from sintesis.records.candidates import CARRIED_OVER, Candidate, Category, Kind, Status
+from sintesis.records.candidates import CARRIED_OVER, Candidate, Category, Status
 from sintesis.records.notices import Notice, Words
 from sintesis.records.notices.caution import Caution
 from sintesis.records.report import Filed, Report, week_name
 from sintesis.render.report import numbered, render_report, space_after
-from sintesis.secrets.redact import MARK
 from sintesis.state.runs import Run
 from sintesis.state.state import State
 from sintesis.tasks.outcome import Outcome
+from sintesis.text.losses import keeps_some
 from sintesis.textfile import read_text, write_atomically
 from sintesis.writing.memory import Memory
 from sintesis.writing.plan import Planner
@@ -91,19 +91,15 @@ class Publisher:
 
     def _prepared(self, candidate: Candidate, run: Run) -> Candidate:
         warnings = candidate.warnings
-        is_cut = candidate.kind is Kind.FORGET and candidate.old  # the writer puts back a secret that a cut leaves
-        if why := self.planner.unwritable(
-            candidate.store, candidate.text.replace(MARK, "") if is_cut else candidate.text
-        ):
+        if why := self.planner.unwritable(candidate.store, candidate.text, candidate.old.text if candidate.old else ""):
             warnings = list(dict.fromkeys([*warnings, Caution.UNWRITABLE(why=why)]))
         return replace(candidate, as_of=candidate.as_of or run.as_of, warnings=warnings)
 
 
 def _cautions(shown: Sequence[Candidate], memory: Memory) -> list[Notice]:
     cautions = []
-    retired = {
-        entry.place for candidate in shown if candidate.category != Category.COMPACT for entry in candidate.retired
-    }
+    going = (c for c in shown if c.category != Category.COMPACT and not (c.old and keeps_some(c.old.text, c.text)))
+    retired = {entry.place for candidate in going for entry in candidate.retired}
     files = {file.store for file in memory.notes if file.place in retired}
     for entries in (memory.entries, memory.loaded):
         hit = sum(entry.place in retired or entry.store in files for entry in entries)

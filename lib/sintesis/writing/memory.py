@@ -8,7 +8,7 @@ from pathlib import Path
 from sintesis.agents.folder.notes import Note, file_key
 from sintesis.agents.store import Store
 from sintesis.agents.stores import Stores
-from sintesis.records import DAY, Entry, Space, StoreId
+from sintesis.records import DAY, Entry, Space, StoreId, fingerprint
 from sintesis.state.ledger import Ledger
 
 
@@ -42,12 +42,15 @@ def read_memory(stores: Stores, ledger: Ledger, folder: Path | None) -> Memory:
     noted = (life for life in ledger.lives(only_current=True) if life.seen <= time.time() + DAY)
     lives = {(life.store, life.text): life for life in noted}
     stored: dict[Entry, str] = {}
+    pinned = ledger.pinned()
 
     def dated(store: Store) -> list[Entry]:
         entries = []
         for entry, text in store.entries():
             if not entry.since and (life := lives.get((entry.store, text))):
                 entry = replace(entry, since=life.since, seen=life.since or life.seen)
+            if pinned and (entry.store, fingerprint(text)) in pinned:
+                entry = replace(entry, is_pinned=True)
             if not entry.store.is_note:
                 stored[entry] = text
             entries.append(entry)

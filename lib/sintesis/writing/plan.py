@@ -7,13 +7,15 @@ from dataclasses import dataclass, replace
 from sintesis.agents.store import Store
 from sintesis.agents.stores import Stores
 from sintesis.errors import SintesisError
-from sintesis.records import Fate, StoreId
+from sintesis.records import Entry, StoreId, fingerprint
 from sintesis.records.changes import Change, Edit, Plan, Step
 from sintesis.records.notices import Notice
 from sintesis.records.notices.writing import Writing
+from sintesis.secrets.marks import with_secrets
 from sintesis.secrets.redact import MARK
 from sintesis.secrets.redactor import Redactor
-from sintesis.text.cutting import statements
+from sintesis.state.journal import Journal
+from sintesis.text.rewording import carried
 from sintesis.text.words import one_line, printable
 
 
@@ -21,21 +23,32 @@ from sintesis.text.words import one_line, printable
 class Planner:
     stores: Stores
     redactor: Redactor
+    journal: Journal
 
-    def unwritable(self, store: StoreId, text: str) -> Notice | None:
-        """Why this text can't be an entry, if it can't."""
-        if MARK in text:
+    def unwritable(self, store: StoreId, text: str, old: str = "") -> Notice | None:
+        """Why this text can't be an entry, if it can't. A secret that stays from the `old` text is no obstacle."""
+        if MARK in with_secrets(text, old, old.replace(MARK, "*")):
             return Writing.MARKED(mark=MARK)
         if self.redactor(text) != text:
             return Writing.SECRET()
-        return Writing.CONTROL() if printable(text) != text else self.stores[store].vet(text)
+        return Writing.CONTROL() if printable(text) != text and printable(old) == old else self.stores[store].vet(text)
+
+    def reworded_since(self, entry: Entry) -> tuple[str, str] | None:
+        """For an entry that only our own changes have reworded: its stored text then, and now."""
+        key, first, change = entry.key, None, 0
+        while step := self.journal.archive.rewording(entry.store, key, after=change):
+            change, old, new = step
+            key, first = fingerprint(new), first or old
+            if self.stores[entry.store].find(replace(entry, key=key)):
+                return first, new
+        return None
 
     def plan(self, edits: Sequence[Edit], check_words: bool = True, check_room: bool = True) -> Plan:
         by_store: dict[Store, list[Edit]] = defaultdict(list)
         # What leaves goes first, to make room for what comes.
+        edits = _joined([self._on_stored_text(edit, check_words) for edit in edits])
         for edit in sorted(edits, key=lambda edit: edit.old is None):
-            by_store[self.stores[edit.store]].append(self._with_checked_words(edit) if check_words else edit)
-            self._require_entries(edit)
+            by_store[self.stores[edit.store]].append(edit)
         plans = [store.plan(its_edits) for store, its_edits in by_store.items()]
         order = {(edit.label, edit.store): position for position, edit in enumerate(edits)}
 
@@ -64,26 +77,54 @@ class Planner:
             parts[self.stores[step.store]].steps.append(step)
         return parts
 
-    def _require_entries(self, edit: Edit) -> None:
-        for entry in filter(None, [None if edit.if_present else edit.old, edit.relies_on]):
-            if self.stores[entry.store].find(entry) is None:
-                raise SintesisError(
-                    f"{edit.label}: this entry of {entry.store.name} has changed since the report: "
-                    f"“{one_line(entry.text, 200)}”. Nothing was changed.",
-                    f"Untick {edit.label} or reject it, and ratify the rest. "
-                    "The next report starts from memory as it is now.",
-                )
-
-    def _with_checked_words(self, edit: Edit) -> Edit:
-        """A report shows a cut entry redacted. Its sentences that stay are written as they were, secrets and all."""
-        text = new_words = edit.text
-        if edit.fate is Fate.FORGOTTEN and edit.old and MARK in text:
-            for stored in map(str.strip, statements(self.stores[edit.store].find(edit.old) or "")):
-                if MARK in (shown := self.redactor(stored)):
-                    text, new_words = text.replace(shown, stored, 1), new_words.replace(shown, "", 1)
-        if why := self.unwritable(edit.store, new_words):
+    def _on_stored_text(self, edit: Edit, check_words: bool) -> Edit:
+        """The edit with the entry's secrets back in its text, and on top of our changes to the entry's other facts."""
+        if check_words and (why := self.unwritable(edit.store, edit.text, edit.old.text if edit.old else "")):
+            how = f': edit the report, or run `sintesis ratify {edit.label} --text "…"`' if edit.label else ""
             raise SintesisError(
-                f"{edit.label} can't be written as it stands: {why}. Nothing was changed.",
-                f'Give it other words: edit the report, or run `sintesis ratify {edit.label} --text "…"`.',
+                f"{edit.label or 'That'} can't be written as it stands: {why}. Nothing was changed.",
+                f"Give it other words{how}.",
             )
-        return replace(edit, text=text)
+        if edit.relies_on and self.stores[edit.relies_on.store].find(edit.relies_on) is None:
+            raise _changed(edit, edit.relies_on)
+        if not edit.old:
+            return edit
+        stored = self.stores[edit.store].find(edit.old)
+        if texts := self.reworded_since(edit.old) if stored is None else (stored, stored):
+            text = with_secrets(edit.text, edit.old.text, texts[0])
+            if MARK in text and check_words and MARK not in texts[0]:
+                raise _changed(edit, edit.old)
+            if (current := carried(texts[0], text, texts[1])) is not None:
+                key = fingerprint(texts[1]) if stored is None else edit.old.key
+                return replace(edit, text=current, old=replace(edit.old, text=texts[1], key=key))
+        if edit.if_present:
+            return edit
+        raise _changed(edit, edit.old)
+
+
+def _joined(edits: Sequence[Edit]) -> list[Edit]:
+    """Edits to different facts of one entry become one."""
+    joined: list[Edit] = []
+    first_at: dict[object, int] = {}
+    for edit in edits:
+        position = first_at.setdefault((edit.old.place, edit.fate), len(joined)) if edit.old else len(joined)
+        first = joined[position] if position < len(joined) else None
+        if (
+            first
+            and edit.old
+            and first.text != edit.text
+            and (text := carried(edit.old.text, edit.text, first.text)) is not None
+        ):
+            label, quote = " ".join(dict.fromkeys([*first.label.split(), edit.label])), f"{first.quote} … {edit.quote}"
+            joined[position] = replace(first, text=text, label=label, quote=quote.strip(" …"))
+        else:
+            joined.append(edit)
+    return joined
+
+
+def _changed(edit: Edit, entry: Entry) -> SintesisError:
+    return SintesisError(
+        f"{edit.label}: this entry of {entry.store.name} has changed since the report: "
+        f"“{one_line(entry.text, 200)}”. Nothing was changed.",
+        f"Untick {edit.label} or reject it, and ratify the rest. The next report starts from memory as it is now.",
+    )

@@ -14,6 +14,8 @@ from sintesis.state.candidates import Candidates
 from sintesis.writing.plan import Planner
 from sintesis.writing.writer import Writer
 
+_OURS = ("ratify", "add", "edit", "pin", "restore", "undo")
+
 
 def undo(writer: Writer, candidates: Candidates, places: Places, number: int | None, dry_run: bool) -> Change:
     with writer.changing():
@@ -46,7 +48,7 @@ def undone(changes: Sequence[Change]) -> dict[int, int]:
 def _last(changes: Sequence[Change]) -> Change:
     """Our newest change that still stands, so that repeating `undo` goes further back; failing that, the last undo."""
     by = undone(changes)
-    ours = [change for change in changes if change.kind in ("ratify", "restore", "undo") and change.id not in by]
+    ours = [change for change in changes if change.kind in _OURS and change.id not in by]
     if not ours:
         raise SintesisError("There is no change to undo.", "`sintesis log` lists the changes, also those of others.")
     return _named(changes, ([change for change in ours if change.kind != "undo"] or ours)[-1].id)
@@ -88,7 +90,8 @@ def reversal(
         for decision in target.decisions
         if candidates.status_of(decision.candidate) == decision.after  # else it was decided anew since
     ]
-    return Change("undo", summary, steps, plan.rewrites, decisions, undoes=target.id)
+    pins = [replace(pin, is_on=not pin.is_on) for pin in target.pins]
+    return Change("undo", summary, steps, plan.rewrites, decisions, pins=pins, undoes=target.id)
 
 
 def _taken_back(decision: Decision) -> Decision:

@@ -22,6 +22,9 @@ class Refusal(Wording):
     NO_EVIDENCE = "it has no quote from you or from another entry, and no date in the entry has passed"
     NO_TEXT = "it has no text"
     SAME_TEXT = "its new text is the same as the old"
+    NOT_EDITS = 'its "edits" are not a list of old and new words'
+    BAD_EDIT = "its edit can't be made: {why}"
+    PINNED = "you pinned its entry"
     HELD = "{store} already holds it"
     ENTRY_CHANGED = "its entry has changed since the prompt was made"
     FORGOTTEN = "it is about a topic that you chose to forget"

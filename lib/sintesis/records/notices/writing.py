@@ -11,4 +11,5 @@ class Writing(Wording):
     BLOCKED = "{agent}'s scanner would hide it from the agent because of “{words}”"
     DEAD_LINK = "its link led nowhere"
     OVERRULED = "you overruled a C"
+    EDITED = "you edited it"
     RESTORED = "restored from the archive"

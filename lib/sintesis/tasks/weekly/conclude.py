@@ -1,29 +1,43 @@
 """The parts of a weekly report that don't come from the answer."""
 
 from dataclasses import replace
-from datetime import date
 
+from sintesis.deciding.copies import following
 from sintesis.deciding.service import Decisions
-from sintesis.deciding.sift import Settled
+from sintesis.deciding.sift import PLACES, Settled
 from sintesis.errors import SintesisError
 from sintesis.records import Fate
 from sintesis.records.candidates import Candidate, Category, Kind
 from sintesis.records.notices import Words
 from sintesis.records.notices.weekly import Weekly
 from sintesis.records.report import Lost
+from sintesis.render.report import space_after
 from sintesis.secrets.redactor import Redactor
 from sintesis.state.journal import Journal
-from sintesis.tasks.rot import demotions, find_rot
+from sintesis.tasks.demotions import Places, demotions
+from sintesis.text.rewording import carried
 from sintesis.text.words import one_line
 from sintesis.writing.memory import Memory
 
 
-def housekeeping(memory: Memory, known: Settled, today: date, said: str, others: list[Candidate]) -> list[Candidate]:
-    rot, _ = known.sift(find_rot(memory.entries, memory.notes, today, said), others)
-    taken = {entry.place for c in (*others, *rot, *known.rejected) for entry in (*c.retired, *c.witnesses)}
-    offered = {candidate.store for candidate in others if candidate.kind is Kind.DEMOTION}
-    free = [entry for entry in memory.loaded if entry.place not in taken and entry.store not in offered]
-    return rot + list(demotions(free, memory.space, said))
+def with_room(
+    shown: list[Candidate], waiting: list[Candidate], memory: Memory, known: Settled, cherished: Places, said: str
+) -> tuple[list[Candidate], list[Candidate]]:
+    """Where the additions wouldn't fit, demotions that make the room. The last candidates give way to them."""
+    taken = {copy.entry.place for c in (*shown, *waiting) for copy in c.places}
+    taken |= {entry.place for c in (*shown, *waiting) for entry in c.witnesses}
+    taken |= {entry.place for c in known.rejected if c.kind is Kind.DEMOTION for entry in c.retired}
+    free = [entry for entry in memory.loaded if entry.place not in taken]
+    room: list[Candidate] = []
+    for store, after in space_after(memory.space, shown).items():
+        if after.used > max(after.limit, memory.space[store].used):
+            # The writer lets a file that is over its limit already only shrink.
+            room += demotions(free, store, after.used - max(after.limit, memory.space[store].used - 1), cherished, said)
+    if len(shown) + len(room) <= PLACES:
+        return shown + room, waiting
+    *_, last = [c for c in shown if c.action == "none"][1:] or [c for c in shown if c.action != "none"]
+    waiting = waiting if last.action == "none" else [last, *waiting]
+    return with_room([c for c in shown if c is not last], waiting, memory, known, cherished, said)
 
 
 def lost(journal: Journal, redactor: Redactor) -> list[Lost]:
@@ -41,14 +55,23 @@ def with_edits(shown: list[Candidate], decisions: Decisions) -> list[Candidate]:
         choices = decisions.chooser().undecided()
     except SintesisError:  # a damaged report is for `ratify` to complain of, and must not hold up this one
         return shown
-    edits = {choice.candidate.number: choice.text for choice in choices if choice.text != choice.candidate.text}
-    return [replace(c, text=edits[c.number], is_edited=True, warnings=[]) if edits.get(c.number) else c for c in shown]
+    edits = {choice.candidate.number: choice for choice in choices if choice.text != choice.candidate.text}
+
+    def edited(candidate: Candidate) -> Candidate:
+        text: str | None = choice.text if (choice := edits.get(candidate.number)) else None
+        if text and choice and choice.candidate.old and candidate.old:
+            text = carried(choice.candidate.old.text, text, candidate.old.text)
+        if not text:
+            return candidate
+        return replace(candidate, text=text, copies=following(candidate, text), is_edited=True, warnings=[])
+
+    return list(map(edited, shown))
 
 
 def in_answer_order(shown: list[Candidate], proposed: list[Candidate]) -> list[Candidate]:
     """Ids follow the answer's order, whatever decided who got a place."""
     order = {(c.old, c.text, c.category): position for position, c in enumerate(proposed)}
-    return sorted(shown, key=lambda c: order.get((c.old, c.text, c.category), len(order)))
+    return sorted(shown, key=lambda c: (c.kind is Kind.DEMOTION, order.get((c.old, c.text, c.category), len(order))))
 
 
 def unfiltered(fresh: list[Candidate]) -> list[Words]:

@@ -7,19 +7,20 @@ from itertools import zip_longest
 
 from sintesis.agents.source import Source
 from sintesis.agents.stores import Stores
-from sintesis.deciding.sift import carry_over, share_places
+from sintesis.deciding.backlog import Backlog
+from sintesis.deciding.sift import share_places
 from sintesis.errors import SintesisError
 from sintesis.lanes import OpenLane
 from sintesis.records import FACTS, Check, TaskName
-from sintesis.records.candidates import CARRIED_OVER, Candidate, Status
+from sintesis.records.candidates import CARRIED_OVER, Candidate, Discarded, Evidence, Kind, Status
 from sintesis.records.notices.weekly import Weekly
 from sintesis.records.report import Report, week_name
 from sintesis.secrets.redactor import Redactor
 from sintesis.state.runs import Material, Run
 from sintesis.state.state import State
 from sintesis.tasks.doctor import insist
-from sintesis.tasks.entry_prompts import Checked
 from sintesis.tasks.outcome import Outcome
+from sintesis.tasks.rot import find_rot
 from sintesis.tasks.task import Round, Task
 from sintesis.tasks.weekly import conclude, diary
 from sintesis.tasks.weekly.gather import Gathered, gather
@@ -27,11 +28,18 @@ from sintesis.tasks.weekly.verify import Verifier
 from sintesis.tasks.weekly.window import Period, Week, next_period
 from sintesis.writing.memory import Memory
 
-_REJECTIONS_TOLD = 20
+_EARLIER_TOLD = 20  # rejected candidates in the prompt, and undecided ones
 
 
 @dataclass(frozen=True)
-class WeeklyTask(Task[Week, Checked[Candidate]]):
+class Answered:
+    proposed: list[Candidate]
+    unsupported: list[Discarded]
+    overtaken: dict[int, Evidence]  # by the number of an undecided candidate
+
+
+@dataclass(frozen=True)
+class WeeklyTask(Task[Week, Answered]):
     name = TaskName.WEEKLY
     suits_local_lane = True
 
@@ -66,52 +74,66 @@ class WeeklyTask(Task[Week, Checked[Candidate]]):
         settings = self.settings.diary
         paragraphs = sorted(memory.diary, key=lambda entry: entry.text) if settings.enabled else []
         older = diary.to_merge(paragraphs, settings.chars)
-        rejected = [c for c in self.state.candidates.having(Status.REJECTED) if c.category in CARRIED_OVER]
+        rejected, undecided = (
+            [
+                c
+                for c in self.state.candidates.having(*statuses)
+                if c.category in CARRIED_OVER and c.kind is not Kind.DEMOTION
+            ]
+            for statuses in ([Status.REJECTED], [Status.OPEN, Status.WAITING])
+        )
+        undecided = [candidate for candidate in undecided if candidate.said][-_EARLIER_TOLD:]
         context = {
             "space": memory.space,
             "left_out": len(week.shown.entries) < len(memory.entries),
             "facts_active": self.stores[FACTS].is_recommended,
-            "rejected": rejected[-_REJECTIONS_TOLD:],
+            "rejected": rejected[-_EARLIER_TOLD:],
+            "undecided": undecided,
             "forgotten": [forgetting.topic for forgetting in self.decisions.forgotten() if not forgetting.purge],
             "wants_diary": settings.enabled,
             "diary": paragraphs,
             "diary_to_merge": older,
             "merge_chars": settings.chars // 4,
         }
-        return run, Round(Material(week.digests, older), context)
+        return run, Round(Material(week.digests, older, [c.number or 0 for c in undecided]), context)
 
-    def verify(self, run: Run, material: Material) -> Checked[Candidate]:
+    def verify(self, run: Run, material: Material) -> Answered:
         """Each answer puts its best first, so several answers take turns."""
         if not run.parts:
-            return [], []
+            return Answered([], [], {})
         offered = [store.id for store in self.stores.of_agents if store.is_offered]
         verifier = Verifier(material.digests, offered, self.calendar.zone, self.settings.checks.model)
         checked = [verifier.verify(answer["candidates"]) for answer in run.answers]
-        passed = [
-            candidate for turn in zip_longest(*(passed for passed, _ in checked)) for candidate in turn if candidate
-        ]
-        return passed, [failed for _, discarded in checked for failed in discarded]
+        overtaken = (verifier.overtaken(answer.get("overtaken"), material.undecided) for answer in run.answers)
+        return Answered(
+            [candidate for turn in zip_longest(*(passed for passed, _ in checked)) for candidate in turn if candidate],
+            [failed for _, discarded in checked for failed in discarded],
+            {number: evidence for found in overtaken for number, evidence in found.items()},
+        )
 
-    def conclude(self, run: Run, material: Material, verified: Checked[Candidate]) -> Outcome:
+    def conclude(self, run: Run, material: Material, verified: Answered) -> Outcome:
         """Add what code finds by itself and what is still undecided, and write the report."""
-        proposed, unsupported = verified
         said = "\n".join(message.text for digest in material.digests for message in digest.messages)
         today, memory = self.calendar.day(run.as_of), self.read_memory(run.memory_dir)
         known = self.decisions.settled(memory)
-        fresh, sifted = known.sift(proposed)
-        fresh, carried, superseded = carry_over(fresh, self.decisions.still_applying(known, memory.space, run.as_of))
-        self.state.candidates.lapse(superseded)
-        housekeeping = conclude.housekeeping(memory, known, today, said, [*fresh, *carried])
+        backlog = Backlog(self.state.candidates, self.decisions.writer.planner, known, run.as_of)
+        fresh, sifted = known.sift(verified.proposed)
+        fresh, carried = backlog.carry_over(fresh, verified.overtaken)
+        rot = known.sift(find_rot(memory.entries, memory.notes, today, said), [*fresh, *carried])[0]
         lost = conclude.lost(self.state.journal, self.redactor)
-        if not (run.parts or housekeeping or any(not entry.reworded for entry in lost)):
+        if not (run.parts or rot or backlog.lapsed or any(not entry.reworded for entry in lost)):
             return self.publisher.close_quietly(run, *([Weekly.STILL_OPEN(candidates=len(carried))] if carried else []))
-        shown, waiting = share_places(fresh, carried, housekeeping)
-        shown = conclude.with_edits(conclude.in_answer_order(shown, proposed), self.decisions)
+        cherished = self.decisions.cherished(memory, run.as_of)
+        shown, waiting = conclude.with_room(*share_places(fresh, carried, rot), memory, known, cherished, said)
+        shown = conclude.in_answer_order(backlog.renew_demotions(shown), verified.proposed)
+        shown, lapsed = conclude.with_edits(shown, self.decisions), backlog.told([*shown, *waiting])
         if run.window and self.settings.diary.enabled:
             days = self.calendar.day(run.window.start), self.calendar.day(run.window.end)
             shown += diary.proposed(run.answers, days, memory.diary, material.diary_to_merge, known.forgotten, said)
         caveat = self.lane(run.lane).caveat() if run.lane else None
-        report = Report(self.name, week_name(today), today, run.lane, shown, unsupported + sifted)
+        report = Report(
+            self.name, week_name(today), today, run.lane, shown, verified.unsupported + sifted, lapsed=lapsed
+        )
         report = replace(report, warnings=conclude.unfiltered(fresh), notes=[caveat] if caveat else [], lost=lost)
         return self.publisher.publish(run, replace(report, space=memory.space), memory, waiting)
 
@@ -120,7 +142,8 @@ class WeeklyTask(Task[Week, Checked[Candidate]]):
         with self.decisions.writer.changing():
             last = self.state.runs.latest(self.name, "reported")
             memory = self.read_memory(self.settings.memory_dir or (last.memory_dir if last else None))
-            applying = self.decisions.still_applying(self.decisions.settled(memory), memory.space)
+            known, planner = self.decisions.settled(memory), self.decisions.writer.planner
+            applying = Backlog(self.state.candidates, planner, known, last.as_of).still_applying() if last else []
             shown, waiting = share_places(
                 [], [c for c in applying if self.state.candidates.status(c) is Status.WAITING], []
             )

@@ -11,6 +11,7 @@ from sintesis.records.notices import Words
 from sintesis.records.notices.doubt import Doubt
 from sintesis.records.notices.local import Local
 from sintesis.records.notices.refusal import Refusal
+from sintesis.tasks.edits import new_text, with_losses
 from sintesis.tasks.evidence import EvidenceCheck
 from sintesis.tasks.proposals import Item, check_each, checked_quote, entry_named, ref_of, text_of
 from sintesis.text.dates import ended_on, latest_passed
@@ -36,12 +37,25 @@ class Verifier:
         discarded = check_each(items, lambda item: passed.append(self._candidate(item)))
         return self._check.applied(passed), discarded
 
+    def overtaken(self, items: object, undecided: Sequence[int]) -> dict[int, Evidence]:
+        """The undecided candidates, by number, that the answer shows a later message to have overtaken."""
+        numbers, found = {f"p{position}": number for position, number in enumerate(undecided, 1)}, {}
+
+        def check(item: Item) -> None:
+            if (number := numbers.get(ref_of(item.get("proposal")))) and item.get("message"):
+                found[number] = self._cited(item, None)
+
+        check_each(items if isinstance(items, list) else [], check)
+        return found
+
     def _candidate(self, item: Item) -> Candidate:
         category, text = text_of(item, "category").upper(), text_of(item, "text")
         given = one_line(text_of(item, "reason"), 400)
         reason = _LOCAL_REASONS.get(given, given)
         if category == Category.STALE:
-            return self._stale(item, text, reason)
+            old = entry_named(item.get("entry"), self._entries)
+            text, edits = new_text(item, old)
+            return with_losses(self._stale(item, old, text, reason), edits)
         if category not in (Category.NEW, Category.PASSED_OVER):
             raise Refused(Refusal.UNKNOWN_CATEGORY())
         said = [evidence for evidence in self._evidence(item) if evidence.entry is None]
@@ -55,8 +69,7 @@ class Verifier:
             Category.NEW, Kind.NEW, self._store(text_of(item, "target")), text, reason=reason, evidence=said
         )
 
-    def _stale(self, item: Item, text: str, reason: Words) -> Candidate:
-        old = entry_named(item.get("entry"), self._entries)
+    def _stale(self, item: Item, old: Entry, text: str, reason: Words) -> Candidate:
         if fold(text) == fold(old.text):
             raise Refused(Refusal.SAME_TEXT())
         evidence = [found for found in self._evidence(item, old) if found.entry is not old]

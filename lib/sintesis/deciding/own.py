@@ -1,0 +1,103 @@
+"""`add`, `edit` and `pin`: the person's own changes. They need no report, and pass through the same writer."""
+
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from sintesis.errors import SintesisError, UsageError
+from sintesis.records import Entry, Fate, StoreId, fingerprint
+from sintesis.records.candidates import Status
+from sintesis.records.changes import Change, ChangeKind, Decision, Edit, Pin
+from sintesis.records.notices.writing import Writing
+from sintesis.state.candidates import Candidates
+from sintesis.text.facts import splice
+from sintesis.text.words import covers, find_quote, one_line, wording
+from sintesis.writing.memory import Memory, read_memory
+from sintesis.writing.summary import Changed, summarise
+from sintesis.writing.trash import trash_for
+from sintesis.writing.writer import Writer
+
+_LISTED = 5
+
+
+@dataclass(frozen=True)
+class OwnChanges:
+    """Each method returns None if memory was like that already."""
+
+    writer: Writer
+    candidates: Candidates
+    folder: Path | None
+
+    def add(self, text: str, target: str, dry_run: bool) -> Changed | None:
+        if not (text := text.strip()):
+            raise UsageError("Give the text of the new entry.")
+        memory, offered = self._memory(), [s.id for s in self.writer.planner.stores.of_agents if s.is_offered]
+        stores = {store.target: store for store in (*offered, *(file.store for file in memory.notes))}
+        if not (store := stores.get(target) or stores.get(target.lower())):
+            remedy = f"Give --target one of: {one_line(', '.join(stores), 300)}"
+            raise SintesisError(f"There is no target “{one_line(target, 40)}” that is in use.", remedy)
+        if any(entry.store == store and covers(entry.text, text) for entry in memory.entries):
+            return None
+        return self._write("add", [Edit("", store, text)], dry_run)
+
+    def edit(self, words: str, text: str | None, to: str | None, dry_run: bool) -> Changed | None:
+        """Put `text` in the entry's place, or `to` in the place of the words. Exact copies change with it."""
+        if (text is None) == (to is None):
+            raise UsageError("Give --to for those words alone, or --text for the whole entry.")
+        edits = []
+        for entry in self.find(words):
+            try:
+                new = (
+                    (text or "").strip()
+                    if to is None
+                    else splice(entry.text, [(find_quote(words, entry.text) or "", to)])
+                )
+            except ValueError as error:
+                raise SintesisError(f"That can't be edited: {error}.", "Give more words, or use --text.") from error
+            edits.append(Edit("", entry.store, new, entry, Fate.EDITED, Writing.EDITED()))
+        return self._write("edit", edits, dry_run)
+
+    def pin(self, words: str, is_on: bool, dry_run: bool) -> Changed | None:
+        """What code has proposed against the entry lapses with the same change."""
+        stores = self.writer.planner.stores
+        with self.writer.changing():
+            if not (entries := [entry for entry in self.find(words) if entry.is_pinned != is_on]):
+                return None
+            pins = [Pin(entry.store, fingerprint(stores[entry.store].find(entry) or ""), is_on) for entry in entries]
+            undecided = self.candidates.having(Status.OPEN, Status.WAITING) if is_on else []
+            places = {entry.place for entry in entries}
+            against = [c for c in undecided if c.is_housekeeping and any(e.place in places for e in c.retired)]
+            lapses = [Decision(c.number or 0, self.candidates.status(c), Status.LAPSED) for c in against]
+            summary = f"{'pin' if is_on else 'unpin'} “{one_line(entries[0].text, 80)}” in {entries[0].store.name}"
+            return self._apply(set(), lambda: Change("pin", summary, decisions=lapses, pins=pins), dry_run)
+
+    def find(self, words: str) -> list[Entry]:
+        """The one entry that holds the words, with any copies of it."""
+        if not words.strip():
+            raise UsageError("Give a few words of the entry.")
+        found = [entry for entry in self._memory().entries if find_quote(words, entry.text)]
+        found = [entry for entry in found if wording(entry.text) == wording(words)] or found
+        if not found:
+            remedy = "Give words that stand together in it. `sintesis digest` lists the entries."
+            raise SintesisError(f"No entry holds “{one_line(words, 80)}”. Nothing was changed.", remedy)
+        if len({wording(entry.text) for entry in found}) > 1:
+            listed = "".join(f"\n  {entry.store.name}: {one_line(entry.text, 100)}" for entry in found[:_LISTED])
+            problem = f"{len(found):,} entries hold “{one_line(words, 80)}”. Nothing was changed.{listed}"
+            raise SintesisError(problem, "Give more words of the one that you mean.")
+        return found
+
+    def _memory(self) -> Memory:
+        return read_memory(self.writer.planner.stores, self.writer.journal.ledger, self.folder)
+
+    def _write(self, kind: ChangeKind, edits: Sequence[Edit], dry_run: bool) -> Changed | None:
+        def planned() -> Change:
+            plan, summary = self.writer.planner.plan(edits), f"{kind} in {edits[0].store.name}"
+            trash = trash_for(plan.rewrites, plan.steps, summary, time.time())
+            return Change(kind, summary, plan.steps, plan.rewrites, trash=trash)
+
+        with self.writer.changing():
+            return self._apply({edit.store for edit in edits}, planned, dry_run) if planned().steps else None
+
+    def _apply(self, touches: set[StoreId], planned: Callable[[], Change], dry_run: bool) -> Changed:
+        return summarise(planned() if dry_run else self.writer.apply(touches, planned), self.writer.planner.stores)

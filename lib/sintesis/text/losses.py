@@ -1,0 +1,37 @@
+"""Of the facts that a new wording loses, telling those that it is about from those that only stood beside them."""
+
+from typing import NamedTuple
+
+from sintesis.text.dates import find_dates
+from sintesis.text.facts import changed, facts, lost, standalone
+from sintesis.text.words import stems
+
+
+class Losses(NamedTuple):
+    meant: list[str]
+    others: list[str]
+
+
+def losses(old: str, new: str, grounds: str, edits: int = 1, is_expiry: bool = False) -> Losses:
+    """`grounds` are the words that the change rests on. Each edit may be about one fact without their naming it."""
+    gone, said = lost(old, new), stems(grounds)
+    if len(gone) <= 1:
+        return Losses(gone, [])
+    if is_expiry:
+        meant = [piece for piece in gone if find_dates(piece)]
+    else:
+        pairs = changed(old, new)
+        written = stems(" ".join(after for _, after in pairs))
+
+        def nearness(piece: str) -> tuple[int, bool]:
+            is_replaced = any(after and stems(piece) & stems(before) for before, after in pairs)
+            return len(stems(piece) & (said | written)), is_replaced
+
+        nearest = [piece for piece in sorted(gone, key=nearness, reverse=True) if any(nearness(piece))]
+        meant = gone if edits >= len(gone) else nearest[:edits]
+    return Losses(meant, [piece for piece in gone if piece not in meant])
+
+
+def keeps_some(old: str, new: str) -> bool:
+    """Whether the new wording holds any fact of the old one, whole."""
+    return bool(new) and any(not lost(standalone(old, fact), new) for fact in facts(old))
