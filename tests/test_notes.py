@@ -1,7 +1,7 @@
 import pytest
 
 from sintesis.agents.folder.notes import Note
-from sintesis.text.cutting import cut
+from sintesis.text.facts import facts, without
 
 
 @pytest.mark.parametrize(
@@ -29,4 +29,4 @@ def test_headings_items_rows_and_code_are_blocks_without_blank_lines_between_the
 
 def test_a_line_that_opens_with_inline_code_is_cut_by_the_sentence():
     text = "```make``` builds it. The beehive is due."
-    assert cut(text, lambda sentence: "beehive" in sentence) == "```make``` builds it."
+    assert without(text, facts(text)[1:]) == "```make``` builds it."

@@ -11,12 +11,12 @@ TOPIC = "beehive sensor"
 
 
 def in_entry(text, topic=TOPIC):
-    return Search(Topic(topic), [], {}, True).find({Entry(MEMORY, text, fingerprint(text)): text})
+    return Search(Topic(topic), [], {}).find({Entry(MEMORY, text, fingerprint(text)): text})
 
 
 def in_file(name, content):
     note = Note(StoreId(f"/notes/{name}"), content)
-    return Search(Topic(TOPIC), [], {note.entry(): note}, True).find({})
+    return Search(Topic(TOPIC), [], {note.entry(): note}).find({})
 
 
 @pytest.mark.parametrize(
@@ -68,7 +68,7 @@ def test_what_shares_an_entry_with_the_topic_stays(text, rest):
 
 def test_a_sentence_that_joins_the_topic_to_something_else_carries_a_warning():
     [candidate] = in_entry("Builds a beehive sensor and teaches piano.")
-    assert "other things" in str(candidate.warnings[0])
+    assert "“teaches piano”" in str(candidate.warnings[0])
 
 
 def test_a_topic_that_is_itself_about_lessons_is_no_gravestone():

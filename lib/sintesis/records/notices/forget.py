@@ -7,6 +7,12 @@ class Forget(Wording):
     WHOLE_FILE = "The whole file is about it."
     WHOLE_ENTRY = "Each of its sentences speaks of the topic."
     MENTION = "It only mentions the topic, so the rest stays."
+    ABOUT = "It is about the topic."
+    GOES_TOO = "This would go too, and may tell of other things: {facts}. To keep a part, accept it with --text."
+    STRANDED = "The entry would lose its opening. See that this still makes sense without it: “{fact}”"
+    NARROWED = "Nothing in memory has all of “{request}”, so this is about “{topic}”."
+    SUBFOLDERS = "These subfolders were not read: {names}. To search one, name it with --memory-dir."
+    LEFT = "{store} still names the topic where a cut would break it. Change that by hand: “{text}”"
     JUDGED = "{reason} The model judged so; the topic's own words are not in it."
     SAYS_MORE = "A sentence that goes may tell of other things too. To keep a part, accept it with --text."
     SILENT_ENTRIES = (

@@ -2,108 +2,64 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import partial
-from typing import Any
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 
-from sintesis.agents.folder.notes import (
-    INDEX_LINE,
-    Block,
-    Note,
-    indexed_name,
-    is_link_list,
-    linked_names,
-    without_links,
-)
-from sintesis.records import Entry, StoreId
-from sintesis.records.candidates import Candidate, Category, Discarded, Kind, Refused
+from sintesis.agents.folder.notes import INDEX_LINE, Block, Note, indexed_name, linked_names
+from sintesis.records import Entry
+from sintesis.records.candidates import Candidate, Category, Kind
 from sintesis.records.notices import Words
 from sintesis.records.notices.forget import Forget
-from sintesis.records.notices.refusal import Refusal
 from sintesis.secrets.redact import redact
-from sintesis.tasks.proposals import Item, check_each, checked_quote, entry_named, text_of
-from sintesis.text.cutting import cut, lead_of, statements, without_items
-from sintesis.text.topic import Topic, is_gravestone
-from sintesis.text.words import fold, one_line
+from sintesis.tasks.forget.cuts import Cut, cut_entry, cut_heading, cut_summary, cut_whole
+from sintesis.tasks.forget.judgements import ABOUT, LESSON, MENTIONS, Judgement, Verdicts
+from sintesis.tasks.forget.sections import Change, grouped, holders, introduces, is_row, lets_go
+from sintesis.tasks.forget.subject import Subject
+from sintesis.text.facts import facts
+from sintesis.text.topic import Topic
+from sintesis.text.words import one_line
 
-ABOUT, MENTIONS, LESSON = "about", "mentions", "lesson"
-
-
-@dataclass(frozen=True)
-class Judgement:
-    entry: Entry
-    verdict: str
-    quote: str
-
-
-def read_judgements(items: Sequence[Any], entries: Mapping[str, Entry]) -> tuple[list[Judgement], list[Discarded]]:
-    judgements = []
-
-    def check(item: Item) -> None:
-        entry, verdict = entry_named(item.get("entry"), entries), text_of(item, "verdict").lower()
-        if verdict not in (ABOUT, MENTIONS, LESSON):
-            raise Refused(Refusal.UNKNOWN_VERDICT())
-        judgements.append(Judgement(entry, verdict, checked_quote(item, entry.text, entry.ref, whole_is_enough=True)))
-
-    return judgements, check_each(items, check, Category.FORGET)
+_MOST_NAMED = 12
+_NAMED_CHARS = 120
 
 
 class Search:
-    """A secret is cut from gravestones too, so `spare_lessons` is off for a purge."""
+    """Turns the mentions of one topic, and a model's judgements, into candidates."""
 
-    def __init__(
-        self, topic: Topic, judgements: Sequence[Judgement], notes: Mapping[Entry, Note], spare_lessons: bool
-    ) -> None:
+    def __init__(self, topic: Topic, judgements: Sequence[Judgement], notes: Mapping[Entry, Note]) -> None:
+        self.left: list[Words] = []  # a warning for each mention that `find` could not cut
         self._topic = topic
+        self._subject = Subject(topic)
+        self._verdicts = Verdicts(judgements)
         self._notes = notes
-        self._spare_lessons = spare_lessons
         self._files = {file.store: file for file in notes}
-        self._judged = {judgement.entry.store for judgement in judgements}
-        self._verdicts: dict[tuple[StoreId, str], str] = {}
-        self._quotes: dict[tuple[StoreId, str], list[str]] = defaultdict(list)
-        # Of two verdicts on one entry, the one that keeps more counts.
-        for judgement in sorted(judgements, key=lambda each: (ABOUT, MENTIONS, LESSON).index(each.verdict)):
-            self._verdicts[judgement.entry.place] = judgement.verdict
-            self._quotes[judgement.entry.place].append(fold(judgement.quote).strip(" ."))
         index = (INDEX_LINE.match(block.text) for note in notes.values() if note.is_index for block in note.blocks)
         self._listed = {indexed_name(line[0]): line for line in index if line}
-        self._staying: set[str] = set()
         self._gravestones: set[str] = set()
 
     def find(self, entries: Mapping[Entry, str]) -> list[Candidate]:
         """`entries` are those outside the folder, with their text as stored."""
-        found = [candidate for entry, text in entries.items() if (candidate := self._in_entry(entry, text))]
-        doomed = {file: note for file, note in self._notes.items() if self._goes_whole(file, note)}
+        found = [candidate for entry, text in entries.items() for candidate in self._in_entry(entry, text)]
+        named = {file for file, note in self._notes.items() if self._may_speak(note)}
+        doomed = {file: note for file, note in self._notes.items() if file in named and self._goes_whole(file, note)}
         staying = {file: note for file, note in self._notes.items() if file not in doomed}
-        self._staying = {name for note in staying.values() for name in note.names}
-        gone = {name: file for file, note in doomed.items() for name in note.names - self._staying}
+        self._subject = replace(self._subject, staying={name for note in staying.values() for name in note.names})
+        gone = {name: file for file, note in doomed.items() for name in note.names.difference(self._subject.staying)}
         links: dict[Entry, list[Entry]] = defaultdict(list)
         for file, note in sorted(staying.items(), key=lambda pair: pair[1].is_index):
             dead = note.dead_links(gone)
             for block, _ in dead:
                 for target in {gone[name] for name in linked_names(block.text) if name in gone}:
                     links[target].append(note.entry(block))
-            if dead or note.store in self._judged or self._topic.is_in(note.searchable):
-                found += self._in_note(file, note, gone)
-        files = [replace(self._file_removal(note), links=links[file]) for file, note in doomed.items()]
-        return files + found
+            if dead or file in named:
+                found += self._in_note(file, note, gone, {block for block, rest in dead if not rest})
+        return [replace(self._file_removal(note), links=links[file]) for file, note in doomed.items()] + found
 
-    def _speaks(self, entry: Entry, text: str) -> bool:
-        """A link to a file that stays says nothing, whatever that file is called. Lists of links are cleaned apart."""
-        if self._topic.is_in(text):
-            is_secret = not self._spare_lessons
-            return not is_link_list(text) and (is_secret or self._topic.is_in(without_links(text, self._staying)))
-        file = self._files.get(entry.store, entry)
-        quotes = [*self._quotes.get(entry.place, ()), *self._quotes.get(file.place, ())]
-        folded = fold(text) if quotes else ""
-        return any(quote in folded or (len(folded) > 20 and folded.strip(" .;") in quote) for quote in quotes)
+    def _subject_in(self, entry: Entry) -> Subject:
+        return replace(self._subject, quotes=self._verdicts.quotes(entry, self._files.get(entry.store, entry)))
 
-    def _is_item(self, entry: Entry, item: str) -> bool:
-        return self._topic.is_all_of(item) or any(fold(item).endswith(q) for q in self._quotes.get(entry.place, ()))
-
-    def _is_lesson(self, place: tuple[StoreId, str], text: str) -> bool:
-        return self._spare_lessons and (self._verdicts.get(place) == LESSON or is_gravestone(text, self._topic.name))
+    def _is_lesson(self, entry: Entry, text: str) -> bool:
+        return self._verdicts.on(entry) == LESSON or self._subject.is_lesson(text)
 
     def _labels(self, note: Note) -> tuple[list[str], list[str]]:
         """What a file is called, and how it is summed up, by itself and by the index."""
@@ -111,149 +67,180 @@ class Search:
         titles = [note.file_name.removesuffix(".md"), note.fields.get("name", ""), *(line["title"] for line in lines)]
         return titles, [note.fields.get("description", ""), *(line["hook"] for line in lines)]
 
-    def _is_lesson_file(self, file: Entry, note: Note) -> bool:
-        is_feedback = self._spare_lessons and note.fields.get("type", "").lower() in ("feedback", "lesson")
+    def _may_speak(self, note: Note) -> bool:
         titles, summaries = self._labels(note)
-        return not note.is_index and (is_feedback or self._is_lesson(file.place, ". ".join(titles + summaries)))
+        return note.store in self._verdicts.stores or any(
+            map(self._topic.is_in, [note.searchable, *titles, *summaries])
+        )
+
+    def _is_lesson_file(self, file: Entry, note: Note) -> bool:
+        is_feedback = note.fields.get("type", "").lower() in ("feedback", "lesson")
+        titles, summaries = self._labels(note)
+        return not note.is_index and (is_feedback or any(self._is_lesson(file, text) for text in titles + summaries))
 
     def _is_its_file(self, file: Entry, note: Note) -> bool:
         """It is named or judged for the topic, or holds nothing else; and no label sets another subject beside it."""
         titles, summaries = self._labels(note)
-        verdict, named = self._verdicts.get(file.place), list(filter(self._topic.is_in, titles))
-        if note.is_index or verdict == MENTIONS or not (verdict or named or any(map(self._topic.is_in, summaries))):
+        verdict, named = self._verdicts.on(file), list(filter(self._topic.is_in, titles))
+        headings = [block.text.lstrip("# ") for block in note.blocks[:1] if block.heading_level]
+        if note.is_index or verdict == MENTIONS or not all(map(self._topic.is_title, named)):
             return False
-        summaries += [block.text.lstrip("# ") for block in note.blocks[:1] if block.heading_level]
-        if not all(map(self._topic.is_title, named)) or any(map(self._topic.is_listed_in, summaries)):
+        if any(map(self._topic.is_listed_in, summaries + headings)):
             return False
-        if verdict or named:
+        if verdict or named or any(map(self._subject.is_summed_up_by, summaries)):
             return True
-        removed = {c.old.key for c in self._in_blocks(note, {}, False) if c.old and _goes(c) and not c.warnings}
-        return all(block.heading_level or block.key in removed for block in note.blocks)
+        changes = grouped(note, self._cuts(note, {}, False), ())
+        going = {block for change in changes if not change.cut.rest for block in (change.block, *change.also)}
+        return bool(going) and all(block in going or not facts(block.text) for block in note.blocks)
 
     def _goes_whole(self, file: Entry, note: Note) -> bool:
-        if not self._is_its_file(file, note) or self._is_lesson_file(file, note):
+        if self._is_lesson_file(file, note) or not self._is_its_file(file, note):
             return False
-        return not any(self._is_lesson((note.store, block.key), block.text) for block in note.blocks)
+        return not any(cut.is_lesson for cut in self._cuts(note, {}, True).values())
 
     def _file_removal(self, note: Note) -> Candidate:
         """The report shows only how a file begins, so it points to what could be about something else."""
-        prose = [block for block in note.blocks if not block.heading_level]
+        prose = [block for block in note.blocks if facts(block.text)]
         silent = [block for block in prose if not self._topic.is_in(block.text)]
         warnings: list[Words] = [
-            Forget.SILENT_ENTRIES(silent=len(silent), entries=len(prose), text=one_line(redact(block.text), 120))
+            Forget.SILENT_ENTRIES(silent=len(silent), entries=len(prose), text=_shown(block.text))
             for block in silent[-1:]
         ]
-        reason = (
-            Forget.WHOLE_FILE() if self._topic.is_in(note.searchable) else Forget.JUDGED(reason=Forget.WHOLE_FILE())
-        )
-        return Candidate(Category.FORGET, Kind.FORGET, note.store, old=note.entry(), reason=reason, warnings=warnings)
+        others = [] if silent else [other for block in prose for other in cut_entry(block.text, self._subject).others]
+        reason = Forget.WHOLE_FILE()
+        if note.store in self._verdicts.stores and not self._topic.is_in(note.searchable):
+            reason = Forget.JUDGED(reason=reason)
+        removal = Candidate(Category.FORGET, Kind.FORGET, note.store, old=note.entry(), reason=reason)
+        return replace(removal, warnings=warnings + _goes_too(others))
 
-    def _in_entry(self, entry: Entry, text: str, is_about: bool = False) -> Candidate | None:
-        verdict = self._verdicts.get(entry.place)
-        if not (is_about or verdict or self._speaks(entry, text)):
-            return None
-        if self._is_lesson(entry.place, text):
-            return _gravestone(entry)
-        is_about = verdict == ABOUT or (is_about and verdict != MENTIONS)
-        rest = "" if is_about else cut(text, partial(self._speaks, entry), partial(self._is_item, entry))
-        change = self._change(entry, text, rest)
-        said = filter(self._topic.is_in, statements(text))
-        if change and not (rest or is_about) and (verdict or not all(map(self._topic.is_title, said))):
-            return replace(change, warnings=[Forget.SAYS_MORE()])
-        return change
+    def _in_entry(self, entry: Entry, text: str) -> list[Candidate]:
+        cut = self._cut(entry, text)
+        if cut.is_lesson:
+            return [_gravestone(entry)]
+        self._note_left(entry, cut.rest)
+        return [self._candidate(entry, text, cut)] if cut.rest != text else []
 
-    def _in_note(self, file: Entry, note: Note, gone: Mapping[str, Entry]) -> list[Candidate]:
+    def _cut(self, entry: Entry, text: str) -> Cut:
+        verdict, subject = self._verdicts.on(entry), self._subject_in(entry)
+        if not (verdict or subject.is_in(text)):
+            return Cut(text)
+        if verdict == LESSON or (verdict == ABOUT and subject.is_lesson(text)):
+            return Cut(text, is_lesson=True)
+        return cut_whole(text, subject) if verdict == ABOUT else cut_entry(text, subject)
+
+    def _in_note(self, file: Entry, note: Note, gone: Collection[str], unlinked: set[Block]) -> list[Candidate]:
         """What leaves one file altogether, and beyond doubt, is one candidate."""
         if self._is_lesson_file(file, note):
             self._gravestones |= note.names
             return [_gravestone(note.entry())]
         is_its_file = self._is_its_file(file, note)  # then only a lesson inside has saved it
-        found = list(self._in_blocks(note, gone, is_its_file))
+        cuts = self._cuts(note, gone, is_its_file)
+        changes = grouped(note, cuts, unlinked)
         if is_its_file:
             self._gravestones |= note.names
         else:
-            found += filter(None, (self._in_field(note, block) for block in note.head))
-        removals = [candidate for candidate in found if _goes(candidate) and not candidate.warnings]
-        also = [entry for candidate in removals[1:] for entry in candidate.retired]
-        return [replace(first, also=also) for first in removals[:1]] + [c for c in found if not _goes(c) or c.warnings]
+            self._note_all_left(note, changes, unlinked | {block for block, cut in cuts.items() if cut.is_lesson})
+            fields = ((block, self._in_field(note, block)) for block in note.head)
+            changes += [Change(block, cut, []) for block, cut in fields if cut.rest != block.text]
+        found = [
+            replace(self._candidate(note.entry(block), block.text, cut), also=list(map(note.entry, also)))
+            for block, cut, also in changes
+        ]
+        sure = [candidate for candidate in found if not candidate.text and not candidate.warnings]
+        also = [entry for candidate in sure for entry in candidate.retired][1:]
+        lessons = (
+            block for block, cut in cuts.items() if cut.is_lesson and facts(block.text) and not introduces(block.text)
+        )
+        return [
+            *(replace(first, also=also) for first in sure[:1]),
+            *(candidate for candidate in found if candidate.text or candidate.warnings),
+            *(_gravestone(note.entry(block)) for block in lessons),
+        ]
 
-    def _in_blocks(self, note: Note, gone: Mapping[str, Entry], is_its_file: bool) -> Iterator[Candidate]:
-        """A block shares the fate of the heading or item that holds it, and that stays while anything under it does."""
-        found: dict[Block, Candidate | None] = {}
+    def _cuts(self, note: Note, gone: Collection[str], is_its_file: bool) -> dict[Block, Cut]:
+        """A block shares the fate of the heading, item or introduction that holds it."""
+        cuts: dict[Block, Cut] = {}
         lessons: set[Block | None] = set()
         belonging: set[Block | None] = {None} if is_its_file else set()
-        for block, parent in note.parents.items():
+        parents = holders(note)
+        holding = set(parents.values())
+        reasons = {parent: block.text for block, parent in reversed(parents.items()) if block.is_paragraph}
+        for block, parent in parents.items():
             entry, is_about = note.entry(block), parent in belonging
-            if parent in lessons or self._is_lesson(entry.place, block.text):
-                lessons.add(block)
-                is_named = is_about or entry.place in self._verdicts or self._speaks(entry, block.text)
-                is_prose = not block.heading_level and indexed_name(block.text) is None
-                found[block] = _gravestone(entry) if is_named and is_prose else None
-            elif note.is_index and INDEX_LINE.match(block.text):
-                found[block] = None if indexed_name(block.text) in gone else self._in_index_line(entry, block.text)
-            elif block.heading_level and not is_about:
-                found[block] = self._in_heading(entry, block.text)
+            subject, story = self._subject_in(entry), f"{block.text} {reasons.get(block, '')[:12]}"
+            has_lesson = self._is_lesson(entry, story if block.is_paragraph else block.text)
+            if note.is_index and INDEX_LINE.match(block.text):
+                is_kept = indexed_name(block.text) in gone or has_lesson or parent in lessons
+                cut = Cut(block.text) if is_kept else self._in_index_line(block.text, subject)
+            elif parent in lessons or (has_lesson and (is_about or not subject.is_lesson(block.text))):
+                cut = Cut(block.text, is_lesson=is_about or bool(self._verdicts.on(entry)) or subject.is_in(block.text))
+            elif is_about and self._verdicts.on(entry) != MENTIONS:
+                is_silent = not is_its_file and facts(block.text) and not subject.is_in(block.text)
+                cut = Cut("", [block.text.strip()] if is_silent else [])
+            elif block.heading_level:
+                is_title = self._verdicts.on(entry) == ABOUT
+                cut = Cut(block.text) if has_lesson else Cut("") if is_title else cut_heading(block.text, subject)
+            elif is_row(block) and block in holding:
+                cut = Cut(block.text)  # one column may be the topic's, and a table needs its header
             else:
-                found[block] = self._in_entry(entry, block.text, is_about)
-            is_certain = (candidate := found[block]) and _goes(candidate) and not candidate.warnings
-            if (is_certain or is_about) and not note.is_index:
+                cut = self._cut(entry, block.text)
+            cuts[block] = cut
+            if parent in lessons or (has_lesson and cut.rest == block.text):
+                lessons.add(block)
+            if is_about or lets_go(block, cut.rest):
                 belonging.add(block)
-        for block, parent in reversed(note.parents.items()):
-            if parent and _goes(found[parent]) and not _goes(found[block]) and indexed_name(block.text) not in gone:
-                found[parent] = None
-        return filter(None, found.values())
+        return cuts
 
-    def _in_heading(self, entry: Entry, text: str) -> Candidate | None:
-        lead = lead_of(text)
-        title = text.removeprefix(lead)
-        is_about = self._topic.is_title(title) or self._verdicts.get(entry.place) == ABOUT
-        rest = "" if is_about else self._without_topic(entry, title) or title
-        return self._change(entry, text, rest and lead + rest)
-
-    def _in_index_line(self, entry: Entry, text: str) -> Candidate | None:
+    def _in_index_line(self, text: str, subject: Subject) -> Cut:
         """The line of a file that stays keeps its link."""
         line, name = INDEX_LINE.match(text), indexed_name(text)
         if not line or name in self._gravestones:
-            return None
-        if name not in self._staying and self._topic.is_title(line["title"]):
-            return self._change(entry, text, "")
-        title, hook = self._without_topic(entry, line["title"]), self._without_topic(entry, line["hook"])
+            return Cut(text)
+        if name not in subject.staying and self._topic.is_title(line["title"]):
+            return Cut("")
+        title, hook = cut_summary(line["title"], subject).rest, cut_summary(line["hook"], subject)
         link = text[: line.start("title")] + (title or line["title"]) + text[line.end("title") : line.start("dash")]
-        has_lost_its_hook = line["hook"] and not hook
-        return self._change(entry, text, link if has_lost_its_hook else link + line["dash"] + hook)
+        return hook._replace(rest=link if line["hook"] and not hook.rest else link + line["dash"] + hook.rest)
 
-    def _in_field(self, note: Note, block: Block) -> Candidate | None:
-        """Links rely on `name`, so fields other than the description are touched only for a secret."""
-        entry, summary = note.entry(block), note.fields.get("description", "").strip()
-        if not block.text.startswith("description:"):
-            return None if self._spare_lessons else self._change(entry, block.text, block.text)
-        if (rest := self._without_topic(entry, summary)) == summary:
-            return None
+    def _in_field(self, note: Note, block: Block) -> Cut:
+        """Links rely on `name`, so only the description is cut. The name stands in for one that goes whole."""
+        summary, subject = note.fields.get("description", "").strip(), self._subject_in(note.entry(block))
+        if not block.text.startswith("description:") or (cut := cut_summary(summary, subject)).rest == summary:
+            return Cut(block.text)
+        rest = cut.rest or cut_summary(note.fields.get("name", ""), subject).rest
         key, _, value = block.text.partition(":")
-        if rest[:1].isalnum() and summary in value:
-            return self._change(entry, block.text, f"{key}:{value.replace(summary, rest)}")
-        return self._change(entry, block.text, f"{key}: {json.dumps(rest, ensure_ascii=False)}")
+        is_plain = rest[:1].isalnum() and summary in value
+        value = value.replace(summary, rest) if is_plain else f" {json.dumps(rest, ensure_ascii=False)}"
+        return cut._replace(rest=f"{key}:{value}")
 
-    def _without_topic(self, entry: Entry, label: str) -> str:
-        """A title or summary is a list more often than a sentence."""
-        speaks = partial(self._speaks, entry)
-        if not speaks(label):
-            return label
-        return without_items(label, speaks) if ". " not in label else cut(label, speaks, lambda _: True)
+    def _note_all_left(self, note: Note, changes: Sequence[Change], settled: set[Block]) -> None:
+        rests = {block: cut.rest for block, cut, _ in changes}
+        gone = settled.union(*(change.also for change in changes))
+        for block in note.blocks:
+            if block not in gone and not indexed_name(block.text):
+                self._note_left(note.entry(block), rests.get(block, block.text))
 
-    def _change(self, entry: Entry, text: str, rest: str) -> Candidate | None:
-        if not self._spare_lessons:  # a secret may hold a full stop, and so lie in no one sentence
-            rest = "\n".join(line for line in rest.split("\n") if not self._topic.is_in(line))
-        if rest == text:
-            return None
-        reason = Forget.MENTION() if rest else Forget.WHOLE_ENTRY()
-        if entry.store in self._judged and not self._topic.is_in(text):
+    def _note_left(self, entry: Entry, rest: str) -> None:
+        for line in list(filter(self._subject.is_in, rest.split("\n")))[:1]:
+            self.left.append(Forget.LEFT(store=entry.store.name, text=_shown(line)))
+
+    def _candidate(self, entry: Entry, text: str, cut: Cut) -> Candidate:
+        reason = Forget.MENTION() if cut.rest else Forget.ABOUT()
+        if entry.store in self._verdicts.stores and not self._topic.is_in(text):
             reason = Forget.JUDGED(reason=reason)
-        return Candidate(Category.FORGET, Kind.FORGET, entry.store, redact(rest), entry, reason)
+        change = Candidate(Category.FORGET, Kind.FORGET, entry.store, redact(cut.rest), entry, reason)
+        stranded = [Forget.STRANDED(fact=_shown(cut.stranded))] if cut.stranded and cut.rest else []
+        return replace(change, warnings=[*_goes_too(cut.others), *stranded])
 
 
-def _goes(candidate: Candidate | None) -> bool:
-    return candidate is not None and candidate.action == "remove"
+def _goes_too(others: Sequence[str]) -> list[Words]:
+    named = [f"“{_shown(other)}”" for other in others[:_MOST_NAMED]]
+    more = f" and {len(others) - len(named):,} more" if len(others) > len(named) else ""
+    return [Forget.GOES_TOO(facts=", ".join(named) + more)] if named else []
+
+
+def _shown(text: str) -> str:
+    return one_line(redact(text), _NAMED_CHARS)
 
 
 def _gravestone(entry: Entry) -> Candidate:

@@ -2,19 +2,23 @@
 
 import time
 from dataclasses import replace
+from pathlib import Path
 
 from sintesis.agents.folder.notes import INDEX, Note
 from sintesis.digest.nearest import nearest, size_in_prompt
 from sintesis.errors import SintesisError
 from sintesis.records import MEMORY, Digest, Entry, StoreId, TaskName
 from sintesis.records.candidates import Candidate, Category, Kind, Status
+from sintesis.records.notices import Words
 from sintesis.records.notices.forget import Forget
 from sintesis.records.report import Report
 from sintesis.secrets.redact import redact
 from sintesis.state.runs import Forgetting, Material, Run
 from sintesis.tasks.entry_prompts import Checked, check_answers, in_prompts
 from sintesis.tasks.forget.holding import holding
-from sintesis.tasks.forget.search import Judgement, Search, read_judgements
+from sintesis.tasks.forget.judgements import Judgement, read_judgements
+from sintesis.tasks.forget.request import narrowed, unpadded
+from sintesis.tasks.forget.search import Search
 from sintesis.tasks.outcome import Outcome
 from sintesis.tasks.task import Round, Task
 from sintesis.text.topic import Topic
@@ -41,7 +45,10 @@ class ForgetTask(Task[Forgetting, Checked[Judgement]]):
         """A secret is never shown to a model, so a purge asks none."""
         memory = self.read_memory(self.settings.memory_dir)
         digests = self._digests(memory, request.topic) if self.has_model and not request.purge else []
-        run = self.new_run(bool(digests), forgetting=request)
+        topic = request.topic if request.purge else narrowed(request.topic, [text for _, text in memory.texts])
+        run = self.new_run(bool(digests), forgetting=replace(request, topic=topic))
+        if not request.purge and topic != unpadded(request.topic):
+            run = replace(run, warnings=[Forget.NARROWED(request=one_line(request.topic), topic=topic)])
         if digests and sum(len(digest.entries) for digest in digests) < len(memory.entries) + len(memory.diary):
             run = replace(run, notes=[Forget.PARTLY_SEEN()])
         return run, Round(Material(digests), {"topic": request.topic, "space": memory.space})
@@ -52,10 +59,13 @@ class ForgetTask(Task[Forgetting, Checked[Judgement]]):
     def conclude(self, run: Run, material: Material, verified: Checked[Judgement]) -> Outcome:
         request, (judgements, discarded) = run.forgetting or Forgetting(""), verified
         memory, today = self.read_memory(run.memory_dir), self.calendar.day(run.as_of)
+        missed = _subfolders(run.memory_dir)
         if request.purge:
             found = self._holding_secret(request, memory)
         else:
-            found = Search(Topic(request.topic), judgements, memory.notes, spare_lessons=True).find(memory.stored)
+            search = Search(Topic(request.topic), judgements, memory.notes)
+            found = search.find(memory.stored)
+            missed += search.left
         name = "a secret" if request.purge else f"“{one_line(request.topic)}”"
         if request.gravestone:
             line = f"{one_line(request.topic)}: abandoned on {today}. Don't suggest it again."
@@ -64,9 +74,10 @@ class ForgetTask(Task[Forgetting, Checked[Judgement]]):
         found.sort(key=lambda candidate: ("remove", "replace", "add", "none").index(candidate.action))
         if not found and not discarded:
             # The topic may be a secret that we hold nowhere else.
-            return self.publisher.close_quietly(replace(run, forgetting=None), f"Nothing in memory speaks of {name}.")
+            nothing = f"Nothing was found to cut for {name}." if missed else f"Nothing in memory speaks of {name}."
+            return self.publisher.close_quietly(replace(run, forgetting=None), nothing, *missed)
         space = memory.space if any(room.used for room in memory.space.values()) else {}
-        report = Report(self.name, f"forget {name}", today, run.lane, found, discarded, space=space)
+        report = Report(self.name, f"forget {name}", today, run.lane, found, discarded, missed, space=space)
         return self.publisher.publish(run, replace(report, notes=[Forget.OUT_OF_REACH()]), memory)
 
     def _holding_secret(self, request: Forgetting, memory: Memory) -> list[Candidate]:
@@ -90,6 +101,13 @@ class ForgetTask(Task[Forgetting, Checked[Judgement]]):
         stores = {store: position for position, store in enumerate(dict.fromkeys(entry.store for entry in chosen))}
         chosen.sort(key=lambda entry: stores[entry.store])
         return in_prompts(chosen, self.calendar.day(time.time()), caps.total_chars)
+
+
+def _subfolders(folder: Path | None) -> list[Words]:
+    """A warning that names those with notes in them."""
+    paths = sorted(path for path in folder.iterdir() if path.is_dir() and path.name[0] != ".") if folder else []
+    names = [f"{path.name}/" for path in paths if path.is_symlink() or any(path.rglob("*.md"))]
+    return [Forget.SUBFOLDERS(names=one_line(", ".join(names), 200))] if names else []
 
 
 def _card(file: Entry, note: Note) -> Entry:

@@ -13,7 +13,7 @@ from sintesis.records.notices.doubt import Doubt
 from sintesis.records.notices.weekly import Weekly
 from sintesis.secrets.redact import MARK
 from sintesis.text.claims import unsupported
-from sintesis.text.cutting import cut
+from sintesis.text.facts import facts, standalone, without
 from sintesis.text.topic import Topic
 from sintesis.text.words import one_line
 
@@ -70,7 +70,8 @@ def _paragraph(pieces: Sequence[object], forgotten: Sequence[Topic]) -> str:
     texts = (piece.get("text") if isinstance(piece, dict) else piece for piece in pieces)
     text = one_line(" ".join(piece for piece in texts if isinstance(piece, str)), _LONGEST)
     text = _SPAN.sub("", text, count=1)
-    return cut(text, lambda sentence: MARK in sentence or any(topic.is_in(sentence) for topic in forgotten))
+    said = {span: standalone(text, span) for span in facts(text)}
+    return without(text, [span for span, fact in said.items() if MARK in fact or any(t.is_in(fact) for t in forgotten)])
 
 
 def _flagged(candidate: Candidate, text: str, sources: Sequence[str]) -> Candidate:

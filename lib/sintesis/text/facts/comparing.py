@@ -9,7 +9,7 @@ from sintesis.text.languages import any_of, word_set
 from sintesis.text.spans import Span
 from sintesis.text.words import FILLERS, UNSPACED, stem, words
 
-_JOINT = rf"(?:{any_of('list_joints')}|{any_of('companions')}|{any_of('but')}|[&+/|—–-])"
+_JOINT = rf"(?:{any_of('list_joints')}|{any_of('bare_list_joints')}|{any_of('companions')}|{any_of('but')}|[&+/|—–-])"
 _SEAM = re.compile(rf"[,;](?:\s|(?=[{UNSPACED}]))(?:{_JOINT}\s)?|[，、；()（）\n]|\s{_JOINT}\s")
 _NEGATORS = word_set("negators")
 

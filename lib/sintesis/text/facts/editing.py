@@ -12,7 +12,7 @@ from sintesis.text.markdown import opens_fence
 from sintesis.text.spans import Span
 from sintesis.text.words import FILLERS, is_unspaced, one_line, words
 
-_JOINT = rf"(?:{any_of('list_joints')}|[&+/→—–-])"
+_JOINT = rf"(?:{any_of('list_joints')}|{any_of('bare_list_joints')}|[&+/→—–-])"
 _JOINER = rf"\s*+[,;，、；]\s*+(?:{_JOINT}\s++)?"
 _JOINER_BEFORE = re.compile(rf"(?:(?<!\s){_JOINER}|(?<!\s)\s++{_JOINT}\s++)\Z")
 _JOINER_AFTER = re.compile(rf"{_JOINER}|\s++{_JOINT}\s++")
@@ -127,6 +127,8 @@ def _joined(left: str, right: str) -> str:
             return _joined(left.removesuffix(opener), right.removeprefix(closer))
     nearby = max(len(left) - _NEARBY, 0)
     before, after = _JOINER_BEFORE.search(left, nearby), _JOINER_AFTER.match(right)
+    if before and after and _strength(before[0]) > _strength(after[0]):
+        return left + right[after.end() :]
     if before and (after or _CLOSING.match(right)):
         return left[: before.start()] + right
     if _OPENING.search(left, nearby) or (after and _needs_object(left)):
@@ -134,6 +136,12 @@ def _joined(left: str, right: str) -> str:
     if _CLOSING.match(right):
         return left.rstrip() + right
     return left + right.lstrip(" ") if left.endswith((" ", "\n")) else left + right
+
+
+def _strength(joiner: str) -> int:
+    """Of two joiners that meet, the one that divides more stays. An "and" ranks above a comma."""
+    ranks = {"、": 0, "+": 0, "&": 0, "/": 0, ",": 1, "，": 3, ";": 4, "；": 4, "—": 4, "–": 4, "-": 4}
+    return ranks.get(joiner.strip(), 2)
 
 
 def _needs_object(left: str) -> bool:

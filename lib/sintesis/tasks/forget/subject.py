@@ -1,0 +1,45 @@
+"""What counts as speaking of the topic in one entry: the topic's own words, or words that a model quoted."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from itertools import takewhile
+
+from sintesis.agents.folder.notes import is_link_list, without_links
+from sintesis.text.topic import Topic, is_gravestone
+from sintesis.text.words import fold, stem, stems, words
+
+_SHORTEST_INSIDE_A_QUOTE = 20
+
+
+@dataclass(frozen=True)
+class Subject:
+    topic: Topic
+    quotes: Sequence[str] = ()  # folded
+    staying: Collection[str] = ()  # the names of the files that stay
+
+    def is_in(self, text: str) -> bool:
+        """A link to a file that stays says nothing, whatever that file is called. Lists of links are cleaned apart."""
+        if self.topic.is_in(text):
+            return not is_link_list(text) and self.topic.is_in(without_links(text, self.staying))
+        folded = fold(text).strip(" .;") if self.quotes else ""
+        is_long = len(folded) > _SHORTEST_INSIDE_A_QUOTE
+        return any(quote in folded or (is_long and folded in quote) for quote in self.quotes)
+
+    def is_title(self, label: str) -> bool:
+        return self.is_in(label) and (self.topic.is_title(label) or not self.topic.is_in(label))
+
+    def is_summed_up_by(self, summary: str) -> bool:
+        """As by "Results of the kiln trial" or "Kiln timings at cone 6": the topic comes before anything else."""
+        opening = takewhile(lambda word: not self.beyond(word), summary.split())
+        return self.topic.is_in(" ".join(opening)) and self.topic.is_title(summary.partition(" — ")[0])
+
+    def opens(self, text: str) -> bool:
+        return self.is_in(text) and not self.beyond(" ".join(words(text)[:1]))
+
+    def beyond(self, text: str) -> list[str]:
+        """The words of the text that say something else."""
+        quoted = {word for quote in self.quotes for word in stems(quote)}
+        return [word for word in self.topic.beyond(text) if stem(word) not in quoted]
+
+    def is_lesson(self, text: str) -> bool:
+        return is_gravestone(text, self.topic.name)
