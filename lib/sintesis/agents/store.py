@@ -19,6 +19,7 @@ class Store(ABC):
     """Only the writer calls `locked` and `write`."""
 
     id: StoreId
+    is_enabled = True  # False if the user has turned it off in its agent: it is then neither shown nor written
     is_offered = True  # whether a new entry may go here
     is_recommended = True  # whether a prompt should suggest it for one
 
@@ -43,6 +44,13 @@ class Store(ABC):
 
     @abstractmethod
     def write(self, plan: Plan) -> None: ...
+
+    def require_enabled(self) -> None:
+        if not self.is_enabled:
+            raise SintesisError(
+                f"{self.id.name} is turned off in its agent's settings. Nothing was changed.",
+                "Turn it on there, or give a new entry another place with --target.",
+            )
 
     def checks(self) -> list[Check]:
         return []

@@ -35,7 +35,7 @@ class Stores:
 
     def space(self) -> dict[StoreId, Space]:
         """Of the stores that an agent loads whole, up to a limit."""
-        return {store.id: room for store in self.of_agents if (room := store.space())}
+        return {store.id: room for store in self.of_agents if store.is_enabled and (room := store.space())}
 
     def all_text(self, folder: Path | None) -> Iterator[str]:
         """Whatever can be read. A store that can't be is for the command that needs it to complain of."""

@@ -59,7 +59,9 @@ def read_memory(stores: Stores, ledger: Ledger, folder: Path | None) -> Memory:
     space, notes = stores.space(), stores.folder(folder).notes() if folder else []
     return Memory(
         loaded=[entry for store in stores.of_agents if store.id in space for entry in dated(store)],
-        facts=[entry for store in stores.of_agents if store.id not in space for entry in dated(store)],
+        facts=[
+            entry for store in stores.of_agents if store.is_enabled and store.id not in space for entry in dated(store)
+        ],
         blocks=dated(stores.folder(folder)) if folder else [],
         notes={Entry(note.store, "", file_key(note.content), seen=note.modified): note for note in notes},
         diary=dated(stores.diary),

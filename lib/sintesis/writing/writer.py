@@ -51,6 +51,8 @@ class Writer:
         """Call `plan` once the agents' locks are held, so that it reads what they last wrote, and carry it out."""
         with self._locked(touches):
             change = plan()
+            for store in change.stores:
+                self.planner.stores[store].require_enabled()
             self._record_outside()
             change = self.journal.begin(change, time.time())
             try:

@@ -35,12 +35,19 @@ def stores_of(home: Path, config: HermesConfig) -> list[ListStore]:
 class MemoryFile(EntryFile):
     def __init__(self, store: StoreId, home: Path, limit: int, is_enabled: bool) -> None:
         super().__init__(store, home / "memories" / store.name)
-        self.is_offered = is_enabled
+        self.is_enabled = self.is_offered = is_enabled
         self._home = home
         self._limit = limit
 
     def space(self, rewrite: Rewrite | None = None) -> Space:
         return Space(len(entry_file.join(entry_file.parse(rewrite.after if rewrite else self.read()))), self._limit)
+
+    def plan(self, edits: Sequence[Edit]) -> Plan:
+        if self.is_enabled:
+            return super().plan(edits)
+        if not all(edit.if_present for edit in edits):  # a twin that stays behind holds nothing up
+            self.require_enabled()
+        return Plan()
 
     def vet(self, text: str) -> Notice | None:
         found = blocked_words(text)
@@ -58,6 +65,8 @@ class MemoryFile(EntryFile):
             content, room, remedy = self.read() or "", self.space(), ""
         except SintesisError as error:
             return [Check(self.id.name, False, error.problem, error.remedy)]
+        if not self.is_enabled:
+            return [Check(self.id.name, True, "turned off in Hermes, so it is neither sent nor written")]
         if content.replace("\r\n", "\n").strip() != entry_file.join(self.texts()):
             remedy = (
                 "It is not in Hermes's exact format, so Hermes may refuse to edit it. The next change to it mends that."

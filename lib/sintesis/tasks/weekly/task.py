@@ -87,7 +87,7 @@ class WeeklyTask(Task[Week, Answered]):
             "space": memory.space,
             "left_out": len(week.shown.entries) < len(memory.entries),
             "facts_active": self.stores[FACTS].is_recommended,
-            "rejected": rejected[-_EARLIER_TOLD:],
+            "rejected": [c for c in rejected if self.stores[c.store].is_enabled][-_EARLIER_TOLD:],
             "undecided": undecided,
             "forgotten": [forgetting.topic for forgetting in self.decisions.forgotten() if not forgetting.purge],
             "wants_diary": settings.enabled,
