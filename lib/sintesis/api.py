@@ -291,11 +291,13 @@ class Sintesis:
 
     def doctor(self, live: bool = False) -> list[Check]:
         from sintesis.tasks.doctor import check_lane
+        from sintesis.tasks.weekly.rehearsal import rehearse
 
         def work(s: Services) -> list[Check]:
             if live and s.settings.lane != "browser":
                 raise UsageError("--live tests the browser lane. Add --lane browser.")
-            return s.check_setup() + (s.browser.live_check() if live else check_lane(s.lane, s.settings.lane))
+            checks = rehearse(s.weekly, s.queue, s.places.state)
+            return checks + (s.browser.live_check() if live else check_lane(s.lane, s.settings.lane))
 
         return self._call(work, needs_agent=False)
 

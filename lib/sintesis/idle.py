@@ -8,6 +8,7 @@ import json
 import os
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import sintesis
@@ -38,6 +39,8 @@ def inputs(places: Places, arguments: Sequence[str]) -> str:
 def note_success(places: Places, idle: tuple[float, float] | None, inputs: str, has_finished: bool) -> None:
     """A retry that is merely queued may fail again, so only a finished run lets the next failure speak at once."""
     _write(places, {"idle": idle, "inputs": inputs, "told": None if has_finished else _read(places).get("told")})
+    if has_finished:
+        _stamp(places, 0)
 
 
 def should_tell(places: Places, problem: str) -> bool:
@@ -49,9 +52,22 @@ def should_tell(places: Places, problem: str) -> bool:
         for known, at in (stored.items() if isinstance(stored, dict) else ())
         if isinstance(at, float) and abs(now - at) < _QUIET_SECONDS
     }
-    if kind not in told:
-        _write(places, {"told": told | {kind: now}})
-    return kind not in told
+    if kind in told:
+        return False
+    if _write(places, {"told": told | {kind: now}}):
+        return True
+    # A full disk takes no more bytes, but an empty file can still bear a time. All failures are then one.
+    with suppress(OSError):
+        if abs(now - places.tick_stamp.stat().st_mtime) < _QUIET_SECONDS:
+            return False
+    _stamp(places, now)
+    return True
+
+
+def _stamp(places: Places, moment: float) -> None:
+    with suppress(OSError):
+        places.tick_stamp.touch(0o600)
+        os.utime(places.tick_stamp, (moment, moment))
 
 
 def _read(places: Places) -> dict[str, object]:
@@ -62,10 +78,11 @@ def _read(places: Places) -> dict[str, object]:
     return hint if isinstance(hint, dict) else {}
 
 
-def _write(places: Places, hint: dict[str, object]) -> None:
+def _write(places: Places, hint: dict[str, object]) -> bool:
     try:
         if places.home.parent.is_dir():
             places.make_home()
         places.tick.write_text(json.dumps(hint), encoding="utf-8")
     except OSError:
-        return  # a full disk must not hide the failure that is about to be told
+        return False  # a full disk must not hide the failure that is about to be told
+    return True

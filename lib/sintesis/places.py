@@ -22,6 +22,7 @@ class Places:
         self.prompts = home / "prompts"
         self.diary = home / "diary.md"
         self.tick = home / "tick.json"
+        self.tick_stamp = home / "tick.stamp"
         self.run_lock = home / "run.lock"
         self.change_lock = home / "change.lock"
 

@@ -1,6 +1,7 @@
 """The checks that come before any submission, and that `doctor` shows."""
 
 import os
+import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -14,6 +15,8 @@ from sintesis.settings.schema import Settings
 from sintesis.text.words import count
 from sintesis.writing.history import find_git
 
+_ROOM_BYTES = 64 * 1024  # about what a week adds
+
 
 def check_setup(places: Places, settings: Settings, sources: Sequence[Source], stores: Stores) -> list[Check]:
     """Everything but the lane."""
@@ -24,7 +27,10 @@ def check_setup(places: Places, settings: Settings, sources: Sequence[Source], s
         checks.append(
             Check.of("memory folder", lambda: f"{folder}: {count(len(stores.folder(folder).notes()), 'file')}")
         )
-    checks += [_writable("home", places.home), _writable("reports", settings.reports_dir or places.reports)]
+    home = _writable("home", places.home)
+    if home.ok and not (jobs := _writable("home", places.jobs)).ok:
+        home = jobs
+    checks += [home, _writable("reports", settings.reports_dir or places.reports)]
     if not find_git():
         checks.append(Check("history", True, "git was not found", "Install git to get a history of the memory files."))
     return checks
@@ -43,9 +49,14 @@ def insist(checks: Sequence[Check]) -> None:
 
 
 def _writable(name: str, folder: Path) -> Check:
-    existing = next(path for path in (folder, *folder.parents) if path.exists())
-    if existing.is_dir() and os.access(existing, os.W_OK | os.X_OK):
-        return Check(name, True, str(folder))
-    choose = "SINTESIS_HOME" if name == "home" else "--reports-dir"
-    problem = f"Can't write to {folder}: {existing} is not a writable folder."
-    return Check(name, False, problem, f"Mend its permissions, or choose another folder with {choose}.")
+    existing = next(path for path in (folder, *folder.parents) if path.exists() or path.is_symlink())
+    choose = f"choose another folder with {'SINTESIS_HOME' if name == 'home' else '--reports-dir'}"
+    if not (existing.is_dir() and os.access(existing, os.W_OK | os.X_OK)):
+        problem = f"Can't write to {folder}: {existing} is not a writable folder."
+        return Check(name, False, problem, f"Mend its permissions, or {choose}.")
+    try:
+        with tempfile.TemporaryFile(dir=existing) as trial:  # only a write shows a full disk or a spent quota
+            trial.write(os.urandom(_ROOM_BYTES))
+    except OSError as error:
+        return Check(name, False, f"Can't write to {folder}: {error.strerror}.", f"Free some disk space, or {choose}.")
+    return Check(name, True, str(folder))
