@@ -15,10 +15,10 @@ def turn_off(home, store):
 
 @pytest.mark.parametrize(("off", "on"), [("user", "memory"), ("memory", "user")])
 def test_no_prompt_shows_it_and_a_new_entry_goes_to_the_other_file(home, off, on):
-    home.remember(off, "Lives in Porto.", "Code freeze until 2020-01-05.")
+    home.remember(off, "Lives in Porto.", "Code freeze is on.")
     home.remember(on, "Lives near the river.")
-    home.say("I moved to Lisbon.")
-    home.report(stale("Lives in Porto", "I moved to Lisbon"))
+    home.say("I moved to Lisbon, and the ban is lifted.")
+    home.report(stale("Lives in Porto", "I moved to Lisbon"), stale("Code freeze", "the ban is lifted"))
     home.cli("ratify", "--reject", "B1")
     turn_off(home, off)
     before = home.file(off).read_bytes()

@@ -78,7 +78,7 @@ class WeeklyTask(Task[Week, Answered]):
             [
                 c
                 for c in self.state.candidates.having(*statuses)
-                if c.category in CARRIED_OVER and c.kind is not Kind.DEMOTION
+                if c.category in CARRIED_OVER and c.kind is not Kind.DEMOTION and self.stores[c.store].is_enabled
             ]
             for statuses in ([Status.REJECTED], [Status.OPEN, Status.WAITING])
         )
@@ -87,7 +87,7 @@ class WeeklyTask(Task[Week, Answered]):
             "space": memory.space,
             "left_out": len(week.shown.entries) < len(memory.entries),
             "facts_active": self.stores[FACTS].is_recommended,
-            "rejected": [c for c in rejected if self.stores[c.store].is_enabled][-_EARLIER_TOLD:],
+            "rejected": rejected[-_EARLIER_TOLD:],
             "undecided": undecided,
             "forgotten": [forgetting.topic for forgetting in self.decisions.forgotten() if not forgetting.purge],
             "wants_diary": settings.enabled,
