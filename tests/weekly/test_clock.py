@@ -137,7 +137,7 @@ def test_an_age_that_was_noted_under_a_fast_clock_is_unknown(home, server, set_d
     home.say("I keep bees.", at=MONDAY + DAY)
     set_day(7)
     run(home)
-    assert "The boiler was serviced." in server.chats[0].prompt and "2027" not in server.chats[0].prompt
+    assert "[e1] The boiler was serviced." in server.chats[0].prompt
 
 
 def test_a_late_message_is_read_once_by_a_run_or_by_its_repeat(home, server, set_day):

@@ -109,15 +109,15 @@ class Rows:
         return self._database.execute(query, [window.start, window.end])
 
     def last_rows(self, until: float, ignored: Collection[str], most: int) -> Iterator[Place]:
-        """The last row by then of each of the sessions that were active last, but for those of `ignored` sources."""
+        """The last row by then of each of the sessions that were created last, but for those of `ignored` sources."""
         last = "FROM messages WHERE session_id = s.id AND timestamp BETWEEN :first AND :last ORDER BY timestamp DESC"
         query = (
-            f"SELECT (SELECT id {last} LIMIT 1), s.id, (SELECT timestamp {last} LIMIT 1) AS time FROM sessions s"
+            f"SELECT (SELECT id {last} LIMIT 1), s.id, (SELECT timestamp {last} LIMIT 1) FROM sessions s"
             " WHERE coalesce(s.source, '') NOT IN (SELECT value FROM json_each(:ignored))"
-            " ORDER BY time DESC LIMIT :most"
+            f" AND EXISTS (SELECT 1 {last}) ORDER BY s.rowid DESC LIMIT :most"
         )
         values = {"first": _EARLIEST, "last": until, "ignored": json.dumps(list(ignored)), "most": most}
-        return (place for place in self._database.execute(query, values) if place[0] is not None)
+        return self._database.execute(query, values)
 
     def spaced_ids(self) -> list[int]:
         """The highest id, then ids at ever greater distances below it."""
