@@ -154,6 +154,8 @@ def test_all_that_will_go_is_listed_before_the_question_without_the_secret(purge
         ("Wifi password:\nhunter2x9", "hunter2x9"),
         ("Wifi password:\nopen sesame", "sesame"),
         ("**Wifi password**\n\n`swordfish`", "swordfish"),
+        ("Wifi password\nmarmalade", "marmalade"),
+        ("| Service | Password |\n|--|--|\n| wifi | hunter2x9 |\n| van | Moon5river |", "hunter2x9"),
         ("Wifi: Attic\nPassword: hunter2x9", "hunter2x9"),
         ("The wifi password is butterfly.", "butterfly"),
         ("hunter2x9 is the wifi password.", "hunter2x9"),

@@ -25,6 +25,7 @@ _DATE = re.compile(r"(?:19|20)\d\d(?:-\d\d){0,2}")
 _ESCAPE = re.compile(r"\\++(?:u([0-9a-fA-F]{4})|[nrt])")
 _AS_A_VALUE = re.compile(rf"""(?:[:=/"'`“]|\b{any_of("password_with")}) ?$""", re.IGNORECASE)
 _LONG_ENOUGH_INSIDE_A_WORD = 6
+_CARD_DIGITS = 14
 _MOST_WORDS = 6
 _MOST_LINES = 30
 
@@ -41,6 +42,7 @@ class Secret:
         self._words: dict[str, re.Pattern[str]] = {}
         given = [name[start:end] for start, end in secret_spans(name)]
         is_label = names_a_secret(name) and not is_strong(name)
+        self._subject = [word for word in words(name) if is_label and not (names_a_secret(word) or is_ordinary(word))]
         self._is_itself = bool(given) or (" " not in name and not is_label and is_distinctive(name))
         for value in (*(given or [name] * self._is_itself), *values):
             self._add(value, name if given else "")
@@ -74,7 +76,7 @@ class Secret:
             self._words[value] = _pattern(value, whole=True)
 
     def _follow_label(self, text: str) -> None:
-        if not self._label.is_in(text.replace("\n", " ")):
+        if not (self._label.is_in(text.replace("\n", " ")) or self._is_its_subject(text)):
             return
         hidden = sorted(set(secret_spans(text)))
         for (start, end), (first, last) in self._told(text, hidden):
@@ -136,12 +138,20 @@ class Secret:
             inside = [span for span in hidden if start <= span[0] < end]
             if self._label.is_in(text[start:end]):
                 found = self._own(text, start, inside) or _predicate(text, start, end, self._label)
-                below = found or _below(text, pieces[number + 1 : number + _MOST_LINES], hidden, start, end)
+                below = found or _below(
+                    text, pieces[number + 1 : number + _MOST_LINES], hidden, text[start:end], self._label
+                )
                 yield from (((start, end), span) for span in below)
+            elif inside and self._is_its_subject(lead := text[start : inside[0][0]]) and not names_a_secret(lead):
+                yield (start, end), inside[0]  # "Wifi: attic / …", or a table's row
             elif number and inside and set(words(text[start : inside[0][0]])) <= {*words(self._name), *FILLERS}:
                 above = pieces[number - 1][0]  # "## Wifi", with "Password: …" under it
                 if self._label.is_in(" ".join(text[above : inside[0][0]].split())):
                     yield (above, end), inside[0]
+
+    def _is_its_subject(self, text: str) -> bool:
+        """Of "wifi password", whether the text has "wifi"."""
+        return bool(self._subject) and self._subject[0] in text.casefold() and {*self._subject} <= {*words(text)}
 
     def _own(self, text: str, start: int, spans: list[Span]) -> list[Span]:
         """Of "the wifi password is A and the router password is B", only the one that was asked for."""
@@ -162,6 +172,8 @@ def unescaped(text: str) -> str:
 def _pattern(text: str, whole: bool) -> re.Pattern[str]:
     """Its letters and digits in any case, with any punctuation between them: an index keeps no more than that."""
     runs = _RUN.findall(text)
+    if len(digits := "".join(runs)) >= _CARD_DIGITS and digits.isdigit():
+        runs = list(digits)  # however they are grouped
     body = r"[\W_]{0,12}+".join(map(re.escape, runs)) if runs else re.escape(text)
     letter = rf"[^\W_{CJK}]"
     if whole and text.isdigit():
@@ -224,16 +236,21 @@ def _predicate(text: str, start: int, end: int, label: Topic) -> list[Span]:
     ]
 
 
-def _below(text: str, pieces: list[Span], hidden: list[Span], start: int, end: int) -> list[Span]:
+def _is_under(line: str, above: str, label: Topic) -> bool:
+    """Whether one word stands under a line that is nothing but the label."""
+    return " " not in line and above.endswith("\n") and label.is_all_of(above)
+
+
+def _below(text: str, pieces: list[Span], hidden: list[Span], above: str, label: Topic) -> list[Span]:
     """The values on the lines after a label that has none of its own."""
-    announces = text[start:end].rstrip(" \t\r\n*").endswith((":", "：", "="))
+    announces = above.rstrip(" \t\r\n*").endswith((":", "：", "="))
     values: list[Span] = []
     for first, last in pieces:
         first, last = _trimmed(text, last - len(_LIST_MARK.sub("", text[first:last])), last)
         line, inside = text[first:last], [span for span in hidden if first <= span[0] < last]
         if inside and inside[0][0] == first:
             values += inside
-        elif _is_token(line) or (announces and not values and _may_be_a_value(line)):
+        elif _is_token(line) or (not values and _may_be_a_value(line) and (announces or _is_under(line, above, label))):
             values.append((first, last))
         else:
             break

@@ -37,7 +37,7 @@ _CLAUSE_END = re.compile(r"[.,;!?)]*+[ \t]*+(?:\n|\Z)|[.,;]")
 _VALUE_FIRST = re.compile(
     rf"(?<!\S)(\S{{6,}}+) {any_of('password_after_value')} (?:{any_of('password_determiners')} ){{0,3}}$", re.IGNORECASE
 )
-_LOOK_AHEAD = 9
+_LOOK_AHEAD = 12
 _LOOK_BEHIND_CHARS = 100
 _MOST_WORDS = 25
 

@@ -1,6 +1,6 @@
 """The one redactor of a run. Text passes it at the exits: a prompt, a report, the history, and any result."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import fields, is_dataclass, replace
 from functools import cached_property
 from typing import Any, TypeVar
@@ -26,16 +26,23 @@ class Redactor:
         self._earlier = known
         self._keep = keep
         self._hidden: dict[str, str] = {}
+        self._searched: set[str] = set()  # texts that the rules found nothing in, and need not see twice
         self.learned: list[Print] = []
 
     @cached_property
     def _known(self) -> KnownSecrets:
         known = self._earlier()
-        self._note(known.add(secrets_in(self._memory())))
+        self._note(known.add(self._secrets_in(self._memory())))
         return known
 
     def learn(self, texts: Iterable[str]) -> None:
-        self._note(self._known.add(secrets_in(texts)))
+        self._note(self._known.add(self._secrets_in(texts)))
+
+    def _secrets_in(self, texts: Iterable[str]) -> Iterator[str]:
+        for text in texts:
+            if not (found := secrets_in([text])):
+                self._searched.add(text)
+            yield from found
 
     def _note(self, prints: list[Print]) -> None:
         if prints:
@@ -45,7 +52,8 @@ class Redactor:
 
     def __call__(self, text: str) -> str:
         if text not in self._hidden:
-            hidden = redact(text, self._known.spans)
+            known = self._known.spans
+            hidden = text if text in self._searched and not any(known(text)) else redact(text, known)
             self._hidden[text] = self._hidden[hidden] = hidden
         return self._hidden[text]
 
