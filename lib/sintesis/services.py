@@ -130,7 +130,8 @@ class Services:
     def ask_agent(self, question: str) -> str:
         from sintesis.agents.hermes.agent import Agent
 
-        return Agent(self.places.hermes, self.settings.probe.command, self.settings.probe.timeout_seconds).ask(question)
+        agent = Agent(self.places.hermes, self.settings.probe.command, self.settings.probe.timeout_seconds)
+        return self.redactor(agent.ask(question))
 
     def _for_any_task(self) -> tuple[Settings, Calendar, ReadMemory, Decisions, Publisher]:
         memory = partial(read_memory, self.stores, self.state.journal.ledger)

@@ -263,3 +263,25 @@ def test_the_fact_store_keeps_no_entity_index_term_or_old_page(home):
         assert holding("heron2093", home.hermes, home.ours) == []
         assert agent.execute("SELECT name FROM entities").fetchall() == [("Maria Santos",)]
         assert agent.execute("SELECT content FROM facts_fts('bakery')").fetchall() == [(facts[1],)]
+
+
+def test_a_fact_store_that_the_agent_is_reading_is_named_until_it_lets_go(home):
+    store = "from plugins.memory.holographic.store import MemoryStore\n"
+    RealHermes(home.hermes).python(
+        store + 'MemoryStore(home / "memory_store.db").add_fact(given)', "Wifi password: Kite4string"
+    )
+    home.configure("lock_seconds = 0.2")
+    with closing(sqlite3.connect(home.hermes / "memory_store.db", isolation_level=None)) as agent:
+        agent.execute("BEGIN")
+        agent.execute("SELECT * FROM facts").fetchall()
+        out_of_memory(home, "wifi password")
+        assert "memory_store.db" in home.cli("forget", "wifi password", "--purge", "--yes", expect=1, process=True).out
+    erase(home, "wifi password")
+    assert holding("Kite4string", home.hermes, home.ours) == []
+
+
+def test_a_private_topic_goes_whole_though_one_sentence_reads_like_a_value(home):
+    home.remember("memory", "The clinic visit is tomorrow.", "Dreads the clinic visits.", "Is vegan.")
+    home.cli("ratify", *ids(forget(home, topic="clinic visit")))
+    erase(home, "clinic visit")
+    assert holding("clinic", home.ours) == []

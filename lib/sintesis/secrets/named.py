@@ -52,8 +52,9 @@ class Secret:
             lines = (line.strip(_AROUND) for line in text.split("\n"))
             for value in [text[start:end] for start, end in secret_spans(text)] + list(filter(_is_token, lines)):
                 self._add(value)
-        # Words that lead to no value, or a single word, may well be the secret themselves.
-        if not (self._is_itself or is_label) and (" " not in name or not self.values or name in self.values):
+        # Words that name no kind of password may be the secret themselves, above all if they lead to no value.
+        self.is_topic = not (self._is_itself or is_label)
+        if self.is_topic and (" " not in name or not self.values or name in self.values):
             self._anywhere[name] = _pattern(name, whole=True)
 
     def __bool__(self) -> bool:

@@ -69,7 +69,7 @@ _SEED = re.compile(r"(?i)(?>(?:[,\s]{0,9}+(?:\d\d?[.)] ?)?(?!(?:the|and)\b)[a-z]
 # Harmless elsewhere, but a password when it is said to be one: an address, a number with words, joined words.
 _PASSWORD_IF_TOLD = re.compile(
     r"[\w.+-]++@[\w.-]++|\d++-(?!(?:char(?:acter)?|digit|letter|word|bit|byte|factor|step|day)s?\b)[a-z-]++"
-    r"|\w*+[(\[{<]\w++"
+    r"|(?!\([a-z]++$)\w*+[(\[{<]\w++"
 )
 _NAME_WITH_A_NUMBER = re.compile(r"[A-Z]?\d{1,2}-[a-z]++|[a-z-]++-\d{1,2}")  # "the key is Q3-planning"
 _CHECK_DIGITS = re.compile(r"\d{3,8}(?![\w-]|\.\w)")

@@ -5,6 +5,7 @@ import re
 _PUNCTUATION = str.maketrans("：，、；。（）？＝／’\u00a0\u202f\u3000«»„「」\r", ":,,;.()?=/'   “”““” ")
 _GERMAN_QUOTES = re.compile("(?<=„)([^„“”\n]{1,200})“")
 _BOLD = re.compile(r"(?<![\w*])\*\*(?=[^\s*])([^*\n]{1,200}+)\*\*(?!\w)")
+_TWO_BACKTICKS = re.compile(r"(?<!`)``([^`\n]{1,200}+)``(?!`)")
 _PUBLIC_HINTS = ("AAAA", "-----BEGIN", "SHA256:", "sha256-", "sha384-", "sha512-", "pk_", "age1", ";base64,")
 _PUBLIC = re.compile(
     r"(?a)(?<![\w+/])(?:(?<=[a-z\d] )AAAA[BCEGI][\w+/]{40,}+=*+"  # OpenSSH
@@ -19,6 +20,8 @@ def plain(text: str) -> str:
         text = _GERMAN_QUOTES.sub(r"\1”", text).translate(_PUNCTUATION)
     if "**" in text:
         text = _BOLD.sub(r"  \1  ", text)
+    if "``" in text:
+        text = _TWO_BACKTICKS.sub(r" `\1` ", text)
     if any(map(text.__contains__, _PUBLIC_HINTS)):
         text = _PUBLIC.sub(lambda found: "." * len(found[0]), text)
     return text

@@ -81,8 +81,9 @@ class Eraser:
     def __init__(self, secret: Secret, forgotten: Sequence[str], memory: str, is_thorough: bool = False) -> None:
         self._secret = secret
         self._is_thorough = is_thorough
-        # With no value to go by, all that was forgotten under the name is the secret.
-        telling = (s for text in forgotten for s in sentences(text) if not secret.values or secret.as_a_word(s))
+        # Of a topic, or with no value to go by, all that was forgotten under the name is the secret.
+        is_all = secret.is_topic or not secret.values
+        telling = (s for text in forgotten for s in sentences(text) if is_all or secret.as_a_word(s))
         phrases = _Phrases(found for s in telling if len(found := tuple(words(s))) >= _FEWEST_WORDS)
         self._sentences = _Phrases(phrases.all - set(phrases.found_in(memory)))
         self._spared = set(memory.splitlines())
@@ -120,7 +121,7 @@ class Eraser:
 
     def store(self, store: str) -> str:
         name = PurePath(store).name
-        is_telling = StoreId(store).is_note and name not in self._spared and self._secret.is_in(name)
+        is_telling = StoreId(store).is_note and name not in self._spared and self._holds(name)
         return str(PurePath(store).with_name("purged.md")) if is_telling else store
 
     def moves_it(self, steps: Sequence[Step]) -> bool:
@@ -131,5 +132,6 @@ class Eraser:
         if line not in self._verdicts:
             secret = self._secret
             is_word = bool(secret.as_a_word(line)) if self._is_thorough else secret.is_bare_word(line)
-            self._verdicts[line] = is_word or secret.is_in(line) or any(self._sentences.found_in(line))
+            is_named = secret.is_topic and secret.is_named_in(line)
+            self._verdicts[line] = is_word or is_named or secret.is_in(line) or any(self._sentences.found_in(line))
         return self._verdicts[line]
