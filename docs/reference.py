@@ -36,7 +36,7 @@ With `--json`, standard output is one object. Later versions may add fields, and
 | `reported` | the same | `report`, `lane`, `candidates`, `diary`, `discarded`, `waiting`, `warnings`, `notes` |
 | `quiet` | the same | `notes`, if anything was left out |
 | `idle` | `poll`, `tick`, `cancel` | |
-| `cancelled`, `purged` | `cancel`, `forget --purge` | |
+| `cancelled`, `purged` | `cancel`, `forget --purge` | `still_in`, after a purge. One that still finds the secret is `failed`, with `found_in` |
 | `applied`, `dry-run` | `ratify`, `undo`, `restore` | `change`, `summary`, `steps` |
 | `unchanged` | `ratify`, `restore` | |
 | `failed` | any | `error`, `remedy` |
