@@ -1,5 +1,7 @@
 """What goes with a topic, and what is left. Every entry here is invented."""
 
+from unittest.mock import ANY
+
 import pytest
 
 from forget.folders import forget, ids, read, write
@@ -119,6 +121,7 @@ def test_what_stands_under_the_topic_or_leans_on_it_goes_too_and_nothing_else(te
         ("Works at Zorbo and commutes by bike.", ""),
         ("His cat, Zorbo, sleeps all day.", ""),
         ("Flow: camera → Zorbo → press checks covers + prints spines + ships.", ""),
+        ("Set up three roles — lead, writer, Zorbo — and acts as editor.", ""),
         ("When tired, use Zorbo.", ""),
         ("Pet: Zorbo, a beagle.", ""),
         ("Has to choose between vim and Zorbo.", ""),
@@ -134,6 +137,7 @@ def test_an_item_or_an_aside_goes_alone_only_if_the_rest_still_reads(text, rest)
         ("Works at Zorbo and commutes by bike.", ["commutes by bike"]),
         ("Zorbo (bot): nightly. Bins go out on Tuesday.", ["Bins go out on Tuesday"]),
         ("Has Zorbo. It is slow. Is vegan.", ["It is slow"]),
+        ("Cuts clips (ffmpeg; the slow old face tracker of the first Zorbo for tall shots).", ["ffmpeg", ANY]),
         ("Is vegan; uses Zorbo.", []),
     ],
 )
@@ -165,6 +169,10 @@ def test_what_would_open_the_entry_in_the_topic_s_place_is_pointed_out_unless_it
     doubtful, plain = forget(home, topic="Zorbo")["candidates"]
     assert "“Leads sales”" in doubtful["warnings"][0]
     assert plain["warnings"] == []
+
+
+def test_the_second_half_of_a_cut_sentence_is_pointed_out():
+    assert cut("Is tall. Dislikes the word Zorbo; say pilot run.").stranded == "say pilot run"
 
 
 def test_a_lesson_shields_the_topic_only_if_it_is_about_it():

@@ -9,7 +9,7 @@ class Forget(Wording):
     MENTION = "It only mentions the topic, so the rest stays."
     ABOUT = "It is about the topic."
     GOES_TOO = "This would go too, and may tell of other things: {facts}. To keep a part, accept it with --text."
-    STRANDED = "The entry would lose its opening. See that this still makes sense without it: “{fact}”"
+    STRANDED = "This follows what would go. See that it still makes sense alone: “{fact}”"
     NARROWED = "Nothing in memory has all of “{request}”, so this is about “{topic}”."
     SUBFOLDERS = "These subfolders were not read: {names}. To search one, name it with --memory-dir."
     LEFT = "{store} still names the topic where a cut would break it. Change that by hand: “{text}”"

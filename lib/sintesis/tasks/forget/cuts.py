@@ -31,7 +31,7 @@ class Cut(NamedTuple):
     rest: str
     others: Sequence[str] = ()  # what would go too, though it doesn't name the topic
     is_lesson: bool = False
-    stranded: str = ""  # what would open the entry in the topic's place, and may have been about it
+    stranded: str = ""  # what stays, but may have leaned on what goes
 
 
 def cut_entry(text: str, subject: Subject) -> Cut:
@@ -90,12 +90,15 @@ def cut_summary(summary: str, subject: Subject) -> Cut:
 
 
 def _stranded(text: str, found: Sequence[Fact], going: Mapping[Fact, list[Span]]) -> str:
+    """The first fact that stays and followed the entry's opening, or the first half of its own sentence."""
+    is_opening = True
     for before, fact in pairwise(found):
-        if going.get(before) != [before.span]:
-            break
+        has_gone = going.get(before) == [before.span]
+        is_opening &= has_gone
         said, gap = fact.span.of(text), text[before.span.end : fact.span.start]
-        if going.get(fact) != [fact.span]:
-            return "" if _PERSONAL.match(said) or "\n" in gap or "|" in gap else said
+        follows = gap.strip() in (";", "；") or (is_opening and "\n" not in gap and "|" not in gap)
+        if has_gone and follows and going.get(fact) != [fact.span] and not _PERSONAL.match(said):
+            return said
     return ""
 
 

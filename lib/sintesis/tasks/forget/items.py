@@ -62,6 +62,8 @@ def summary_items(summary: Stretch, subject: Subject) -> list[Span]:
 def other_items(text: str, subject: Subject) -> list[str]:
     """What a cut says beside the topic: its other items and clauses, and any that says much more than the name."""
     whole = Stretch.of(text)
+    if _asides(Stretch.of(f" {text}")) == [(1, len(text) + 1)]:
+        whole = Stretch.of(text[1:-1])
     items = whole.divided([seam.span() for seam in _SEAM.finditer(whole.shape)])
     items = items if any(subject.is_in(item.text) for item in items) else [whole]
     return [item.text for item in items if _says_more(item, subject)]
@@ -112,6 +114,8 @@ def _asides(item: Stretch) -> list[tuple[int, int]]:
 
 def _whole_item(value: Stretch, items: list[Stretch], place: int, subject: Subject, is_list: bool) -> list[Span]:
     item, following = items[place], items[place + 1 : place + 2]
+    if item.shape.endswith(("—", "–")):  # it closes an aside that another dash opened
+        return []
     if len(items) < 2 or _BINDS.search(value.shape) or (following and _leans(following[0], is_list)):
         return []
     last_joiner = value.shape[items[-2].span.end - value.at : items[-1].at - value.at].strip()

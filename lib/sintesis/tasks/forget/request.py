@@ -34,7 +34,7 @@ def narrowed(request: str, texts: Sequence[str]) -> str:
     for size in reversed(range(1, len(spelled))):
         for start in range(len(spelled) - size + 1):
             run, dropped = spelled[start : start + size], spelled[:start] + spelled[start + size :]
-            found = [text for text in texts if Topic(" ".join(run)).is_in(text)] if _may_stand_for(run, dropped) else []
+            found = list(filter(Topic(" ".join(run)).is_in, texts)) if _may_stand_for(run, dropped) else []
             if found and (size > 1 or run[0][0].isupper() or (is_padded and _is_name(run[0], dropped, found))):
                 return " ".join(run).strip(",.")
     return core
