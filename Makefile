@@ -36,6 +36,7 @@ wheel: .venv/installed-dev
 bench: .venv/installed
 	$(BIN)/python -m bench
 	$(BIN)/python -m bench.folder
+	$(BIN)/python -m bench.backlog
 	$(BIN)/python -m bench.checks
 	$(BIN)/python -m bench.secrets
 

@@ -84,8 +84,8 @@ def test_opposite_entries_are_shown_together_with_their_ages(report):
     assert "“Never drinks coffee.” (another entry, in MEMORY.md, age unknown; the one" in read(Path(report["report"]))
 
 
-def test_the_report_says_that_the_user_said_nothing(report):
-    assert read(Path(report["report"])).count("You said nothing") == len(report["candidates"])
+def test_the_report_says_that_no_message_backs_it(report):
+    assert read(Path(report["report"])).count("It rests on no message of yours") == len(report["candidates"])
 
 
 def test_lasting_facts_and_notes_not_yet_due_stay(report):

@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 import pytest
 
 from ratify.rig import MEMORY, USER
+from support.home import new
 
 GONE = [
     "The reverse proxy is nginx, in front of the wiki.",
@@ -67,12 +68,12 @@ def test_a_query_of_operators_alone_finds_nothing_and_is_no_error(archive):
     assert "Nothing in the archive" in archive.cli("recall", "*").out
 
 
-def test_a_crowded_memory_gets_demotions_which_are_recalled_as_still_true(home):
+def test_a_demoted_entry_is_not_recalled_as_false(home):
     home.limit(user=70)
-    [demotion, *_] = home.propose()["candidates"]
+    [_, demotion] = home.propose(new("Keeps bees.", "I keep bees"))["candidates"]
     assert (demotion["id"], demotion["action"], demotion["target"]) == ("B1", "remove", "user")
     home.cli("ratify", "B1")
-    assert home.recalled(demotion["old_text"])[0]["standing"] == "true, but demoted for space"
+    assert home.recalled(demotion["old_text"])[0]["standing"] == "demoted for space; may still be true"
 
 
 def test_a_memory_at_85_percent_or_less_gets_no_demotions(home):

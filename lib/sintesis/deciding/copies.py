@@ -17,6 +17,7 @@ _NEGATORS, _OTHER_PEOPLE = word_set("negators"), word_set("relatives")
 _NO_NEW_SUBJECT = {stem(word) for word in word_set("habitual")}
 _PARTICULAR = re.compile(r"(?<=\S )[A-Z]\w++|\d\w*+")
 _MOST_MENTIONS = 2
+_STANDS_ALONE = 4  # key words
 
 
 class Copies:
@@ -46,7 +47,10 @@ class Copies:
             for entry in dict.fromkeys(e for word in sorted(stale) for e in self._by_stem.get(word, ())):
                 for span in facts(entry.text) if entry.place not in taken else ():
                     fact, alone = span.of(entry.text), standalone(entry.text, span)
-                    text = _reworded(fact, old, new) if _says_the_same(alone, old, stale, entry) else None
+                    is_copy = _says_the_same(alone, old, stale, entry) and not _needs_its_file(
+                        old, candidate.old, entry
+                    )
+                    text = _reworded(fact, old, new) if is_copy else None
                     if text is not None and (current := texts.get(entry, entry.text)).count(fact) == 1:
                         texts[entry] = splice(current, [(fact, text)])
                     elif (
@@ -114,6 +118,14 @@ def _says_the_same(fact: str, old: str, stale: set[str], entry: Entry) -> bool:
     about = set(words(f"{fact} {entry.store.target if entry.store.is_note else ''}")) ^ set(words(old))
     is_history = {word for word in words(fact) if word.endswith("ed")} - set(words(old))
     return not (set(own[:last]) - known - _NO_NEW_SUBJECT or about & (_NEGATORS | _OTHER_PEOPLE) or is_history)
+
+
+def _needs_its_file(fact: str, first: Entry, second: Entry) -> bool:
+    """A short line such as "Database: Postgres" may be about another thing in each note."""
+    notes = {entry.store for entry in (first, second) if entry.store.is_note}
+    if not notes or first.store == second.store or len(stems(fact)) >= _STANDS_ALONE:
+        return False
+    return len(notes) > 1 or ": " in fact.replace("*", "")
 
 
 def _reworded(fact: str, old: str, new: str) -> str | None:

@@ -14,7 +14,7 @@ from sintesis.text.words import printable, stems
 
 _STANDING = {
     Fate.STALE: "no longer true",
-    Fate.DEMOTED: "true, but demoted for space",
+    Fate.DEMOTED: "demoted for space; may still be true",
     Fate.FORGOTTEN: "forgotten on purpose",
     Fate.UNDONE: "taken back by an undo; may not be true",
     Fate.EDITED: "reworded by you; may no longer be true",

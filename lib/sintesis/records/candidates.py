@@ -133,6 +133,12 @@ class Candidate:
         return [evidence.entry for evidence in self.evidence if evidence.entry]
 
     @property
+    def subject(self) -> str:
+        """The facts that it changes, or its whole entry if that holds no others."""
+        whole, part = self.old.text if self.old else "", "; ".join(self.outdated)
+        return part if part and wording(part) != wording(whole) else whole
+
+    @property
     def is_housekeeping(self) -> bool:
         """Whether it is rot or a demotion, which nothing that the person said calls for."""
         return self.kind in (Kind.EXPIRED, Kind.SILENT, Kind.LOG, Kind.DUPLICATE, Kind.DEMOTION)

@@ -57,7 +57,7 @@ class Report:
     @property
     def tally(self) -> str:
         if self.kind is TaskName.WEEKLY:
-            kinds = Counter("room" if c.kind is Kind.DEMOTION else c.category.value for c in self.candidates)
+            kinds = Counter("room" if c.kind is Kind.DEMOTION else c.category for c in self.candidates)
             room = f", {kinds['room']} to make room" if kinds["room"] else ""
             return f"{kinds['A']} new, {kinds['B']} stale, {kinds['C']} not worth recording{room}"
         kept = len(self.candidates) - len(self.decisions)
