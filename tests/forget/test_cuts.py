@@ -65,6 +65,8 @@ def test_the_report_says_when_it_is_about_only_some_of_the_words_and_remembers_t
         ("market", "Works in marketing.", False),
         ("price bot", "Keeps a price list, chat bot and diary.", False),
         ("dev_shop", "Lives at shop.dev.example.", False),
+        ("NAS", "Trabalha nas férias.", False),
+        ("the NAS", "Backs up to the NAS.", True),
         ("hobbies", "Has one hobby.", True),
         ("migration", "Is migrating the wiki.", True),
     ],

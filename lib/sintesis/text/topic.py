@@ -12,6 +12,7 @@ _ASPECTS = _GENERIC | set(map(stem, word_set("aspects")))
 _SLACK = 2  # other words that may stand among the topic's own, as in "beehive weight sensor"
 _GRAVESTONE = cue("gravestones")
 _WRAP = re.compile(r"(?<=[^\W_])\r?\n[ \t>]*+(?=[^\W\d_])")
+_ACRONYM = re.compile(r"\b[A-Z]{2,}\b")
 _COMMON = word_set("common")
 _JOINT = re.compile(rf"[,;] |[ _-](?:{any_of('list_joints')}|{any_of('bare_list_joints')}|[&+/]|vs\.?)[ _-]")
 
@@ -49,11 +50,15 @@ class Topic:
         self._capitalised = next((word.capitalize() for word in spelled if stem(word) in self._proper), "")
         # Split into words, these would match far too much: "C++" any "c", and 東京 any text with both characters.
         self._literal = fold(name) if is_unspaced(name) or re.search(r"\w[+#]", name) else ""
+        # "NAS" and "IT" are fillers in lower case, so only their capitals can match.
+        self._acronyms = set() if spelled else set(_ACRONYM.findall(name))
 
     def __bool__(self) -> bool:
-        return bool(self._stems)
+        return bool(self._stems or self._acronyms)
 
     def is_in(self, text: str) -> bool:
+        if self._acronyms:
+            return self._acronyms <= set(_ACRONYM.findall(text))
         if self._literal:
             return self._literal in fold(text)
         is_enough = len(self._proper) > 1 or self._capitalised in self.name or self._capitalised in text
