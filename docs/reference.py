@@ -33,7 +33,8 @@ With `--json`, standard output is one object. Later versions may add fields, and
 | `status` | From | Other fields |
 |---|---|---|
 | `queued` | `run`, `poll`, `tick`, `forget`, `compact` | `token`, `tokens`, `prompts`, `lane` |
-| `reported` | the same | `report`, `lane`, `candidates`, `diary`, `discarded`, `lapsed`, `waiting`, `warnings`, `notes` |
+| `reported` | the same | `report`, `lane`, `candidates`, `diary`, `discarded`, `waiting`, `warnings`, `notes` |
+| | weekly | `lapsed`, shaped like `discarded` |
 | `quiet` | the same | `notes`, if anything was left out |
 | `idle` | `poll`, `tick`, `cancel` | |
 | `cancelled`, `purged` | `cancel`, `forget --purge` | `still_in`, after a purge. One that still finds the secret is `failed`, with `found_in` |
@@ -43,8 +44,10 @@ With `--json`, standard output is one object. Later versions may add fields, and
 
 A candidate has `id`, `category`, `kind`, `action` (`add`, `replace`, `remove` or `none`), `target`, `text`, `old_text`,
 `reason`, `evidence` (each with `message_id`, `quote`, the `sentence` around it, and `borrowed`: `quoted`, `pasted` or
-null), `also_removes`, `twins`, `copies` (each with
-`target`, `old_text` and `text`), `links` and `warnings`. `digest`
+null), `also_removes`, `twins`, `copies` (with
+`target`, `old_text` and `text`), `links` and `warnings`.
+
+`digest`
 gives `chars`, `messages` (`ref`, `message_id`, `text`), `entries` (`ref`, `target`, `text`), `parts` and `notes`.
 """
 _SETTINGS = """\
