@@ -37,7 +37,8 @@ With `--json`, standard output is one object. Later versions may add fields, and
 | | weekly | `lapsed`, shaped like `discarded` |
 | `quiet` | the same | `notes`, if anything was left out |
 | `idle` | `poll`, `tick`, `cancel` | |
-| `cancelled`, `purged` | `cancel`, `forget --purge` | `still_in`, after a purge. One that still finds the secret is `failed`, with `found_in` |
+| `cancelled` | `cancel` | |
+| `purged` | `forget --purge` | `still_in`. A purge that still finds the secret is `failed`, with `found_in` |
 | `applied`, `dry-run` | `ratify`, `undo`, `restore`, `add`, `edit`, `pin` | `change`, `summary`, `steps` |
 | `unchanged` | the same, but for `undo` | |
 | `failed` | any | `error`, `remedy` |

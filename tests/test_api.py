@@ -121,7 +121,8 @@ def test_an_answer_can_bring_a_further_round(home, monkeypatch):
 
     monkeypatch.setattr(CompactTask, "next_round", once_more)
     home.remember("user", "Likes tea very much indeed.")
-    first = home.cli("compact", "--lane", "manual", "--json", expect=42).json
+    home.configure('lane = "manual"')
+    first = home.cli("compact", "--json", expect=42).json
     second = home.answer(first["token"], [], expect=42)
     assert second["token"] != first["token"] and "Likes tea" in Path(second["prompts"][0]).read_text()
     done = home.answer(second["token"], [{"entries": ["e1"], "text": "Likes tea very much."}])

@@ -1,5 +1,6 @@
 """The api lane against a scripted server on loopback."""
 
+import threading
 import time
 from datetime import date
 from email.utils import formatdate
@@ -28,7 +29,8 @@ def job(tmp_path):
 @pytest.fixture
 def pauses(monkeypatch):
     asked = []
-    monkeypatch.setattr(time, "sleep", asked.append)
+    sleep, ours = time.sleep, threading.current_thread()
+    monkeypatch.setattr(time, "sleep", lambda s: (asked.append if threading.current_thread() is ours else sleep)(s))
     return asked
 
 

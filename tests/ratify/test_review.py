@@ -22,6 +22,9 @@ class Terminal:
             self._child.send(key)
         return self._child.before
 
+    def await_text(self, text):
+        self._child.expect_exact(text)
+
     def type(self, text):
         self._child.expect_exact("New text: ")
         self._child.send(text + "\r")
@@ -121,6 +124,7 @@ def test_no_lock_is_held_while_the_person_thinks(week, review):
     week.configure("lock_seconds = 0")
     terminal = review(week)
     terminal.press("a")
+    terminal.await_text("A1 accepted")
     week.cli("ratify", "A2")
     terminal.press("q")
     terminal.end()

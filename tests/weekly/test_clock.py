@@ -100,6 +100,14 @@ def premature(request, home, set_day):
     return report
 
 
+@pytest.mark.parametrize("premature", ["as-of"], indirect=True)
+def test_a_date_that_the_person_gave_is_warned_of_and_stands(home, premature):
+    assert "2027-11-02, which is still to come" in premature["warnings"][0]
+    home.cli("ratify", "B1")
+    assert LEASE not in home.entries("memory")
+
+
+@pytest.mark.parametrize("premature", ["clock"], indirect=True)
 def test_what_only_a_wrong_date_ended_cannot_be_accepted(home, premature):
     assert "2027-11-02" in home.cli("ratify", "B1", expect=1).err
     tick(premature, "B1")

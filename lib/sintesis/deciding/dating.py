@@ -27,8 +27,11 @@ def lapse_premature(candidates: Candidates, as_of: float) -> None:
     candidates.lapse(candidate for candidate in rejected if is_premature(candidate, max(as_of, time.time())))
 
 
-def refuse_if_premature(candidate: Candidate, now: float) -> None:
-    if is_premature(candidate, now):
+def refuse_if_premature(candidate: Candidate, candidates: Candidates, now: float) -> None:
+    """A date that the person gave with --as-of stands until a run under the right date has made it lapse."""
+    if not is_premature(candidate, now):
+        return
+    if candidates.status(candidate) is Status.LAPSED or candidates.proposed_at(candidate) > now + DAY:
         judged = datetime.fromtimestamp(candidate.as_of, UTC).date()
         raise SintesisError(
             f"{candidate.id} was judged as of {judged}, which is still to come. Nothing was changed.",

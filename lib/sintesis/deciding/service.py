@@ -87,6 +87,8 @@ class Decisions:
     def obstacle(self, choices: Sequence[Choice], with_room: bool = True) -> str:
         """Why the accepted ones can't be applied to memory as it is now, or nothing."""
         try:
+            for choice in (choice for choice in choices if choice.accept):
+                refuse_if_premature(choice.candidate, self.candidates, time.time())
             self.writer.planner.plan(_edits(choices), check_room=with_room)
         except SintesisError as error:
             return error.problem.replace(" Nothing was changed.", "")
@@ -139,6 +141,8 @@ class Decisions:
                 f"{choice.id} was accepted already, so it can't be rejected. Nothing was changed.",
                 "Take that change back with `sintesis undo`; `sintesis log` gives its number.",
             )
+        if choice.accept and status not in APPLIED:
+            refuse_if_premature(choice.candidate, self.candidates, time.time())
         if choice.candidate.kind is Kind.GRAVESTONE or (choice.candidate.action == "none" and not choice.accept):
             return False
         return status not in (APPLIED if choice.accept else (Status.REJECTED,))
@@ -172,7 +176,6 @@ class Decisions:
 def _edits(choices: Sequence[Choice]) -> list[Edit]:
     edits = []
     for choice in (choice for choice in choices if choice.accept):
-        refuse_if_premature(choice.candidate, time.time())
         if not choice.text and not choice.candidate.old:
             raise SintesisError(f"{choice.id} has no text left to add.", "Give it words again, or reject it.")
         if choice.text and not choice.is_editable:

@@ -45,6 +45,12 @@ class Candidates:
     def status(self, candidate: Candidate) -> Status:
         return self.status_of(candidate.number)
 
+    def proposed_at(self, candidate: Candidate) -> float:
+        """What the clock showed when the run that first proposed it began."""
+        query = """SELECT json_extract(runs.data, '$.started') FROM candidates JOIN runs ON runs.id = run
+                   WHERE candidates.id = ?"""
+        return float(self._db.execute(query, [candidate.number]).fetchone()[0])
+
     def status_of(self, number: int | None) -> Status:
         return Status(self._db.execute("SELECT status FROM candidates WHERE id = ?", [number]).fetchone()[0])
 

@@ -7,6 +7,7 @@ from itertools import chain, count
 from pathlib import Path
 
 from sintesis import limits
+from sintesis.deciding.dating import is_premature
 from sintesis.errors import SintesisError
 from sintesis.places import Places
 from sintesis.records import TaskName
@@ -38,13 +39,14 @@ class Publisher:
     def publish(self, run: Run, report: Report, memory: Memory, waiting: Sequence[Candidate] = ()) -> Outcome:
         """The report, its candidates and the cursors are stored together or not at all."""
         state, shown = self.state, numbered([self._prepared(candidate, run) for candidate in report.candidates])
+        premature = [Caution.FUTURE(day=report.today)] * any(is_premature(c, time.time()) for c in shown)
         report = replace(
             report,
             candidates=shown,
             marker=run.marker,
             as_of=run.as_of,
             waiting=len(waiting),
-            warnings=[*run.warnings, *report.warnings, *_cautions(shown, memory)],
+            warnings=[*run.warnings, *report.warnings, *premature, *_cautions(shown, memory)],
             notes=[*report.notes, *run.notes],
         )
         report = replace(self.planner.redactor.throughout(report), flags=self.places.flags)

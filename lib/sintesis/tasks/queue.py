@@ -75,7 +75,7 @@ class Queue:
             return self.queued(run)
         material = self.runs.material(run)
         verified = task.verify(run, material)
-        if asked := task.next_round(run, verified):
+        if (asked := task.next_round(run, verified)) and asked.material.digests:
             digests = material.digests + self.jobs.redactor.throughout(asked.material.digests)
             return self.proceed(self.runs.save(self.jobs.write_prompts(run, asked), replace(material, digests=digests)))
         with self.writer.changing():

@@ -123,6 +123,7 @@ def _end(process: subprocess.Popen[bytes]) -> None:
         with suppress(psutil.Error):
             child.kill()
     process.wait()
+    psutil.wait_procs(children, timeout=1)
 
 
 def _text(stream: IO[bytes]) -> str:
