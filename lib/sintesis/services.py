@@ -24,6 +24,7 @@ from sintesis.tasks.doctor import check_setup
 from sintesis.tasks.publish import Publisher
 from sintesis.writing.history import History
 from sintesis.writing.memory import ReadMemory, read_memory
+from sintesis.writing.moves import Moves
 from sintesis.writing.plan import Planner
 from sintesis.writing.writer import Writer
 
@@ -60,7 +61,8 @@ class Services:
             Planner(self.stores, self.redactor, self.state.journal),
             History(places.history, self.redactor),
         )
-        self.writer = Writer(planner, self.state.journal, history, places.change_lock, settings.lock_seconds)
+        moves = Moves(self.state.journal, settings.memory_dir, [places.home, places.hermes])
+        self.writer = Writer(planner, self.state.journal, history, moves, places.change_lock, settings.lock_seconds)
         self.decisions = Decisions(self.state.runs, self.state.candidates, self.writer)
         self.publisher = Publisher(self.state, planner, self.calendar, places, settings.reports_dir)
 

@@ -176,8 +176,8 @@ def test_a_year_of_ticks_with_downtime_clock_changes_and_faults_covers_every_mes
     def mortal(owner, name):
         real = getattr(owner, name)
 
-        def call(*args):
-            result = real(*args)
+        def call(*args, **options):
+            result = real(*args, **options)
             if strikes(f"kill after {name}", 0.25):
                 raise Killed
             return result

@@ -8,15 +8,15 @@ from pathlib import Path
 from sintesis import limits
 from sintesis.errors import SintesisError
 from sintesis.records import Check, Entry, Space, StoreId
-from sintesis.records.changes import Edit, Plan, Rewrite
+from sintesis.records.changes import Edit, Landed, Plan, Rewrite
 from sintesis.records.notices import Notice
 from sintesis.secrets.redact import redact
 from sintesis.text.words import one_line
-from sintesis.textfile import decode, read_bytes, write_atomically
+from sintesis.textfile import decode, read_bytes
 
 
 class Store(ABC):
-    """Only the writer calls `locked` and `write`."""
+    """Only the writer calls `locked`, and then `stage`, `write` and `tidy`."""
 
     id: StoreId
     is_enabled = True  # False if the user has turned it off in its agent: it is then neither shown nor written
@@ -39,11 +39,32 @@ class Store(ABC):
     def revert(self, done: Plan, strict: bool) -> Plan:
         """What would take a plan back and keep later edits. `done.steps` are already reversed.
 
-        A part that can't be reversed is a Conflict if `strict`, and is otherwise left as it is.
+        A part that can't be reversed is a Conflict if `strict`, and is otherwise left as it is, and out of the steps.
         """
 
     @abstractmethod
-    def write(self, plan: Plan) -> None: ...
+    def stage(self, plan: Plan, token: str) -> Plan:
+        """Get ready to write, with nothing yet for an agent to see. Returns the plan with all that `revert` needs."""
+
+    @abstractmethod
+    def write(self, plan: Plan, token: str) -> None:
+        """Make the staged writes, each in one atomic step that also leaves its evidence for `landed`."""
+
+    @abstractmethod
+    def landed(self, plan: Plan, token: str) -> Landed:
+        """Which of the staged writes were made, whatever others have written since."""
+
+    @abstractmethod
+    def tidy(self, plan: Plan) -> None:
+        """Remove what is staged, and the evidence."""
+
+    def stamp(self, store: StoreId) -> int | None:
+        """When its file was last written, in nanoseconds. None if there is no file."""
+        return None
+
+    def stopped_at(self, plan: Plan) -> Rewrite | None:
+        """The rewrite that the first release was about to make when it was killed, if that shows."""
+        return None
 
     def require_enabled(self) -> None:
         if not self.is_enabled:
@@ -114,14 +135,3 @@ def read_file(path: Path) -> str | None:
 
 def mode_of(path: Path, if_absent: int = 0o600) -> int:
     return path.stat().st_mode & 0o777 if path.exists() else if_absent
-
-
-def write_file(path: Path, rewrite: Rewrite) -> None:
-    """Call it under the change lock: a staged file found then was left by a process that was killed."""
-    for staged in path.resolve().parent.glob(".sintesis-*.tmp"):
-        staged.unlink()
-    if rewrite.after is None:
-        path.resolve().unlink(missing_ok=True)
-    elif rewrite.after != rewrite.before:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        write_atomically(path, rewrite.after, rewrite.mode)

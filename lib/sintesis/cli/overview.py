@@ -53,7 +53,7 @@ def log(call: Call, query: tuple[str, ...], limit: int) -> None:
     found, calendar = call.sintesis.log(" ".join(query), limit), call.sintesis.calendar
     changes, stories = found.changes, [_story(story, calendar) for story in found.stories]
     if call.as_json:
-        listed = [change_fields(change) | {"kind": change.kind, "time": change.at} for change in changes]
+        listed = [change_fields(c) | {"kind": c.kind, "time": c.at, "notes": c.notes} for c in changes]
         emit({"changes": listed, "entries": [{"text": story[0], "story": story[1:]} for story in stories]})
         return
     for entry, *events in stories:
@@ -66,7 +66,7 @@ def log(call: Call, query: tuple[str, ...], limit: int) -> None:
             say(count(len(change.steps), "entry", "entries"))
         else:
             show_steps(change.steps)
-        say("")
+        say(*change.notes, "")
     if not changes:
         say("No change matches." if query else "No change is recorded yet.")
 
@@ -139,7 +139,12 @@ def _story(story: Story, calendar: Calendar) -> list[str]:
     """The entry, then what happened to it."""
 
     def by(change: Changed) -> str:
-        who = "Hermes or someone else, noticed" if change.kind == "outside" else f"you ({change.kind}),"
+        others = {
+            "outside": "Hermes or someone else, noticed",
+            "interrupted": "a change of yours that was interrupted,",
+            "recovery": "the roll-back of an interrupted change,",
+        }
+        who = others.get(change.kind, f"you ({change.kind}),")
         return f"by {who} on {calendar.day(change.at)}, in change {change.id}"
 
     life = story.life
@@ -147,7 +152,7 @@ def _story(story: Story, calendar: Calendar) -> list[str]:
     lines.append(
         "Was there before the first run; its age is unknown."
         if story.came.kind == "first"
-        else f"{'Brought back' if story.came.kind in ('undo', 'restore') else 'Added'} {by(story.came)}."
+        else f"{'Brought back' if story.came.kind in ('undo', 'restore', 'recovery') else 'Added'} {by(story.came)}."
     )
     if life.quote:
         lines.append(f"From your words: “{one_line(life.quote, 400)}”")

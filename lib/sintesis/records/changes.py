@@ -6,7 +6,8 @@ from typing import Any, Literal
 from sintesis.records import Entry, Fate, StoreId
 from sintesis.records.notices import Words
 
-ChangeKind = Literal["ratify", "add", "edit", "pin", "undo", "restore", "outside", "first"]
+ChangeKind = Literal["ratify", "add", "edit", "pin", "undo", "restore", "outside", "first", "interrupted", "recovery"]
+Landed = dict[StoreId, bool | None]  # whether our write to each file or store was made; None if we can't know
 
 
 @dataclass(frozen=True)
@@ -44,9 +45,8 @@ class Step:
     new_row: dict[str, Any] | None = None
 
     def reversed(self, reason: str) -> "Step":
-        return replace(
-            self, old=self.new, new=self.old, fate=Fate.UNDONE, reason=reason, quote="", row=None, new_row=self.row
-        )
+        swapped = replace(self, old=self.new, new=self.old, row=self.new_row, new_row=self.row)
+        return replace(swapped, fate=Fate.UNDONE, reason=reason, quote="")
 
 
 @dataclass(frozen=True)
@@ -57,6 +57,7 @@ class Rewrite:
     before: str | None
     after: str | None
     mode: int = 0o600
+    stamp: int | None = None  # the modification time of the version that a recovery would replace
 
 
 @dataclass(frozen=True)
@@ -84,6 +85,14 @@ class Decision:
 
 
 @dataclass(frozen=True)
+class Progress:
+    """How far a pending change has come. While `landed` is None, the stores know, by what is staged under `token`."""
+
+    token: str
+    landed: Landed | None
+
+
+@dataclass(frozen=True)
 class Change:
     """All that one command did, or that someone else did between two commands."""
 
@@ -92,12 +101,14 @@ class Change:
     steps: list[Step] = field(default_factory=list)
     rewrites: list[Rewrite] = field(default_factory=list)
     decisions: list[Decision] = field(default_factory=list)
-    trash: list[Rewrite] = field(default_factory=list)
+    trash: list[Rewrite] = field(default_factory=list)  # what it puts in the trash; a recovery takes it out
     pins: list[Pin] = field(default_factory=list)
     undoes: int | None = None
     purged: bool = False
     id: int = 0
     at: float = 0
+    notes: list[Words] = field(default_factory=list)  # what a recovery left as it was, and why
+    progress: Progress | None = None
 
     @property
     def stores(self) -> set[StoreId]:

@@ -1,5 +1,6 @@
 """Every change to memory, ours or another's. Finishing one updates the ledger, the archive and the decisions."""
 
+from contextlib import AbstractContextManager
 from dataclasses import replace
 
 from sqlite_utils import Database
@@ -21,16 +22,21 @@ class Journal:
     def begin(self, change: Change, now: float) -> Change:
         number = self._db.execute("SELECT coalesce(max(id), 0) + 1 FROM changes").fetchone()[0]
         change = replace(change, id=number, at=now)
-        # Of the trash only the paths are ever needed again, and its text would be one more copy for a purge to find.
-        stored = replace(change, trash=[replace(file, after=None) for file in change.trash])
         self._table.insert(
-            {"id": number, "kind": change.kind, "status": "pending", "committed": 0, "data": to_json(stored)}
+            {"id": number, "kind": change.kind, "status": "pending", "committed": 0, "data": _stored(change)}
         )
         return change
 
+    def save(self, change: Change) -> None:
+        """Note how far a pending change has come."""
+        self._table.update(change.id, {"data": _stored(change)})
+
+    def atomic(self) -> AbstractContextManager[object]:
+        return self._db.atomic()
+
     def finish(self, change: Change) -> None:
         with self._db.atomic():
-            self._table.update(change.id, {"status": "done"})
+            self._table.update(change.id, {"kind": change.kind, "status": "done", "data": _stored(change)})
             for rewrite in change.rewrites:
                 if not rewrite.store.is_note:
                     self._db.table("last_seen").upsert({"store": rewrite.store, "content": rewrite.after}, pk="store")
@@ -74,3 +80,8 @@ class Journal:
 
     def _where(self, condition: str) -> list[Change]:
         return [from_json(Change, row["data"]) for row in self._table.rows_where(condition, order_by="id")]
+
+
+def _stored(change: Change) -> str:
+    """Of the trash only the paths are ever needed again, and its text would be one more copy for a purge to find."""
+    return to_json(replace(change, trash=[replace(file, after=None) for file in change.trash]))

@@ -64,7 +64,7 @@ class Ledger:
 
     def _add(self, change: Change, step: Step) -> int | None:
         since, seen, quote = None if change.kind == "first" else change.at, change.at, step.quote
-        if change.kind in ("undo", "restore"):  # an entry that comes back is as old as it was
+        if change.kind in ("undo", "restore", "recovery"):  # an entry that comes back is as old as it was
             query = "SELECT since, seen, quote FROM entries WHERE store = ? AND text = ? ORDER BY id DESC"
             since, seen, quote = self._db.execute(query, [step.store, step.new]).fetchone() or (None, seen, quote)
         return self._db.execute(

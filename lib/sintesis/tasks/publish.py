@@ -1,7 +1,9 @@
 """Turning candidates into a stored report and its file. Call it under the change lock."""
 
+import os
 import time
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import chain, count
 from pathlib import Path
@@ -66,7 +68,7 @@ class Publisher:
             state.cursors.advance(run, time.time())
             if report.lost:
                 state.journal.archive.mark_mentioned()
-            write_atomically(path, render_report(filed, self.calendar))
+            _write(path, render_report(filed, self.calendar), run.marker)
         return Outcome("reported", run, filed)
 
     def close_quietly(self, run: Run, *notes: Words) -> Outcome:
@@ -115,22 +117,33 @@ def _cautions(shown: Sequence[Candidate], memory: Memory) -> list[Notice]:
 
 
 def _claim(folder: Path, name: str, marker: str, used: Collection[str]) -> Path:
-    """A name that no other report has, here or in another folder. Our own file, left by a kill, is used again."""
-    try:
+    """A name that no other report has, here or in another folder. No file is made until the report is whole."""
+    with _in_reports(folder):
         folder.mkdir(parents=True, exist_ok=True)
         names = chain([name], (f"{name}-{number}" for number in count(2)))
         paths = (folder / f"{each}.md" for each in names if each not in used)
-        return next(path for path in paths if _is_ours(path, marker))
+        return next(path for path in paths if not os.path.lexists(path) or _is_left_by_a_kill(path, marker))
+
+
+def _write(path: Path, text: str, marker: str) -> None:
+    """Another home may share the folder, and have taken the name this instant."""
+    with _in_reports(path.parent):
+        write_atomically(path, text, only_new=not _is_left_by_a_kill(path, marker))
+
+
+def _is_left_by_a_kill(path: Path, marker: str) -> bool:
+    """This run's own report, or the empty file with which the first release claimed a name."""
+    if path.is_symlink() or not path.is_file() or path.stat().st_size >= limits.REPORT_BYTES:
+        return False
+    return not (content := path.read_bytes()) or marker.encode() in content
+
+
+@contextmanager
+def _in_reports(folder: Path) -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
         raise SintesisError(
             f"Can't write a report in {folder}: {error.strerror}.",
             "Mend that folder, or run `sintesis poll --reports-dir DIR`. The answer is kept.",
         ) from error
-
-
-def _is_ours(path: Path, marker: str) -> bool:
-    try:
-        path.touch(mode=0o600, exist_ok=False)
-    except FileExistsError:
-        return path.is_file() and path.stat().st_size < limits.REPORT_BYTES and marker.encode() in path.read_bytes()
-    return True

@@ -1,6 +1,6 @@
 """Noticing what an agent, or anyone else, has done to memory since we last looked."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from rapidfuzz import fuzz, process, utils
 
@@ -15,16 +15,18 @@ _REWORDING = 70  # out of 100; below it, one entry went and an unrelated one cam
 _MOST_PAIRS = 250_000
 
 
-def outside_change(stores: Stores, journal: Journal) -> Change | None:
+def outside_change(stores: Stores, journal: Journal, only: Collection[StoreId] | None = None) -> Change | None:
     known = journal.last_seen()
     rewrites, steps = [], []
     for name, store in stores.lists.items():
+        if only is not None and name not in only:
+            continue
         if not isinstance(store, EntryFile):
             steps += _steps(name, journal.ledger.texts(name), store.texts())
         elif (content := store.read()) != known.get(name):
             rewrites.append(Rewrite(name, known.get(name), content))
             steps += _steps(name, entry_file.parse(known.get(name)), entry_file.parse(content))
-    if journal.is_empty():
+    if only is None and journal.is_empty():
         return Change("first", "Memory as first seen", steps, rewrites)
     return Change("outside", "Changed outside Sintesis", steps, rewrites) if steps or rewrites else None
 

@@ -5,8 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from sintesis.errors import SintesisError
-from sintesis.records import Entry, Fate, fingerprint
-from sintesis.records.changes import Change, Edit
+from sintesis.records import Entry, Fate, StoreId, fingerprint
+from sintesis.records.changes import Change, Edit, Step
 from sintesis.records.notices.writing import Writing
 from sintesis.state.archive import Archived
 from sintesis.state.candidates import Candidates
@@ -26,6 +26,7 @@ def restore(writer: Writer, numbers: Sequence[int], text: str | None, dry_run: b
             raise SintesisError(f"Entry {number} is a whole file, so it takes no text.", "Restore it as it is.")
         if text and (why := writer.planner.unwritable(entry.store, text)):
             raise SintesisError(f"That text can't be written: {why}.", "Give it other words.")
+        entry = replace(entry, store=_its_place(writer, entry))
         old, reason = _its_rewording(writer, entry), Writing.RESTORED()
         edits.append(Edit("", entry.store, text or entry.text, old, Fate.UNDONE, reason, as_file=entry.as_file))
 
@@ -38,6 +39,11 @@ def restore(writer: Writer, numbers: Sequence[int], text: str | None, dry_run: b
         if not (change := planned()).steps:
             return None
         return change if dry_run else writer.apply({edit.store for edit in edits}, planned)
+
+
+def _its_place(writer: Writer, entry: Archived) -> StoreId:
+    """Its folder may have moved."""
+    return writer.moves.require(Change("restore", "", [Step(entry.store, None, entry.text)])).steps[0].store
 
 
 def _its_rewording(writer: Writer, entry: Archived) -> Entry | None:
@@ -58,10 +64,11 @@ def restore_from_trash(writer: Writer, candidates: Candidates, path: Path, dry_r
         raise SintesisError(f"There is no trash in {path}.", f"Name a memory folder that has a {trash.TRASH}/.")
     with writer.changing():
         changes = writer.journal.done()
-        written_by = {Path(file.store).resolve(): change for change in changes for file in change.trash}
+        # A bundle's name is the microsecond of its change, so it is known wherever its folder has moved.
+        written_by = {Path(file.store).parent.name: change for change in changes for file in change.trash}
         for manifest in manifests:
             rewrites, steps = trash.read_manifest(manifest)
-            origin = written_by.get(manifest.resolve())
+            origin = written_by.get(manifest.resolve().parent.name)
             trashed = Change("ratify", "", steps, rewrites, origin.decisions if origin else [])
             change = reversal(writer.planner, candidates, trashed, f"restore from the trash {manifest.parent.name}")
             if any(rewrite.before != rewrite.after for rewrite in change.rewrites):

@@ -23,7 +23,7 @@ class Changed:
     @classmethod
     def of(cls, change: Change) -> "Changed":
         steps = [replace(step, row=None, new_row=None) for step in change.steps]
-        return cls(change.id, change.kind, change.summary, change.at, steps)
+        return cls(change.id, change.kind, change.summary, change.at, steps, notes=[*map(str, change.notes)])
 
 
 def summarise(change: Change, stores: Stores, notes: Sequence[str] = ()) -> Changed:

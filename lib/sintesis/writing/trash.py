@@ -1,8 +1,10 @@
 """A memory folder's .trash/: what a change took out of it, enough on its own to put the folder back."""
 
 import json
+import shutil
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -12,7 +14,7 @@ from sintesis import limits
 from sintesis.errors import SintesisError
 from sintesis.records import StoreId
 from sintesis.records.changes import Rewrite, Step
-from sintesis.textfile import read_text
+from sintesis.textfile import read_text, write_atomically
 
 TRASH = ".trash"
 MANIFEST = "manifest.json"
@@ -65,6 +67,23 @@ def trash_for(rewrites: Sequence[Rewrite], steps: Sequence[Step], summary: str, 
             Rewrite(StoreId(bundle / (name + _UNLOADED)), None, r.before) for name, r in here.items() if r.after is None
         ]
     return files
+
+
+def fill(files: Sequence[Rewrite]) -> None:
+    for file in files:
+        bundle = Path(file.store).parent
+        for folder in (bundle.parent, bundle):  # not their parents: a memory folder that has gone stays gone
+            folder.mkdir(exist_ok=True)
+        write_atomically(Path(file.store), file.after or "", file.mode)
+
+
+def discard(files: Sequence[Rewrite]) -> None:
+    """For a change that was rolled back whole."""
+    for bundle in {Path(file.store).parent for file in files}:
+        if bundle.exists():
+            shutil.rmtree(bundle)
+        with suppress(OSError):  # the trash stays if it holds anything else
+            bundle.parent.rmdir()
 
 
 def manifests(folder: Path) -> list[Path]:

@@ -14,14 +14,14 @@ from sintesis.state.candidates import Candidates
 from sintesis.writing.plan import Planner
 from sintesis.writing.writer import Writer
 
-_OURS = ("ratify", "add", "edit", "pin", "restore", "undo")
+_UNASKED = ("first", "outside", "interrupted", "recovery")
 
 
 def undo(writer: Writer, candidates: Candidates, places: Places, number: int | None, dry_run: bool) -> Change:
     with writer.changing():
         changes = writer.journal.done()
-        target = _last(changes) if number is None else _named(changes, number)
-        redone = next((change for change in changes if change.id == target.undoes), None)
+        target = writer.moves.require(_last(changes) if number is None else _named(changes, number))
+        redone = next((writer.moves.follow(change) for change in changes if change.id == target.undoes), None)
         summary = f"undo change {target.id} ({f'the undo of change {redone.id}' if redone else target.summary})"
         planned = partial(reversal, writer.planner, candidates, target, summary, redone)
         try:
@@ -48,7 +48,7 @@ def undone(changes: Sequence[Change]) -> dict[int, int]:
 def _last(changes: Sequence[Change]) -> Change:
     """Our newest change that still stands, so that repeating `undo` goes further back; failing that, the last undo."""
     by = undone(changes)
-    ours = [change for change in changes if change.kind in _OURS and change.id not in by]
+    ours = [change for change in changes if change.kind not in _UNASKED and change.id not in by]
     if not ours:
         raise SintesisError("There is no change to undo.", "`sintesis log` lists the changes, also those of others.")
     return _named(changes, ([change for change in ours if change.kind != "undo"] or ours)[-1].id)

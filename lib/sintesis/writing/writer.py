@@ -1,10 +1,11 @@
 """The one module that changes memory.
 
-A change is journalled in our database, then written, then marked done. One that is found still pending, after an
-error or a kill, is rolled back.
+A change is journalled in our database, then staged, then written, then marked done. One that is found still pending,
+after an error or a kill, is recovered: the writes that it had made, and only those, are taken back.
 """
 
 import logging
+import secrets
 import sqlite3
 import time
 from collections.abc import Callable, Collection, Iterator
@@ -12,15 +13,17 @@ from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from sintesis.agents.store import write_file
 from sintesis.errors import SintesisError
 from sintesis.locks import hold
 from sintesis.records import StoreId
-from sintesis.records.changes import Change, Plan
+from sintesis.records.changes import Change, Landed, Plan, Progress
 from sintesis.state.journal import Journal
+from sintesis.writing import trash
 from sintesis.writing.history import History
+from sintesis.writing.moves import Moves
 from sintesis.writing.outside import outside_change
 from sintesis.writing.plan import Planner
+from sintesis.writing.recovery import find_landed, in_doubt, recovery_for, written_part
 
 log = logging.getLogger(__name__)
 
@@ -32,6 +35,7 @@ class Writer:
     planner: Planner
     journal: Journal
     history: History
+    moves: Moves
     lock: Path
     lock_seconds: float
 
@@ -40,29 +44,31 @@ class Writer:
         """Keep our other processes away from memory and from decisions. Never hold it while waiting for a person."""
         with hold(self.lock, self.lock_seconds):
             for change in self.journal.pending():
-                with self._locked(change.stores):
-                    self._roll_back(change)
-                summary = self.planner.redactor(change.summary)
-                log.warning("An interrupted change (%s) was rolled back. Run that command again.", summary)
+                recovery = self._recover(change)
+                told = [
+                    f"{recovery.summary}.",
+                    *map(str, recovery.notes),
+                    "Run that command again if you still want it.",
+                ]
+                log.warning("%s", self.planner.redactor(" ".join(told)))
             self.update_history()
             yield
 
     def apply(self, touches: Collection[StoreId], plan: Callable[[], Change]) -> Change:
         """Call `plan` once the agents' locks are held, so that it reads what they last wrote, and carry it out."""
-        with self._locked(touches):
-            change = plan()
-            for store in change.stores:
-                self.planner.stores[store].require_enabled()
-            self._record_outside()
-            change = self.journal.begin(change, time.time())
-            try:
-                for file in change.trash:
-                    write_file(Path(file.store), file)
-                self._write(Plan(change.steps, change.rewrites))
-                self.journal.finish(change)
-            except BaseException as error:
-                self._abandon(change, error)
-                raise
+        begun = None
+        try:
+            with self._locked(touches):
+                change = plan()
+                for store in change.stores:
+                    self.planner.stores[store].require_enabled()
+                self._record_outside()
+                begun = self._begin(change)
+                change = self._carry_out(begun)
+        except BaseException as error:
+            if begun:  # the locks are released by now, and with them whatever a database had not committed
+                self._abandon(error)
+            raise
         self.update_history()
         return change
 
@@ -82,16 +88,72 @@ class Writer:
         except (SintesisError, OSError, sqlite3.Error) as error:
             log.warning("The git history is not up to date; the next command tries again. %s", error)
 
-    def _record_outside(self) -> None:
-        if change := outside_change(self.planner.stores, self.journal):
+    def _record_outside(self, only: Collection[StoreId] | None = None) -> None:
+        if change := outside_change(self.planner.stores, self.journal, only):
             self.journal.record(change, time.time())
 
-    def _abandon(self, change: Change, error: BaseException) -> None:
-        outcome = "Nothing was changed."
+    def _begin(self, change: Change) -> Change:
+        progress = Progress(secrets.token_hex(7), dict.fromkeys(change.stores, False))
+        return self.journal.begin(replace(change, progress=progress), time.time())
+
+    def _carry_out(self, change: Change) -> Change:
+        """At every moment, either the journal or the stores know which of its writes were made."""
+        token = change.progress.token if change.progress else ""
+        parts = self.planner.divide(Plan(change.steps, change.rewrites))
+        is_recovery = change.kind == "recovery"
+        if parts:
+            staged = [store.stage(part, token) for store, part in parts.items()]
+            steps = [step for part in staged for step in part.steps]
+            rewrites = [rewrite for part in staged for rewrite in part.rewrites]
+            trash.fill([] if is_recovery else change.trash)
+            self.journal.save(
+                pending := replace(change, steps=steps, rewrites=rewrites, progress=Progress(token, None))
+            )
+            for store, part in parts.items():
+                store.write(part, token)
+            self._close_evidence(pending, dict.fromkeys(change.stores, True))
+        trash.discard(change.trash if is_recovery else [])
+        self.journal.finish(done := replace(change, progress=None, trash=[] if is_recovery else change.trash))
+        return done
+
+    def _close_evidence(self, change: Change, landed: Landed) -> None:
+        """Move what the stores know into the journal, so that nothing of ours need stay in them."""
+        progress = Progress(change.progress.token if change.progress else "", landed)
+        if progress != change.progress:
+            self.journal.save(replace(change, progress=progress))
+        for store, part in self.planner.divide(Plan(change.steps, change.rewrites)).items():
+            with suppress(SintesisError, OSError):  # a leftover misleads no one, and the next change removes it
+                store.tidy(part)
+
+    def _recover(self, change: Change, was_killed: bool = True) -> Change:
+        change = self.moves.follow(change)
+        with self._locked(change.stores):
+            self._close_evidence(change, landed := find_landed(self.planner, change))
+        with self._locked(change.stores):  # anew, since tidying a database gives up its lock
+            doubtful = in_doubt(self.planner, change, landed)
+            recovery, written = recovery_for(self.planner, change, landed, doubtful), written_part(change, landed)
+            has_left_traces = bool(written.stores or doubtful)
+            if not (has_left_traces or was_killed):  # an error that changed nothing is no event for the log
+                trash.discard(change.trash)
+                self.journal.drop(change)
+                return recovery
+            with self.journal.atomic():
+                if has_left_traces:
+                    self.journal.finish(written)
+                    # What left any other store is archived with the outside change.
+                    self.journal.archive.keep(replace(written, steps=[s for s in doubtful if s.store.is_note]))
+                else:
+                    self.journal.drop(change)
+                    recovery = replace(recovery, undoes=change.undoes if change.kind == "recovery" else None)
+                self._record_outside(change.stores)
+                recovery = self._begin(recovery)
+            return self._carry_out(recovery)
+
+    def _abandon(self, error: BaseException) -> None:
         try:
-            if change.id not in (pending.id for pending in self.journal.pending()):
+            if not (pending := self.journal.pending()):
                 return
-            self._roll_back(change)
+            outcome = " ".join(map(str, self._recover(pending[0], was_killed=False).notes)) or "Nothing was changed."
         except (SintesisError, OSError, sqlite3.Error):
             outcome = "The next command will roll the change back."
         if isinstance(error, SintesisError):
@@ -101,20 +163,6 @@ class Writer:
                 f"The change could not be written: {error}. {outcome}",
                 "Free some disk space, check the folder's permissions, and run the command again.",
             ) from error
-
-    def _roll_back(self, change: Change) -> None:
-        self._write(self.planner.revert(change, "", strict=False))
-        for file in change.trash:
-            write_file(Path(file.store), replace(file, after=None))
-        for bundle in {Path(file.store).parent for file in change.trash}:
-            with suppress(OSError):  # the trash stays if it holds anything else
-                bundle.rmdir()
-                bundle.parent.rmdir()
-        self.journal.drop(change)
-
-    def _write(self, plan: Plan) -> None:
-        for store, part in self.planner.divide(plan).items():
-            store.write(part)
 
     @contextmanager
     def _locked(self, touches: Collection[StoreId]) -> Iterator[None]:

@@ -5,13 +5,13 @@ from difflib import SequenceMatcher
 
 from sintesis.agents.folder.notes import split_lines
 from sintesis.agents.store import Conflict
-from sintesis.records.changes import Rewrite
+from sintesis.records.changes import Rewrite, Step
 
 
 def reverted(rewrite: Rewrite, current: str | None, strict: bool) -> str | None:
     if current in (rewrite.after, rewrite.before):
         return rewrite.before
-    if current is None or rewrite.after is None:
+    if current is None or rewrite.after is None or (rewrite.before is None and not strict):
         if strict:
             what = "has been removed since" if current is None else "exists again, with other content"
             raise Conflict(rewrite.store, "the file", what)
@@ -36,6 +36,18 @@ def reverted(rewrite: Rewrite, current: str | None, strict: bool) -> str | None:
         elif strict and not is_back:
             raise Conflict(rewrite.store, "".join(after[start:end]))
     return "".join([line if line.endswith("\n") else line + newline for line in lines[:-1]] + lines[-1:])
+
+
+def is_made(step: Step, rewrite: Rewrite) -> bool:
+    """Whether the rewrite takes a line of the step's old text out of the note, or puts in one of its new text."""
+
+    def lines(text: str | None) -> Counter[str]:
+        return Counter(filter(None, map(str.strip, split_lines(text or ""))))
+
+    if step.as_file:
+        return (rewrite.before is None) != (rewrite.after is None)
+    had, has = lines(rewrite.before), lines(rewrite.after)
+    return bool(lines(step.old) & (had - has) or lines(step.new) & (has - had))
 
 
 def _compare(first: list[str], second: list[str]) -> "SequenceMatcher[str]":

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from sintesis.agents.files import FileStore
 from sintesis.agents.folder.notes import Block, Note, file_key
-from sintesis.agents.folder.revert import reverted
-from sintesis.agents.store import Store, mode_of, pass_over_taken, read_file, write_file
+from sintesis.agents.folder.revert import is_made, reverted
+from sintesis.agents.store import mode_of, pass_over_taken, read_file
 from sintesis.errors import SintesisError
 from sintesis.records import Entry, StoreId, fingerprint
 from sintesis.records.changes import Edit, Plan, Rewrite, Step
@@ -15,7 +16,7 @@ from sintesis.records.notices.writing import Writing
 from sintesis.text.words import printable
 
 
-class Folder(Store):
+class Folder(FileStore):
     def __init__(self, path: Path) -> None:
         self.id = StoreId(path)
         self.path = path
@@ -66,11 +67,11 @@ class Folder(Store):
         for theirs in done.rewrites:
             current, mode = read_file(Path(theirs.store)), mode_of(Path(theirs.store), theirs.mode)
             rewrites.append(Rewrite(theirs.store, current, reverted(theirs, current, strict), mode))
-        return Plan(done.steps, rewrites)
+        ours = {rewrite.store: rewrite for rewrite in rewrites}
+        return Plan([step for step in done.steps if strict or is_made(step, ours[step.store])], rewrites)
 
-    def write(self, plan: Plan) -> None:
-        for rewrite in plan.rewrites:
-            write_file(Path(rewrite.store), rewrite)
+    def path_of(self, store: StoreId) -> Path:
+        return Path(store)
 
 
 class _Draft:

@@ -18,6 +18,8 @@ from sintesis.agents.hermes.database import columns, connect, plain_errors, read
 from sintesis.agents.hermes.vectors import Layout, entities_of, fact_vector
 from sintesis.errors import SintesisError
 
+_MARK = "sintesis: change in progress"
+
 
 @dataclass(frozen=True)
 class Fact:
@@ -111,6 +113,28 @@ class FactWriter:
             fact_id = self._insert("facts", row)
             for entity in snapshot["entities"]:
                 self._link(fact_id, _decoded(entity))
+
+    def row_id(self, content: str) -> int | None:
+        with plain_errors(self._store.path):
+            return row["fact_id"] if (row := self._one("facts", "content", content)) else None
+
+    def mark(self, number: int | None) -> None:
+        """Leave a number that is committed with our changes or not at all. None removes it.
+
+        It is a row of SQLite's own table of counters, under a name that no table has, so Hermes never meets it.
+        """
+        with plain_errors(self._store.path):
+            if columns(self._database, "sqlite_sequence"):
+                self._database.conn.execute("DELETE FROM sqlite_sequence WHERE name = ?", [_MARK])
+                if number is not None:
+                    self._database.conn.execute("INSERT INTO sqlite_sequence VALUES (?, ?)", [_MARK, number])
+
+    def is_marked(self, number: int) -> bool | None:
+        """None if this store has no place for a mark."""
+        with plain_errors(self._store.path):
+            if not columns(self._database, "sqlite_sequence"):
+                return None
+            return self._one("sqlite_sequence", "name", _MARK) == {"name": _MARK, "seq": number}
 
     def _wants_vectors(self) -> bool:
         """While no fact has a vector, Hermes's probe falls back to search. A first vector would hide all the others."""

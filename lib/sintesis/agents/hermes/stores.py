@@ -11,12 +11,12 @@ from sintesis.agents.hermes.facts import FactStore, FactWriter
 from sintesis.agents.hermes.home import require_home
 from sintesis.agents.hermes.residue import doomed_entities, erase_residue
 from sintesis.agents.hermes.scanner import blocked_words
-from sintesis.agents.lists import EntryFile, ListStore, edit_list
+from sintesis.agents.lists import EntryFile, ListStore, edit_list, overtaken
 from sintesis.agents.store import Conflict
 from sintesis.errors import SintesisError
 from sintesis.locks import hold
 from sintesis.records import FACTS, MEMORY, USER, Check, Entry, Space, StoreId
-from sintesis.records.changes import Edit, Plan, Rewrite, Step
+from sintesis.records.changes import Edit, Landed, Plan, Rewrite, Step
 from sintesis.records.notices import Notice
 from sintesis.records.notices.writing import Writing
 from sintesis.secrets.redact import redact
@@ -121,10 +121,13 @@ class Facts(ListStore):
 
     def revert(self, done: Plan, strict: bool) -> Plan:
         held, steps = set(self.texts()), []
+        theirs = set() if strict else {step.old for step in done.steps if self._was_added_anew(step)}
+        left_out = [] if strict else overtaken(done.steps, held.difference(theirs))
         for step in done.steps:
             if strict and self._required() and step.old and step.old not in held:
                 raise Conflict(FACTS, step.old)
-            step = replace(step, old=step.old if step.old in held else None, new=None if step.new in held else step.new)
+            old = step.old if step.old in held and step.old not in theirs else None
+            step = replace(step, old=old, new=None if step.new in held or step in left_out else step.new)
             held = (held - {step.old}) | ({step.new} if step.new else set())
             steps += [step] if step.old or step.new else []
         return self._with_rows(steps if self._file else [])
@@ -139,17 +142,41 @@ class Facts(ListStore):
             finally:
                 self._open = None
 
-    def write(self, plan: Plan) -> None:
-        with self._lock.pop_all() as lock:
-            facts, self._open = self._open, None
-            for step in plan.steps:
-                facts = facts or lock.enter_context(self._required().transaction(self._seconds))
-                if step.old:
-                    facts.remove(step.old)
-                if step.new and step.new_row:
-                    facts.restore(step.new_row)
-                elif step.new:
-                    facts.add(step.new, (step.row["row"].get("category") if step.row else None) or "general")
+    def stage(self, plan: Plan, token: str) -> Plan:
+        facts, steps = self._transaction(), []
+        for step in plan.steps:
+            if step.old:
+                facts.remove(step.old)
+            if step.new and step.new_row:
+                facts.restore(step.new_row)
+            elif step.new:
+                facts.add(step.new, (step.row["row"].get("category") if step.row else None) or "general")
+            steps.append(replace(step, new_row=facts.snapshot(step.new)) if step.new else step)
+        facts.mark(int(token, 16))
+        return Plan(steps)
+
+    def write(self, plan: Plan, token: str) -> None:
+        self._open = None
+        self._lock.close()
+
+    def landed(self, plan: Plan, token: str) -> Landed:
+        return {FACTS: self._transaction().is_marked(int(token, 16)) if self._file else None}
+
+    def tidy(self, plan: Plan) -> None:
+        if self._file:
+            self._transaction().mark(None)
+            self.write(plan, "")
+
+    def _transaction(self) -> FactWriter:
+        """Inside `locked`: the open one, or another if that was committed."""
+        self._open = self._open or self._lock.enter_context(self._required().transaction(self._seconds))
+        return self._open
+
+    def _was_added_anew(self, step: Step) -> bool:
+        """Whether the fact that this reversed step would remove is someone else's row, with the same words as ours."""
+        if not (self._file and step.old and step.row):
+            return False
+        return self._transaction().row_id(step.old) not in (None, step.row["row"]["fact_id"])
 
     def paths(self) -> list[Path]:
         path = self._file.path.resolve() if self._file else None

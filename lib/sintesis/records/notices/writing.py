@@ -13,3 +13,16 @@ class Writing(Wording):
     OVERRULED = "you overruled a C"
     EDITED = "you edited it"
     RESTORED = "restored from the archive"
+    ROLLED_BACK = "an interrupted change was rolled back"
+    OVERTAKEN = (
+        "Someone else has since changed the same part of {store}, and that stays. "
+        "What the change took out is in the archive (`sintesis recall`)."
+    )
+    IN_DOUBT = (
+        "It can't be known whether the change or someone else wrote to {store}, so both versions are kept: "
+        "it stays as it is, and what it no longer holds is in the archive (`sintesis recall`)."
+    )
+    FOLDER_GONE = (
+        "The folder {folder} is gone, so nothing there was rolled back. What the change may have taken out is in the "
+        "archive. If the folder has moved: sintesis restore --trash NEW_PLACE"
+    )
