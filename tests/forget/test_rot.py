@@ -13,6 +13,8 @@ LASTING = [
     "Worked at the mill until 2019-08-31.",
     "Prefers status updates as bullet points (said 2024-01-10).",
     "Hates waiting for slow builds (2024-02-01).",
+    "Boat progress:\n2026-01-01: sanded\n2026-02-01: primed\n2026-03-01: painted",
+    "Shop site status (2026-01-10): in progress. Hosted at the co-op; the logo is green.",
 ]
 ROTTEN = [
     "Is vegetarian. Staying in Lisbon until 2026-03-01.",
@@ -21,7 +23,7 @@ ROTTEN = [
     "backups go to the NAS",
     "Drinks coffee.",
     "Never drinks coffee.",
-    "Thesis progress:\n2026-09-01: outline\n2026-09-20: first draft\n2026-10-25: sent to Wulan",
+    "Thesis status:\n2026-09-01: outline\n2026-09-20: first draft\n2026-10-25: sent to Wulan",
 ]
 FOLDER = {
     "due.md": "---\nname: Move\nmetadata:\n  type: project\n  review-after: 2026-10-01\n---\nBoxes are packed.\n",
@@ -60,13 +62,12 @@ def test_a_long_silent_status_is_stale_as_a_file_or_as_an_entry(report):
         assert (found(report, words)["kind"], found(report, words)["action"]) == ("silent", "remove")
 
 
-def test_an_entry_whose_date_has_passed_is_stale_with_a_warning_of_what_else_it_says(report):
-    assert found(report, "Lisbon")["action"] == "remove"
-    assert "“Is vegetarian.”" in found(report, "Lisbon")["warnings"][0]
+def test_an_entry_whose_date_has_passed_loses_only_that_fact(report):
+    assert found(report, "Lisbon")["text"] == "Is vegetarian."
 
 
 def test_a_dated_log_keeps_its_last_line(report):
-    assert found(report, "Thesis")["text"] == "Thesis progress:\n2026-10-25: sent to Wulan"
+    assert found(report, "Thesis")["text"] == "Thesis status:\n2026-10-25: sent to Wulan"
 
 
 def test_each_heading_has_its_own_log_and_a_record_of_decisions_is_none(report):

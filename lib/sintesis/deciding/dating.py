@@ -8,7 +8,7 @@ from sintesis.errors import SintesisError
 from sintesis.records import DAY
 from sintesis.records.candidates import Candidate, Kind, Status
 from sintesis.state.candidates import Candidates
-from sintesis.text.dates import ended_on
+from sintesis.text.expiry import ended_facts
 
 
 def is_premature(candidate: Candidate, now: float) -> bool:
@@ -16,7 +16,7 @@ def is_premature(candidate: Candidate, now: float) -> bool:
     if candidate.as_of <= now + DAY or not candidate.old:
         return False
     if candidate.kind is Kind.EXPIRED:
-        return not ended_on(candidate.old.text, datetime.fromtimestamp(now, UTC).date(), candidate.old.written)
+        return not ended_facts(candidate.old.text, datetime.fromtimestamp(now, UTC).date(), candidate.old.written_by)
     return candidate.kind is Kind.SILENT
 
 

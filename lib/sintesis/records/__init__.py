@@ -117,6 +117,11 @@ class Entry:
         return None if self.since is None else datetime.fromtimestamp(self.since - 7 * DAY, UTC).date()
 
     @property
+    def written_by(self) -> date | None:
+        """The same, or for an entry of unknown age the day that we first saw it: its dates are no later for that."""
+        return self.written or (datetime.fromtimestamp(self.seen, UTC).date() if self.seen else None)
+
+    @property
     def place(self) -> tuple[StoreId, str]:
         return self.store, self.key
 

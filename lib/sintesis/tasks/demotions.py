@@ -7,10 +7,14 @@ from sintesis.records.candidates import Candidate, Category, Kind
 from sintesis.records.notices import Words
 from sintesis.records.notices.rot import Rot
 from sintesis.text.entry_file import DELIMITER
-from sintesis.text.words import stems
+from sintesis.text.languages import cue
+from sintesis.text.likeness import gist
+from sintesis.text.words import overlap, stems
 from sintesis.text.worth import Worth, worth
 
 Places = Collection[tuple[StoreId, str]]
+_ALIKE = 0.6
+_PREDICATE = cue("predicates")
 
 
 def demotions(
@@ -25,8 +29,10 @@ def demotions(
     for level in Worth:
         left = sorted((entry for entry in worths if worths[entry] is level), key=_size)
         while left and (missing := chars - sum(map(_size, chosen))) > 0:
-            chosen.append(next((entry for entry in left if _size(entry) >= missing), left[-1]))
-            left.remove(chosen[-1])
+            best = next((entry for entry in left if _size(entry) >= missing), left[-1])
+            left.remove(best)
+            if not any(_may_be_copies(best.text, other.text) for other in chosen):
+                chosen.append(best)
     if (surplus := sum(map(_size, chosen)) - chars) < 0:
         return []
     for entry in chosen[::-1]:  # a long one that was chosen last may have made earlier ones needless
@@ -37,8 +43,10 @@ def demotions(
 
 
 def spare_chars(entries: Sequence[Entry], store: StoreId, cherished: Places) -> int:
-    """How much can be freed without touching what is offered last."""
-    return sum(_size(entry) for entry, level in _worths(entries, store, cherished, "").items() if level < Worth.RULE)
+    """How much can be freed with no entry that looks like a preference, a rule or something personal."""
+    return sum(
+        _size(entry) for entry, level in _worths(entries, store, cherished, "").items() if level <= Worth.UNKNOWN
+    )
 
 
 def _worths(entries: Sequence[Entry], store: StoreId, cherished: Places, said: str) -> dict[Entry, Worth]:
@@ -47,16 +55,20 @@ def _worths(entries: Sequence[Entry], store: StoreId, cherished: Places, said: s
         if entry.store == store and not entry.is_pinned:
             own = stems(entry.text)
             is_in_use = entry.place in cherished or len(own & spoken) * 2 > len(own)
-            worths[entry] = max(worth(entry.text), Worth.RULE if is_in_use else Worth.DETAIL)
-    if store == USER and (first := next(iter(worths), None)) and _opens_with_name(first.text):
-        worths[first] = Worth.PERSONAL
+            level = Worth.PERSONAL if store == USER and _opens_with_name(entry.text) else worth(entry.text)
+            worths[entry] = max(level, Worth.RULE if is_in_use else Worth.DETAIL)
     return worths
 
 
 def _opens_with_name(text: str) -> bool:
     """A profile tends to open with a bare name: "Ana Reis, nurse" or "Ana. Terse answers"."""
     opening = text.replace(",", ".").replace(" (", ".").replace(" — ", ".").partition(".")[0].split()
-    return 0 < len(opening) <= 4 and all(word.istitle() for word in opening)
+    return 0 < len(opening) <= 4 and all(word.istitle() for word in opening) and not _PREDICATE.match(text)
+
+
+def _may_be_copies(first: str, second: str) -> bool:
+    """One of two near-copies must stay, even if they are not surely duplicates."""
+    return overlap(first, second) >= _ALIKE and set(gist(first).exact) == set(gist(second).exact)
 
 
 def _size(entry: Entry) -> int:

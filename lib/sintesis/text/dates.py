@@ -3,7 +3,7 @@
 import calendar
 import re
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, timedelta
 
 from sintesis.text.languages import any_of, cue, numbered
 
@@ -26,13 +26,18 @@ _FORMS = [
         rf"(?<![\d-]){_YEAR}-(?P<month>\d\d)(?![\d-])",
     )
 ]
-# A word that makes the date after it an end, with at most a few short words between them.
-_ENDS_ON = re.compile(
-    rf"\b{any_of('ends_on')}\b:?(?: [^\W\d]{{1,9}},?){{0,3}} ?$|{any_of('ends_just_on')}\w{{0,3}}[:：]? ?$",
-    re.IGNORECASE,
-)
+_BETWEEN = rf"(?:[*:]{{0,3}} {any_of('before_end_date')},?){{0,4}}[*:]{{0,3}}[ ~-]{{0,2}}\**$"
+_ENDS_ON = re.compile(rf"(?<![\w/-]){any_of('ends_on')}{_BETWEEN}|{any_of('ends_just_on')}\w{{0,3}}[:：]? ?$", re.I)
+_ON_DATE = re.compile(rf"\b{any_of('on_date')}{_BETWEEN}", re.IGNORECASE)
+_THROUGH = re.compile(rf"\b{any_of('through')}{_BETWEEN}", re.IGNORECASE)
 _ENDED_BY = re.compile(f" ?{any_of('ended_by')}")
-_TO_COME, _HISTORY, _RELATIVE = cue("future"), cue("past"), cue("relative_dates")
+_TO_COME, _STAY, _RECURRING, _RELATIVE = cue("future"), cue("stays"), cue("recurring"), cue("relative_dates")
+_HISTORY, _DONE = cue("past"), cue("done")
+_QUOTED = re.compile(r'`[^`]*+`|"[^"]*+"|“[^“”]*+”|<!--.*|~~.*')
+_IN_A_NAME = re.compile(r"[-_/]\w|\.[a-z]")
+_STAMP_OPENS = re.compile(r"[\W_]*+(?:[^\W\d]++[ :]{1,2}){0,3}?[(\[*]*+")
+_STAMP_CLOSES = re.compile(r"(?:[ T]\d\d?:\d\d)?(?:[*)\]]{0,3} ?(?:[:：—–|]|-(?!\d))|\])")
+_LONG_AGO = timedelta(days=730)
 _RANGE_JOIN = re.compile(_TO, re.IGNORECASE)
 
 
@@ -93,18 +98,41 @@ def latest_passed(text: str, today: date) -> date | None:
     return max((day for day in days if day and day < today), default=None)
 
 
-def ended_on(text: str, today: date, written: date | None = None) -> date | None:
-    """The passed date that the text gives as its own end. A date that records history ends nothing."""
-    mentions = find_dates(text)
-    days = [mention.last_day(written) for mention in mentions]
-    if not mentions or any(day and day >= today for day in days):
+def stamp_of(line: str) -> Mention | None:
+    """The date that opens a line of a log, as in "2026-03-01: sanded" or "Status (3 May 2026): sanded"."""
+    mention = next(iter(find_dates(line[:80])), None) if _STAMP_CLOSES.search(line, 0, 90) else None
+    if not (mention and mention.year and _STAMP_CLOSES.match(line, mention.end)):
         return None
-    ends, previous_end = [], -99
-    for mention, day in zip(mentions, days, strict=True):
-        before = re.split(r"[;\n]|\. ", text[max(mention.start - 120, 0) : mention.start])[-1]
-        closes_range = mention.start - previous_end < 5 and _RANGE_JOIN.fullmatch(text, previous_end, mention.start)
-        is_end = _ENDS_ON.search(before) or _ENDED_BY.match(text, mention.end) or mention.is_range or closes_range
-        if day and (is_end or (mention.year and _TO_COME.search(before))) and not _HISTORY.search(before):
+    before = line[: mention.start]
+    return mention if _STAMP_OPENS.fullmatch(before) and not _ENDS_ON.search(before) else None
+
+
+def ended_on(fact: str, today: date, written: date | None = None) -> date | None:
+    """The passed date that one fact gives as its own end. A date that records history ends nothing."""
+    fact = _QUOTED.sub("…", fact)
+    mentions = find_dates(fact)
+    days = [mention.last_day(written) for mention in mentions]
+    if not mentions or any(day and day >= today for day in days) or _HISTORY.search(fact):
+        return None
+    ends = []
+    for previous, mention, day in zip([None, *mentions], mentions, days, strict=False):
+        if not day or _IN_A_NAME.match(fact, mention.end) or _DONE.search(fact, mention.end):
+            continue
+        # "At Acme until June 2021" is a line of a life story, unless it was written before that.
+        is_foreseen = bool(written and written <= day)
+        if not mention.day and not is_foreseen and today - day > _LONG_AGO:
+            continue
+        if _is_end(fact, mention, previous) and (mention.year or not _RECURRING.search(fact)):
             ends.append(day)
-        previous_end = mention.end
     return max(ends, default=None)
+
+
+def _is_end(fact: str, mention: Mention, previous: Mention | None) -> bool:
+    before = fact[max(mention.start - 120, 0) : mention.start]
+    if _THROUGH.search(before):
+        return bool(_STAY.search(before))
+    if _ENDS_ON.search(before) or _ENDED_BY.match(fact, mention.end):
+        return True
+    if mention.is_range or (previous and _RANGE_JOIN.fullmatch(fact, previous.end, mention.start)):
+        return bool(mention.day and _STAY.search(before))
+    return bool(mention.year and _TO_COME.search(before) and _ON_DATE.search(before))

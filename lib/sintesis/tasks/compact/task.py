@@ -16,12 +16,14 @@ from sintesis.tasks.compact.verify import verify_merges
 from sintesis.tasks.demotions import Places, demotions, spare_chars
 from sintesis.tasks.entry_prompts import Checked, check_answers, in_prompts
 from sintesis.tasks.outcome import Outcome
-from sintesis.tasks.rot import duplicates, is_structure
+from sintesis.tasks.rot.copies import duplicates
+from sintesis.tasks.rot.layout import Layout, is_structure
 from sintesis.tasks.task import Round, Task
 from sintesis.writing.memory import Memory
 
 _DEMOTE_ABOVE, _DEMOTE_TO = 0.5, 0.45  # whoever runs `compact` wants room
 _MOST_DEMOTIONS = 3
+_NEARLY_ALL = 0.8  # an entry that is the whole file needs shortening, not demoting
 
 
 class CompactTask(Task[None, Checked[Candidate]]):
@@ -40,14 +42,16 @@ class CompactTask(Task[None, Checked[Candidate]]):
         (merges, discarded), memory = verified, self.read_memory(run.memory_dir)
         known = self.decisions.settled(memory)
         found, sifted = known.sift(merges)
-        found = known.sift([*found, *duplicates(memory.entries)])[0]
+        layout = Layout(memory.entries, memory.notes.values())
+        found = known.sift([*found, *filter(layout.spares_pinned, duplicates(layout))])[0]
         if not run.parts or any(room.is_crowded for room in space_after(memory.space, found).values()):
             taken = {entry.place for c in (*found, *known.rejected) for entry in (*c.retired, *c.witnesses)}
             free = [entry for entry in memory.loaded if entry.place not in taken]
+            cherished = self.decisions.cherished(memory, time.time())
             for store, room in space_after(memory.space, found).items():
-                found += _making_room(free, store, room, ())
+                found += _making_room(free, store, room, cherished)
         if not (found or discarded or sifted):
-            return self.publisher.close_quietly(run, "Nothing to compact: no entry repeats another, and there is room.")
+            return self.publisher.close_quietly(run, "Nothing to compact: found no duplicate, and nothing to demote.")
         candidates = [replace(candidate, category=Category.COMPACT) for candidate in found]
         report = Report(self.name, "compact", self.calendar.day(run.as_of), run.lane, candidates, discarded + sifted)
         return self.publisher.publish(run, replace(report, notes=[Compact.ARCHIVED()], space=memory.space), memory)
@@ -58,7 +62,8 @@ def _making_room(entries: list[Entry], store: StoreId, room: Space, cherished: P
     if room.share <= _DEMOTE_ABOVE:
         return []
     chars = min(round(room.used - _DEMOTE_TO * room.limit), spare_chars(entries, store, cherished))
-    return demotions(entries, store, chars or int(room.is_crowded), cherished)[:_MOST_DEMOTIONS]
+    found = demotions(entries, store, chars or int(room.is_crowded), cherished)[:_MOST_DEMOTIONS]
+    return [c for c in found if c.old and len(c.old.text) < room.used * _NEARLY_ALL]
 
 
 def _worth_rewriting(memory: Memory, caps: DigestSettings) -> list[Entry]:

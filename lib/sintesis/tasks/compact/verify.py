@@ -10,10 +10,11 @@ from sintesis.records.notices.compact import Compact
 from sintesis.records.notices.refusal import Refusal
 from sintesis.secrets.redact import MARK
 from sintesis.tasks.proposals import Item, check_each, entry_named, text_of
-from sintesis.tasks.rot import is_structure
+from sintesis.tasks.rot.layout import is_structure
 from sintesis.text import entry_file
 from sintesis.text.claims import adds_negation, lost_in_rewrite, unsupported
-from sintesis.text.cutting import items, lead_of, statements
+from sintesis.text.facts import lost
+from sintesis.text.facts.outline import lead_of
 from sintesis.text.words import one_line, stems
 
 
@@ -38,8 +39,8 @@ def _merge(item: Item, entries: Mapping[str, Entry]) -> Candidate:
         raise Refused(Compact.SECRET())
     if len(text) >= len(entry_file.join(originals)):
         raise Refused(Compact.NO_SHORTER())
-    if lost := lost_in_rewrite(originals, text):
-        raise Refused(Compact.LOSES(particulars=one_line(", ".join(lost), 200)))
+    if missing := lost_in_rewrite(originals, text):
+        raise Refused(Compact.LOSES(particulars=one_line(", ".join(missing), 200)))
     if extra := unsupported(text, originals):
         raise Refused(Compact.ADDS(particulars=one_line(", ".join(extra), 200)))
     if adds_negation(originals, text):
@@ -47,7 +48,7 @@ def _merge(item: Item, entries: Mapping[str, Entry]) -> Candidate:
     kept = stems(text)
     if dropped := next((entry for entry in originals if _is_dropped(entry, kept)), None):
         raise Refused(Compact.ENTRY_GONE(text=one_line(dropped, 80)))
-    clauses = [clause for entry in originals for sentence in statements(entry) for clause in items(sentence)]
+    clauses = [clause for entry in originals for clause in lost(entry, text)]
     warnings: list[Words] = [Compact.CLAUSE_GONE(text=one_line(c, 120)) for c in clauses if _is_dropped(c, kept)]
     reason = Compact.SHORTER()
     return Candidate(

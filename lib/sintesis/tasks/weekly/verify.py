@@ -14,7 +14,8 @@ from sintesis.records.notices.refusal import Refusal
 from sintesis.tasks.edits import new_text, with_losses
 from sintesis.tasks.evidence import EvidenceCheck
 from sintesis.tasks.proposals import Item, check_each, checked_quote, entry_named, ref_of, text_of
-from sintesis.text.dates import ended_on, latest_passed
+from sintesis.text.dates import latest_passed
+from sintesis.text.expiry import ended_facts
 from sintesis.text.words import covers, fold, one_line
 
 _LOCAL_REASONS = {wording().code: wording() for wording in Local if "{" not in wording.value}  # that lane gives codes
@@ -79,7 +80,7 @@ class Verifier:
         if stale.witnesses:
             is_copy = any(covers(other.text, old.text) for other in stale.witnesses)
             return replace(stale, kind=Kind.DUPLICATE if is_copy else Kind.CONFLICT)
-        if ended_on(old.text, self._today, old.written):
+        if ended_facts(old.text, self._today, old.written_by):
             return replace(stale, kind=Kind.EXPIRED)
         if day := latest_passed(old.text, self._today):
             warning = Doubt.MAYBE_HISTORY(day=day)

@@ -1,0 +1,141 @@
+"""Which facts of an entry have outlived their own date, and what else hangs on them."""
+
+import re
+from collections.abc import Iterator
+from datetime import date
+from itertools import pairwise
+from typing import NamedTuple
+
+from sintesis.text.dates import ended_on, find_dates, stamp_of
+from sintesis.text.facts import facts, label_of, standalone
+from sintesis.text.facts.enclosures import hide_enclosed
+from sintesis.text.languages import any_of, cue
+from sintesis.text.spans import Span
+from sintesis.text.topic import is_gravestone
+from sintesis.text.words import length_in_words, stems
+from sintesis.text.worth import Worth, worth
+
+_SEAM = re.compile(rf"(?:,| [—–-]|(?= {any_of('list_joints')} | {any_of('but')} )) (?:(?:and|{any_of('but')}) )?|，")
+_ASIDE = re.compile(r"[(（]([^()（）]++)[)）]")
+_PREDICATE = re.compile(rf"(?:{any_of('before_predicate')} ){{0,3}}{any_of('predicates')}\b", re.IGNORECASE)
+_NOT_PROSE = re.compile(r"\s*+(?:\||```|~~~|>|\d{1,3}[.)] |[-*+] \[[xX]\])")
+_STATE, _DEPENDENT, _SUBORDINATOR = cue("states"), cue("dependents"), cue("subordinators")
+_UNTIL_THEN, _SUCCESSOR, _POSTPONED = cue("until_then"), cue("successors"), cue("postponed")
+_UNTIL, _STAY = cue("until"), cue("stays")
+_LONGEST = 20  # words; a longer clause says more than what ended
+_CONTINUES, _REFERRING, _RECORD = cue("continues"), cue("referring"), cue("record_titles")
+_DATING = re.compile("|".join(any_of(name, r"\b") for name in ("ends_on", "before_end_date")) + r"|\d", re.IGNORECASE)
+
+
+class Ending(NamedTuple):
+    span: Span
+    day: date
+    dependents: list[Span]  # these end with it: "use the side door until then"
+    doubtful: list[Span]  # these may have
+
+
+def ended_facts(text: str, today: date, written: date | None = None) -> list[Span]:
+    """The facts whose own end has passed. `written` gives the year of a date that has none."""
+    return [ending.span for ending in endings(text, today, written)]
+
+
+def endings(text: str, today: date, written: date | None = None) -> list[Ending]:
+    if not find_dates(text):
+        return []
+    stamps = [stamp for line in text.split("\n") if (stamp := stamp_of(line))]
+    if len(stamps) > 1:  # a timeline says what held on each of its days
+        return []
+    written = stamps[0].last_day() if stamps else written
+    clauses = [clause for fact in facts(text) for clause in _clauses(text, fact)]
+    found = []
+    for position, clause in enumerate(clauses):
+        said, later = standalone(text, clause), clauses[position + 1 : position + 4]
+        if (day := ended_on(said, today, written)) and not _is_left_alone(text, clause, later):
+            if aside := _dated_aside(text, clause):
+                found.append(Ending(aside, day, [], [clause._replace(end=aside.start)]))
+            elif length_in_words(_ASIDE.sub("", clause.of(text))) <= _LONGEST:
+                found.append(Ending(clause, day, *_hanging_on(text, clause, later)))
+    return found
+
+
+def parts_beside_the_date(text: str, span: Span) -> list[str]:
+    """Of an ended fact that couldn't be divided, the parts between commas that give no date."""
+    fact = aside[1] if (aside := _ASIDE.fullmatch(span.of(text))) else span.of(text)
+    shape = hide_enclosed(fact)
+    borders = [0, *(edge for seam in re.finditer(", |，| [—–] ", shape) for edge in seam.span()), len(fact)]
+    parts = [fact[start:end] for start, end in zip(borders[::2], borders[1::2], strict=True)]
+    return [part for part in parts if len(parts) > 1 and not find_dates(part) and _says_something(part)]
+
+
+def _clauses(text: str, fact: Span) -> Iterator[Span]:
+    """Divides "Nurse in Leeds, on leave until 3 May", but not "Ana, Bo and Cy are away until 3 May"."""
+    said, start = fact.of(text), 0
+    for seam in _SEAM.finditer(hide_enclosed(said)) if len(said) < 2000 and find_dates(said) else ():
+        if _stand_apart(said[start : seam.start()], seam[0], said[seam.end() :]):
+            yield Span(fact.start + start, fact.start + seam.start())
+            start = seam.end()
+    yield Span(fact.start + start, fact.end)
+
+
+def _stand_apart(left: str, joiner: str, right: str) -> bool:
+    following = _SEAM.split(right)[0]
+    if not (_says_something(left) and _says_something(following)) or _SUBORDINATOR.search(left):
+        return False
+    if _DEPENDENT.match(right) or _SUCCESSOR.match(right) or _POSTPONED.search(following):
+        return False
+    if find_dates(left):
+        return bool(_PREDICATE.match(right) or find_dates(following) or worth(following) is Worth.PERSONAL)
+    if length_in_words(left) < 2:
+        return False
+    if _PREDICATE.match(right):
+        return "," not in left or bool(_PREDICATE.match(left))  # not "Ana, my sister, is here"
+    # The last item of a list of details, unless the items are the subjects of one verb.
+    is_item = joiner.strip() in (",", "，") and not left.rpartition(",")[2].istitle() and not _STAY.search(following)
+    return bool(_STATE.match(right) or (is_item and find_dates(following)))
+
+
+def _says_something(text: str) -> bool:
+    """Whether it holds more than a date and the words that lead to one."""
+    for mention in reversed(find_dates(text)):
+        text = text[: mention.start] + text[mention.end :]
+    return bool(stems(_DATING.sub(" ", text)))
+
+
+def _dated_aside(text: str, clause: Span) -> Span | None:
+    """In "Lives in Leeds (in Lisbon until 3 May)" only the aside has ended."""
+    said = clause.of(text)
+    for aside in _ASIDE.finditer(said):
+        if find_dates(aside[1]) and not find_dates(said.replace(aside[0], "")) and not _UNTIL.match(aside[1]):
+            return Span(clause.start + aside.start(), clause.start + aside.end())
+    return None
+
+
+def _is_left_alone(text: str, clause: Span, later: list[Span]) -> bool:
+    """A lesson, a record, a step and a row stay true. What was extended, or says what comes next, needs rewording."""
+    said, line = clause.of(text), text[text.rfind("\n", 0, clause.start) + 1 : clause.end]
+    if is_gravestone(said) or _RECORD.search(label_of(text, clause)) or _NOT_PROSE.match(line):
+        return True
+    if any(_POSTPONED.search(each.of(text)) for each in (clause, *later[:1])):
+        return True
+    is_succeeded = any(_SUCCESSOR.match(each.of(text)) for each in later[:1])
+    return is_succeeded or bool(_SUCCESSOR.search(_UNTIL_THEN.sub("", said)))
+
+
+def _hanging_on(text: str, clause: Span, later: list[Span]) -> tuple[list[Span], list[Span]]:
+    dependents: list[Span] = []
+    doubtful: list[Span] = []
+    for before, fact in pairwise([clause, *later]):
+        said, gap = fact.of(text), text[before.end : fact.start]
+        if find_dates(said) or "\n\n" in gap:
+            break
+        is_next = before == clause or before in dependents
+        goes_on = is_next and "\n" not in gap and worth(said) < Worth.PERSONAL
+        points_back = is_next and (_REFERRING.search(said) or stems(said) & stems(clause.of(text)))
+        has_no_subject = (
+            goes_on and "|" not in gap and (":" not in said or said[0].islower()) and not _PREDICATE.match(said)
+        )
+        if _UNTIL_THEN.search(said) or (goes_on and _CONTINUES.match(said)):
+            dependents.append(fact)
+        elif points_back or has_no_subject:
+            doubtful.append(fact)
+    return dependents, doubtful
