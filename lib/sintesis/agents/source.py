@@ -1,5 +1,6 @@
 """What every source does: give the messages that a person typed."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -23,3 +24,6 @@ class Source(Protocol):
 
     def read(self, window: Window, mark: str) -> Reading:
         """`mark` is what the previous reading left, so that a source can find a message that it stored late."""
+
+    def history(self, window: Window) -> Iterator[Reading]:
+        """A window of any length, in readings that follow each other in time and are each small enough to hold."""

@@ -93,6 +93,7 @@ class Message:
     text: str
     ref: str = ""
     whole: str = ""  # the text before a digest shortened it, for checking a quote. No prompt shows it.
+    agent: str = ""  # the end of the agent's turn before it, or the question that it answers
 
 
 @dataclass(frozen=True)

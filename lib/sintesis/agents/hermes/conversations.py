@@ -9,7 +9,7 @@ from sqlite_utils import Database
 
 from sintesis.agents.hermes import markers
 from sintesis.agents.hermes.bookmark import Bookmark, advance, late_rows, redated
-from sintesis.agents.hermes.copies import originals
+from sintesis.agents.hermes.copies import longest_run, originals
 from sintesis.agents.hermes.database import columns, read_only
 from sintesis.agents.hermes.owner import Past, attribute
 from sintesis.agents.hermes.rows import Row, Rows
@@ -41,18 +41,27 @@ class Reading:
     mark: str
 
 
-def read_messages(path: Path, window: Window, sources: Sequence[str], owner: Sequence[str], mark: str = "") -> Reading:
+def read_messages(
+    path: Path,
+    window: Window,
+    sources: Sequence[str],
+    owner: Sequence[str],
+    mark: str | None = "",
+    *,
+    both_sides: bool = True,
+) -> Reading:
     """The owner's messages in time order, each once, unwrapped but not redacted.
 
     Given the previous reading's `mark`, they include those that were stored since then under an earlier time.
+    With None, no mark is made. `both_sides` adds the agent's turn to each, and the person's answers to `clarify`.
     """
     wanted = {source.strip().lower() for source in sources}
-    bookmark = Bookmark.parse(mark)
+    bookmark = Bookmark.parse(mark or "")
     # A look at days that were read before leaves what is new to the run that reads on from the mark.
     looks_back = bookmark is not None and window.end < bookmark.end
     with read_only(path) as database:
-        _require_schema(database, path)
-        rows, sessions = Rows(database), Sessions(database)
+        require_schema(database, path)
+        rows, sessions = Rows(database, with_answers=both_sides), Sessions(database)
         late = late_rows(rows, bookmark, window) if bookmark and not looks_back else {}
         active = [sessions[name] for name in dict.fromkeys([*rows.active_sessions(window), *late])]
         lineages: dict[str, list[Session]] = defaultdict(list)
@@ -68,19 +77,22 @@ def read_messages(path: Path, window: Window, sources: Sequence[str], owner: Seq
             read += new
         recent = {*active, *(sessions[name] for name in rows.new_sessions(window))}
         rows.count_undated([session.id for session in recent if _is_read(session, wanted)])
-        said = [(session := sessions[row.session], _message(row, session)) for row in typed]
+        said = [
+            (session := sessions[row.session], _message(row, session, rows.agent_turn(row) if both_sides else ""))
+            for row in typed
+        ]
         past = _past(rows, sessions, {session for session, _ in said}, window)
-        if not looks_back:
+        if mark is not None and not looks_back:
             mark = str(advance(rows, bookmark, window, read, markers.MACHINE_SOURCES - wanted))
-    owned = attribute(said, past, owner)
+    owned = attribute(said, past, owner, unlabelled={row.id for row in typed if row.question is not None})
     messages = sorted(owned.messages, key=lambda message: (message.time, message.id))
-    return Reading(messages, owned.doubtful, owned.people, rows.bad, rows.oversized, mark)
+    return Reading(messages, owned.doubtful, owned.people, rows.bad, rows.oversized, mark or "")
 
 
 def check_database(path: Path) -> str:
     """A short description. It reads a few pages only, so damage elsewhere shows when messages are read."""
     with read_only(path) as database:
-        _require_schema(database, path)
+        require_schema(database, path)
         database.execute("SELECT source FROM sessions ORDER BY rowid DESC LIMIT 1").fetchall()
         database.execute("SELECT role FROM messages ORDER BY id DESC LIMIT 1").fetchall()
         (count,) = database.execute("SELECT count(*) FROM sessions").fetchone()
@@ -90,7 +102,7 @@ def check_database(path: Path) -> str:
     return description
 
 
-def _require_schema(database: Database, path: Path) -> None:
+def require_schema(database: Database, path: Path) -> None:
     for table, required in _REQUIRED.items():
         present = columns(database, table)
         if missing := sorted(required - present):
@@ -108,8 +120,8 @@ def _is_read(session: Session, wanted: set[str]) -> bool:
     return session.source not in markers.MACHINE_SOURCES and not session.delegated
 
 
-def _message(row: Row, session: Session) -> Message:
-    return Message(id=row.id, session=str(session.root), source=session.source, time=row.time, text=row.text)
+def _message(row: Row, session: Session, agent: str) -> Message:
+    return Message(row.id, str(session.root), session.source, row.time, row.text, agent=agent)
 
 
 def _past(rows: Rows, sessions: Sessions, speaking: set[Session], window: Window) -> Past:
@@ -118,7 +130,7 @@ def _past(rows: Rows, sessions: Sessions, speaking: set[Session], window: Window
     chats = [session for session in oldest.values() if session.shared is not False]
     earlier = {row for chat in chats for row in _earlier(rows, sessions, [chat], window.start, _PAST_ROWS)}
     others = sessions.of_each_user({one.source for one in remote}, window.end, [one.id for one in remote])
-    return Past(others, [(sessions[row.session], row.text) for row in earlier if row.text])
+    return Past(others, [(sessions[row.session], row.text) for row in earlier if row.text and not row.question])
 
 
 def _new_rows(
@@ -159,7 +171,7 @@ def _typed(
     """Those of the new rows that are no copy, unless they were undone."""
     if not any(row.text for row in new):
         return []
-    reach = 2 * len(new) + spare
+    reach = 2 * longest_run(new) + spare
     starts = {window.start, min(window.start, min(new).time)}
     around = {*new, *(row for start in starts for row in _earlier(rows, sessions, lineage, start, reach))}
     parents = {row.session: sessions[row.session].parent for row in around}

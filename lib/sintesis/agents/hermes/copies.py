@@ -34,6 +34,11 @@ def originals(rows: Iterable[Row], parents: Mapping[str, str | None]) -> list[Ro
     return sorted(lineage.typed)
 
 
+def longest_run(rows: Iterable[Row]) -> int:
+    """The most rows that Hermes can have copied at one time."""
+    return max(map(len, _bursts(sorted(rows))), default=0)
+
+
 def _bursts(rows: Iterable[Row]) -> list[list[Row]]:
     """Runs of one session's rows that follow each other at a machine's pace. Most hold a single row."""
     bursts: list[list[Row]] = []
@@ -58,7 +63,8 @@ class _Lineage:
     def __init__(self, parents: Mapping[str, str | None], opened: set[str]) -> None:
         self.typed: list[Row] = []
         self._parents = parents
-        self._positions: dict[str, list[int]] = defaultdict(list)  # in `typed`, of each text
+        # Where each text stands in `typed`. The same answer to another question is another text.
+        self._positions: dict[tuple[str | None, str], list[int]] = defaultdict(list)
         # Each session's last message, with any undone ones after it: a copy of the conversation ends with one of them.
         self._endings: dict[str, set[str]] = {session: set() for session in opened}
 
@@ -68,7 +74,7 @@ class _Lineage:
             if row.text:
                 self._file(row, self._original(row, may_be_copy, start))
             ending = self._endings.setdefault(row.session, set())
-            if not row.undone:
+            if not row.undone and row.question is None:
                 ending.clear()
             ending.add(row.text)
 
@@ -85,7 +91,7 @@ class _Lineage:
         yield is_copy and (opens_child or burst[-1].text in ending)
 
     def _original(self, row: Row, may_be_copy: bool, burst_start: int) -> int | None:
-        if not (positions := self._positions.get(row.text)):
+        if not (positions := self._positions.get((row.question, row.text))):
             return None
         last = positions[-1]
         # Within a burst, a text that comes back after others is the person's own repeat, stored again as it was.
@@ -95,7 +101,7 @@ class _Lineage:
 
     def _file(self, row: Row, original: int | None) -> None:
         if original is None:
-            self._positions[row.text].append(len(self.typed))
+            self._positions[row.question, row.text].append(len(self.typed))
             self.typed.append(row)
         elif not row.undone and self.typed[original].undone:
             # Later releases mark the original of a carried-over message as if it were undone.

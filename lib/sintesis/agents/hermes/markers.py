@@ -155,6 +155,11 @@ INJECTED = (
     "[kanban] ",
     "Message from 🤖",
 )
+# What stands in place of an answer to `clarify` when the person gave none.
+NO_ANSWERS = ("[user did not respond", "[clarify prompt could not", "The user did not provide", "[oneshot mode:")
+# Rows with the role "assistant" that Hermes wrote itself.
+INTERRUPTED = "Operation interrupted"
+SUMMARIES = ("[CONTEXT COMPACTION", "[CONTEXT SUMMARY]:", "[PRIOR CONTEXT")
 # What Hermes stores when the user typed nothing.
 PLACEHOLDERS = frozenset(
     {

@@ -6,7 +6,7 @@ Hermes records no author. A session has one user id, and in a chat that several 
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 from sintesis.agents.hermes import markers
@@ -64,8 +64,13 @@ class _Platform:
     owner_names: set[str] = field(default_factory=set)
 
 
-def attribute(said: Iterable[tuple[Session, Message]], past: Past, owner: Sequence[str]) -> Attribution:
-    """Keep the owner's messages, without the name before them, and count those that might be another's."""
+def attribute(
+    said: Iterable[tuple[Session, Message]], past: Past, owner: Sequence[str], unlabelled: Collection[object] = ()
+) -> Attribution:
+    """Keep the owner's messages, without the name before them, and count those that might be another's.
+
+    `unlabelled` are the ids of messages that Hermes never puts a name before, so that its absence shows nothing.
+    """
     aliases = {_fold(alias) for alias in owner} - {""}
     chats: dict[tuple[str, str], _Chat] = defaultdict(list)
     for session, message in said:
@@ -78,8 +83,12 @@ def attribute(said: Iterable[tuple[Session, Message]], past: Past, owner: Sequen
     seen = {(one, _Speaker(one.source, one.user_id, one.user_name)) for one in past.sessions if not one.shared}
     seen |= {(one, _Speaker(one.source)) for one in past.sessions if one.shared}
     for key, chat in chats.items():
-        before = _earlier_names(chat, earlier[key], aliases)
-        spoken += _with_speakers(chat, before, aliases)
+        labelled = [item for item in chat if item[1].id not in unlabelled]
+        before = _earlier_names(labelled, earlier[key], aliases)
+        found = _with_speakers(labelled, before, aliases) if labelled else []
+        spoken += found
+        is_shared = bool(before) or any(speaker.shared and not speaker.guessed for _, speaker, _ in found)
+        spoken += [(one, _unnamed(one, is_shared), message) for one, message in chat if message.id in unlabelled]
         seen |= {(chat[0][0], _named(chat[0][0], label)) for label in before}
     seen |= {(session, speaker) for session, speaker, _ in spoken}
     platforms: dict[str, _Platform] = defaultdict(_Platform)
@@ -131,6 +140,14 @@ def _with_speakers(chat: _Chat, before: list[str], aliases: set[str]) -> list[tu
         if message.text:
             spoken.append((session, speaker, message))
     return spoken
+
+
+def _unnamed(session: Session, chat_is_shared: bool) -> _Speaker:
+    if session.source in markers.LOCAL_SOURCES:
+        return _Speaker(session.source)
+    if session.shared or chat_is_shared:
+        return _Speaker(session.source, shared=True)
+    return _Speaker(session.source, session.user_id, session.user_name)
 
 
 def _named(session: Session, label: str) -> _Speaker:

@@ -2,14 +2,16 @@
 
 import json
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from sqlite_utils import Database
 
 from sintesis import limits
 from sintesis.agents.hermes import markers
+from sintesis.agents.hermes.clarify import exchange
 from sintesis.agents.hermes.database import columns
-from sintesis.agents.hermes.wrappers import unwrap
+from sintesis.agents.hermes.wrappers import agent_words, unwrap
 from sintesis.records import Window
 
 # A row with pictures holds them in base64, so its size says little about its text.
@@ -17,12 +19,22 @@ _MULTIMODAL_BYTES = 20 * limits.MESSAGE_BYTES
 _EARLIEST, _LATEST = 1e8, 1e11  # 1973 and 5138: a time outside these is damage
 # Hermes dates the rows of one transaction a microsecond apart. No two commits come that close.
 _BATCH_SECONDS = 2e-5
+# Far more than a digest shows, so that a long secret is still whole when it is looked for.
+AGENT_CHARS = 4_000
+_ROWS_WALKED_BACK = 50
+# Any tool's output can look like an answer, so its name decides. 0.13 stores the name only with the call.
+_FROM_CLARIFY = """CASE WHEN m.tool_name IS NOT NULL THEN m.tool_name = 'clarify'
+    WHEN m.content LIKE '{"question"%' THEN (
+        SELECT instr(c.tool_calls, '"clarify"') AND instr(c.tool_calls, m.tool_call_id) FROM messages c
+        WHERE c.session_id = m.session_id AND c.timestamp <= m.timestamp AND c.id < m.id AND c.role = 'assistant'
+        ORDER BY c.timestamp DESC, c.id DESC LIMIT 1
+    ) END"""
 
 Place = tuple[int, str, float]  # a row's id, session and time
 
 
 class Row(NamedTuple):
-    """A row with the role "user". Rows sort by time."""
+    """A row with the role "user", or an answer to `clarify`. Rows sort by time."""
 
     time: float
     id: int
@@ -31,12 +43,13 @@ class Row(NamedTuple):
     undone: bool
     live: bool  # neither undone nor archived by compaction
     batched: bool  # stored in one transaction with other rows, as compaction and rewriting do
+    question: str | None = None  # only of an answer to `clarify`
 
 
 class Rows:
     """Reads rows that a person typed, and counts those in the window that can't be read."""
 
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, with_answers: bool = False) -> None:
         self._database = database
         self.bad = 0
         self.oversized = 0
@@ -54,12 +67,15 @@ class Rows:
         # As text, SQLite would stop at the NUL that opens a multimodal row.
         content = f"CAST(CASE WHEN {self._by_person} THEN m.content ELSE '' END AS BLOB)"
         self._select = (
-            f"SELECT m.timestamp, m.id, m.session_id, {undone}, {live}, {batched}, length({content}),"
+            f"SELECT m.timestamp, m.id, m.session_id, {undone}, {live}, {batched}, m.role, length({content}),"
             f" CASE WHEN length({content}) <= {_MULTIMODAL_BYTES} THEN {content} END"
         )
-        self._addressed = "m.role = 'user' AND m.content IS NOT NULL"
-        if "observed" in present:
-            self._addressed += " AND m.observed IS NOT 1"
+        self._undone = undone
+        self._role = "m.role = 'user'"
+        if with_answers and {"tool_name", "tool_call_id", "tool_calls"} <= present:
+            self._role = f"({self._role} OR m.role = 'tool' AND {_FROM_CLARIFY})"
+        self._heard = "m.content IS NOT NULL" + (" AND m.observed IS NOT 1" if "observed" in present else "")
+        self._addressed = f"{self._role} AND {self._heard}"
 
     def active_sessions(self, window: Window) -> list[str]:
         """The sessions that have a message in the window. Sessions' own times can't be trusted."""
@@ -96,8 +112,8 @@ class Rows:
     def stored_after(self, row_id: int, until: float) -> Iterator[Place]:
         """The rows with a higher id that are dated no later than `until`."""
         query = (
-            "SELECT id, session_id, timestamp FROM messages NOT INDEXED"
-            " WHERE id > ? AND role = 'user' AND session_id IS NOT NULL AND timestamp BETWEEN ? AND ?"
+            "SELECT id, session_id, timestamp FROM messages m NOT INDEXED"
+            f" WHERE id > ? AND {self._role} AND session_id IS NOT NULL AND timestamp BETWEEN ? AND ?"
         )
         return self._database.execute(query, [row_id, _EARLIEST, until])
 
@@ -107,6 +123,30 @@ class Rows:
             " WHERE m.timestamp > ? AND m.timestamp <= ? AND m.role = 'user'"
         )
         return self._database.execute(query, [window.start, window.end])
+
+    def times(self, window: Window) -> Iterator[float]:
+        """Of every row in the window, in order. Only the index is read."""
+        query = "SELECT timestamp FROM messages WHERE timestamp > ? AND timestamp <= ? ORDER BY timestamp"
+        return (time for (time,) in self._database.execute(query, [window.start, window.end]))
+
+    def agent_turn(self, row: Row) -> str:
+        """The end of what the agent last said before the row, unless the person spoke in between."""
+        if row.question is not None:
+            return row.question[-AGENT_CHARS:]
+        # What was undone is no longer on the screen. But later releases mark a whole carried-over turn as undone.
+        query = (
+            f"SELECT m.role, CAST(m.content AS BLOB) FROM messages m WHERE m.session_id = :session AND {self._heard}"
+            " AND m.timestamp <= :time AND (m.timestamp < :time OR m.id < :id) AND m.role IN ('user', 'assistant')"
+            f" AND (NOT ({self._undone}) OR (SELECT {self._undone} FROM messages m WHERE m.id = :id))"
+            f" ORDER BY m.timestamp DESC, m.id DESC LIMIT {_ROWS_WALKED_BACK}"
+        )
+        for role, content in self._database.execute(query, {"session": row.session, "time": row.time, "id": row.id}):
+            if role == "user":
+                break
+            with suppress(ValueError, RecursionError):
+                if said := agent_words(_decode(content)):
+                    return said[-AGENT_CHARS:]
+        return ""
 
     def last_rows(self, until: float, ignored: Collection[str], most: int) -> Iterator[Place]:
         """The last row by then of each of the sessions that were created last, but for those of `ignored` sources."""
@@ -148,7 +188,7 @@ class Rows:
 
     def _rows(self, condition: str, values: list[str | float], count: bool) -> Iterator[Row]:
         query = f"{self._select} FROM messages m WHERE {self._addressed} AND {condition}"
-        for time, row_id, session_id, undone, live, batched, size, content in self._database.execute(query, values):
+        for time, row_id, session, undone, live, batched, role, size, content in self._database.execute(query, values):
             try:
                 stored = _decode(content or b"")
             except (ValueError, RecursionError):
@@ -157,7 +197,8 @@ class Rows:
             if size > _MULTIMODAL_BYTES or (size > limits.MESSAGE_BYTES and _too_large(stored)):
                 self.oversized += count
             else:
-                yield Row(time, row_id, session_id, unwrap(stored), bool(undone), bool(live), bool(batched))
+                question, text = exchange(stored) if role == "tool" else (None, stored)
+                yield Row(time, row_id, session, unwrap(text), bool(undone), bool(live), bool(batched), question)
 
 
 def _too_large(text: str) -> bool:

@@ -49,6 +49,14 @@ def unwrap(content: str) -> str:
     return "" if text in markers.PLACEHOLDERS or _is_command(text) else text
 
 
+def agent_words(content: str) -> str:
+    """What the person saw of a row with the role "assistant"."""
+    text = content.replace("\r\n", "\n").rpartition("</think>")[2].strip()
+    if text.startswith(markers.INTERRUPTED):
+        return ""
+    return unwrap(text) if text.startswith(markers.SUMMARIES) else without_echoes(text).strip()
+
+
 def _peel(text: str) -> str | None:
     """What is inside the outermost wrapper, or None if there is no wrapper."""
     if times := _TIMES.match(text):
