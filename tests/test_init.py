@@ -73,11 +73,13 @@ def test_flags_choose_the_lane_and_what_is_installed(home):
 
 def test_at_a_terminal_it_asks_and_asks_again_after_a_wrong_answer(home):
     terminal = at_terminal(home)
-    for question, answer in [("Lane (", "qwen"), ("Lane (", "api"), ("a skill)?", "y"), ("cron job?", "")]:
+    lanes = [("Lane (", "qwen"), ("Lane (", "api")]
+    for question, answer in [*lanes, ("a skill)?", "y"), ("cron job?", ""), ("an audit)?", "y")]:
         terminal.expect_exact(question)
         terminal.sendline(answer)
     assert ends_well(terminal)
     assert (settings(home).lane, installed(home)) == ("api", [SKILL])
+    assert settings(home).audit.every_weeks == 8
 
 
 def test_at_a_terminal_it_does_not_ask_what_flags_have_answered(home):

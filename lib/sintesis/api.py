@@ -34,6 +34,8 @@ if TYPE_CHECKING:
     from sintesis.records.calendar import Calendar as Calendar
     from sintesis.records.candidates import Candidate as Candidate
     from sintesis.records.changes import Step as Step
+    from sintesis.records.report import Filed as Filed
+    from sintesis.records.report import Verdict as Verdict
     from sintesis.services import Services
     from sintesis.setup.init import Installed
     from sintesis.state.runs import Run
@@ -94,6 +96,29 @@ class Sintesis:
         self.places.require_hermes()
         return self._call(_waited(start, wait), create=True, lane=lane, digest={"full": full or None})
 
+    def audit(
+        self,
+        lane: str | None = None,
+        as_of: str | date | None = None,
+        since: str | date | None = None,
+        full: bool = False,
+        again: bool = False,
+        wait: bool = False,
+        dry_run: bool = False,
+        progress: Callable[[str], None] | None = None,
+    ) -> Outcome:
+        """Check every entry against the whole history, or go on with an unfinished audit. `progress` is given lines."""
+        from sintesis.state.runs import Auditing
+
+        def start(s: Services) -> Outcome:
+            request = Auditing(s.calendar.time_of(as_of), s.calendar.time_of(since, "--since"), full)
+            auditor = s.auditor.telling(progress)
+            outcome = auditor.plan(request) if dry_run else auditor.start(request, again)
+            return auditor.queue.wait(outcome) if wait else outcome
+
+        self.places.require_hermes()
+        return self._call(start, create=not dry_run, lane=lane)
+
     def poll(self, answer: str | Path | IO[bytes] | None = None, wait: bool = False) -> Outcome:
         """Fetch the queued answer, or take one as text, a file or a stream."""
         from sintesis.textfile import decode, read_text, within
@@ -102,16 +127,16 @@ class Sintesis:
             if answer is None:
                 s.scheduler.set_aside_misdated()
             if isinstance(answer, Path):
-                return s.queue.poll(read_text(user_path(answer), limits.ANSWER_BYTES))
+                return s.auditor.poll(s.queue, read_text(user_path(answer), limits.ANSWER_BYTES))
             if answer is None or isinstance(answer, str):
-                return s.queue.poll(answer)
+                return s.auditor.poll(s.queue, answer)
             data = within(answer.read(limits.ANSWER_BYTES + 1), limits.ANSWER_BYTES, "Standard input")
-            return s.queue.poll(decode(data, "Standard input"))
+            return s.auditor.poll(s.queue, decode(data, "Standard input"))
 
         return self._call(_waited(poll, wait))
 
     def cancel(self) -> list[Run]:
-        return self._call(lambda s: s.queue.cancel())
+        return self._call(lambda s: s.auditor.cancel() + s.queue.cancel())
 
     def tick(self, arguments: Sequence[str] = ()) -> Outcome:
         """Do whatever is due. A failure that lasts is raised once a day. `arguments` are those for `is_idle`."""
@@ -253,8 +278,9 @@ class Sintesis:
 
     def log(self, query: str = "", limit: int = 20) -> Log:
         from sintesis.overview.log import read_log
+        from sintesis.records import TaskName
 
-        return self._call(lambda s: read_log(s.writer, query, limit))
+        return self._call(lambda s: read_log(s.writer, s.state.runs.newest_report(TaskName.AUDIT), query, limit))
 
     def status(self) -> Standing:
         from sintesis.overview.status import standing
@@ -305,10 +331,10 @@ class Sintesis:
         """`wait` shows instructions, and returns when the person has signed in."""
         return self._call(lambda s: s.browser.login(wait), create=True, needs_agent=False)
 
-    def init(self, lane: str = "local", skill: bool = False, cron: bool = False) -> Installed:
+    def init(self, lane: str = "local", skill: bool = False, cron: bool = False, audit_weeks: int = 0) -> Installed:
         from sintesis.setup.init import init
 
-        return _explained(lambda: init(self.places, lane, skill, cron), self.places)
+        return _explained(lambda: init(self.places, lane, skill, cron, audit_weeks), self.places)
 
     @staticmethod
     def demo(reports_dir: Path | None = None) -> tuple[Outcome, str]:
@@ -316,6 +342,13 @@ class Sintesis:
         from sintesis.setup.demo import demo
 
         return _explained(lambda: demo(reports_dir), None)
+
+    @staticmethod
+    def demo_audit() -> tuple[Outcome, str]:
+        """Audit the months before that invented week."""
+        from sintesis.setup.demo import demo_audit
+
+        return _explained(demo_audit, None)
 
     @staticmethod
     def program() -> str:
@@ -343,7 +376,11 @@ class Sintesis:
 
 
 def _waited(start: Callable[[Services], Outcome], wait: bool) -> Callable[[Services], Outcome]:
-    return lambda s: s.queue.wait(start(s)) if wait else start(s)
+    def waited(s: Services) -> Outcome:
+        outcome = start(s)
+        return (s.auditor.queue if outcome.run and outcome.run.auditing else s.queue).wait(outcome)
+
+    return waited if wait else start
 
 
 def _explained(work: Callable[[], T], places: Places | None) -> T:

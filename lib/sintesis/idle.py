@@ -30,7 +30,14 @@ def inputs(places: Places, arguments: Sequence[str]) -> str:
     """Everything that a tick's decision depends on, but the time."""
     files = (places.state, places.config, places.hermes / "config.yaml", places.hermes / ".env", Path("/etc/localtime"))
     stats = [(stat.st_mtime_ns, stat.st_size) for stat in (path.stat() for path in files if path.exists())]
-    names = ("TZ", "SINTESIS_TIMEZONE", "HERMES_TIMEZONE", "SINTESIS_SCHEDULE_DAY", "SINTESIS_SCHEDULE_AT")
+    names: tuple[str, ...] = (
+        "TZ",
+        "SINTESIS_TIMEZONE",
+        "HERMES_TIMEZONE",
+        "SINTESIS_SCHEDULE_DAY",
+        "SINTESIS_SCHEDULE_AT",
+    )
+    names += ("SINTESIS_AUDIT_EVERY_WEEKS",)
     return repr(
         (sintesis.__version__, str(places.hermes), list(arguments), stats, [os.environ.get(name) for name in names])
     )

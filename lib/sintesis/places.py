@@ -24,6 +24,7 @@ class Places:
         self.tick = home / "tick.json"
         self.tick_stamp = home / "tick.stamp"
         self.run_lock = home / "run.lock"
+        self.audit_lock = home / "audit.lock"
         self.change_lock = home / "change.lock"
 
     @classmethod

@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from functools import cache, cached_property, partial
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
@@ -31,6 +32,7 @@ from sintesis.writing.writer import Writer
 if TYPE_CHECKING:
     from sintesis.deciding.own import OwnChanges
     from sintesis.lanes.browser.lane import BrowserLane
+    from sintesis.tasks.audit.auditor import Auditor
     from sintesis.tasks.queue import Queue
     from sintesis.tasks.task import Task
     from sintesis.tasks.tick import Scheduler
@@ -92,7 +94,15 @@ class Services:
 
         runs, templates = self.state.runs, Templates(self.places.prompts, self.calendar, self.redactor)
         jobs = Jobs(runs, self.places.jobs, self.lane, templates, self.redactor)
-        return Queue(runs, jobs, self.writer, self.task, self.places.run_lock, self.settings.fallback_lane)
+        kinds = set(TaskName) - {TaskName.AUDIT}
+        return Queue(runs, jobs, self.writer, self.task, self.places.run_lock, self.settings.fallback_lane, kinds)
+
+    @cached_property
+    def auditor(self) -> "Auditor":
+        from sintesis.tasks.audit.auditor import Auditor
+
+        queue = replace(self.queue, lock=self.places.audit_lock, kinds={TaskName.AUDIT})
+        return Auditor(queue, self.settings, self.calendar)
 
     @property
     def own(self) -> "OwnChanges":
@@ -104,7 +114,7 @@ class Services:
     def scheduler(self) -> "Scheduler":
         from sintesis.tasks.tick import Scheduler
 
-        return Scheduler(self.queue, self.state.cursors, self.settings, self.calendar)
+        return Scheduler(self.queue, self.state.cursors, self.settings, self.calendar, self.auditor)
 
     @cached_property
     def weekly(self) -> "WeeklyTask":
@@ -127,6 +137,12 @@ class Services:
             from sintesis.tasks.compact.task import CompactTask
 
             return CompactTask(*self._for_any_task())
+        if name is TaskName.AUDIT:
+            from sintesis.tasks.audit.task import AuditTask
+
+            caps = self.settings.digest
+            sources = [Conversations(self.places.hermes, caps.sources, caps.owner, caps.agent_turns)]
+            return AuditTask(*self._for_any_task(), sources, self.state, self.redactor, self.check_setup)
         return self.weekly
 
     def ask_agent(self, question: str) -> str:

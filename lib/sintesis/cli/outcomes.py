@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from sintesis.cli.command import QUEUED, Call
 
 if TYPE_CHECKING:
-    from sintesis.api import Candidate, Outcome
+    from sintesis.api import Candidate, Outcome, Verdict
 
 _NAME = "Sintesis Mingguan:"
 
@@ -57,6 +57,7 @@ def outcome_fields(outcome: Outcome) -> dict[str, Any]:
             "waiting": report.waiting,
             "warnings": report.warnings,
             "notes": report.notes,
+            **({"entries": [*map(_verdict, report.verdicts)]} if report.kind == "audit" else {}),
         }
     if outcome.status == "queued" and outcome.run:
         tokens = outcome.tokens
@@ -65,14 +66,23 @@ def outcome_fields(outcome: Outcome) -> dict[str, Any]:
             "tokens": tokens,
             "prompts": outcome.prompts,
             "lane": outcome.run.lane,
+            **({"notes": outcome.notes} if outcome.run.auditing else {}),
         }
+    if outcome.status == "planned":
+        return fields | {"planned": outcome.planned, "notes": outcome.notes}
     if outcome.status == "purged":
         return fields | {"still_in": outcome.still_in}
     if outcome.found_in:
         fields |= {"still_in": outcome.still_in, "found_in": outcome.found_in}
     if outcome.status == "failed":
         return fields | {"error": outcome.notes[0]}
-    return fields | ({"notes": outcome.notes} if outcome.is_news else {})
+    return fields | ({"notes": outcome.notes} if outcome.is_news or (outcome.run and outcome.run.auditing) else {})
+
+
+def _verdict(verdict: Verdict) -> dict[str, Any]:
+    entry, said = verdict.entry, verdict.evidence
+    evidence = [{"message_id": said.message_id, "quote": said.quote, "time": said.time}] if said else []
+    return {"ref": entry.ref, "target": entry.target, "text": entry.text, "verdict": verdict.name, "evidence": evidence}
 
 
 def _candidate(candidate: Candidate) -> dict[str, Any]:

@@ -13,7 +13,7 @@ from sintesis.cli.command import Call, command
 from sintesis.cli.console import emit, say
 
 if TYPE_CHECKING:
-    from sintesis.api import Calendar, Changed, Story
+    from sintesis.api import Calendar, Changed, Filed, Story
 
 _WEEKS, _OPEN_REPORTS = 6, 3  # so that `status` fits a screen
 _limit_option = click.option("--limit", type=click.IntRange(1), default=20, show_default=True, help="The most to show.")
@@ -51,11 +51,15 @@ def recall(call: Call, query: tuple[str, ...], forgotten: bool, limit: int) -> N
 def log(call: Call, query: tuple[str, ...], limit: int) -> None:
     """Show the changes to memory. With words: also when each such entry came, from which words, and who removed it."""
     found, calendar = call.sintesis.log(" ".join(query), limit), call.sintesis.calendar
-    changes, stories = found.changes, [_story(story, calendar) for story in found.stories]
+    changes = found.changes
+    stories = [_story(story, calendar) + _verdict(story, found.audit, calendar) for story in found.stories]
     if call.as_json:
         listed = [change_fields(c) | {"kind": c.kind, "time": c.at, "notes": c.notes} for c in changes]
-        emit({"changes": listed, "entries": [{"text": story[0], "story": story[1:]} for story in stories]})
+        entries = [{"text": story[0], "story": story[1:]} for story in stories]
+        emit({"changes": listed, "entries": entries, "audit": _audit_fields(found.audit)})
         return
+    if found.audit and not query:
+        say(_last_checked(found.audit), "")
     for entry, *events in stories:
         say(entry, bold=True)
         say(*(f"  {event}" for event in events), "")
@@ -86,6 +90,8 @@ def status(call: Call, in_full: bool) -> None:
     lines = lines or ["Nothing is queued."]
     due = "at its next call" if now.due is None else f"on {calendar.moment(now.due):%A %Y-%m-%d at %H:%M}"
     lines.append(f"`tick`, if you have scheduled it, starts the next run {due}.")
+    never = f"Memory has not been checked against your whole history yet: {call.sintesis.places.command('audit')}"
+    lines.append(_last_checked(now.audit) if now.audit else never)
     for filed, ids in now.open_reports[: None if in_full else _OPEN_REPORTS]:
         about = "" if filed.report.kind == "weekly" else f" ({filed.report.title})"
         lines.append(f"Awaiting your decision: {' '.join(ids)} in {filed.path}{about}")
@@ -112,6 +118,7 @@ def status(call: Call, in_full: bool) -> None:
         "waiting": now.waiting,
         "memory": {store: asdict(room) for store, room in now.space.items()},
         "weeks": records,
+        "audit": _audit_fields(now.audit),
     }
     call.answer(fields, *lines)
 
@@ -122,6 +129,26 @@ def report(call: Call, name: str | None) -> None:
     """Print the newest report, or a named one. One that was lost is written again."""
     path, text = call.sintesis.report(name)
     call.answer({"report": path, "text": text}, text.rstrip())
+
+
+def _last_checked(audit: Filed) -> str:
+    return f"Memory was last checked against your words on {audit.report.today}: {audit.report.tally}."
+
+
+def _audit_fields(audit: Filed | None) -> dict[str, Any] | None:
+    if not audit:
+        return None
+    counts = {name: len(audit.report.judged(name)) for name in ("overturned", "confirmed", "unmentioned")}
+    return {"date": audit.report.today, "lane": audit.report.lane, "report": audit.path, **counts}
+
+
+def _verdict(story: Story, audit: Filed | None, calendar: Calendar) -> list[str]:
+    if not (audit and story.verdict):
+        return []
+    found = "no words of yours were found for or against it."
+    if said := story.verdict.evidence:
+        found = f"{story.verdict.name} by your words of {calendar.day(said.time or 0)}: “{one_line(said.shown, 400)}”"
+    return [f"Checked on {audit.report.today}: {found}"]
 
 
 def _table(records: list[dict[str, Any]]) -> list[str]:

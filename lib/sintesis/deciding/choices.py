@@ -18,7 +18,11 @@ from sintesis.text.words import one_line
 from sintesis.textfile import read_text
 from sintesis.userpath import user_path
 
-_TASKS: dict[str, TaskName] = {Category.FORGET: TaskName.FORGET, Category.COMPACT: TaskName.COMPACT}
+_TASKS: dict[str, TaskName] = {
+    Category.FORGET: TaskName.FORGET,
+    Category.COMPACT: TaskName.COMPACT,
+    Category.AUDIT: TaskName.AUDIT,
+}
 _RECENT = 2
 _IDLE = {
     Status.LAPSED: "no longer applies: memory has changed since, or a newer candidate took its place.",

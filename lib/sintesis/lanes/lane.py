@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from sintesis.errors import SintesisError
-from sintesis.records import Check, Digest
+from sintesis.records import Check, Digest, TaskName
 from sintesis.records.notices import Notice
 from sintesis.settings.schema import Settings
 
@@ -20,6 +20,7 @@ class Job:
     token: str
     folder: Path
     digest: Digest
+    task: TaskName = TaskName.WEEKLY
 
     @property
     def prompt_file(self) -> Path:

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, replace
 
+from sintesis.records import fingerprint
+from sintesis.records.report import Filed, Verdict
 from sintesis.state.archive import matching_terms, query_terms
 from sintesis.state.ledger import Life
 from sintesis.writing.summary import Changed
@@ -17,15 +19,17 @@ class Story:
     came: Changed
     went: Changed | None
     successor: Life | None
+    verdict: Verdict | None  # of the last audit
 
 
 @dataclass(frozen=True)
 class Log:
     changes: list[Changed]  # newest first
     stories: list[Story]
+    audit: Filed | None  # the last one
 
 
-def read_log(writer: Writer, query: str, limit: int) -> Log:
+def read_log(writer: Writer, audit: Filed | None, query: str, limit: int) -> Log:
     """Up to date with what others have done. Stories are told only of entries that match a query."""
     journal = writer.journal
     if not journal.is_empty():
@@ -39,12 +43,19 @@ def read_log(writer: Writer, query: str, limit: int) -> Log:
         if _has_all(query, " ".join([change.summary, *(f"{step.old or ''} {step.new or ''}" for step in change.steps)]))
     ]
     lives = {life.id: life for life in journal.ledger.lives()} if query else {}
+    verdicts = {verdict.entry.place: verdict for verdict in audit.report.verdicts} if audit else {}
     stories = [
-        Story(life, changes[life.came], changes.get(life.went or 0), lives.get(life.successor or 0))
+        Story(
+            life,
+            changes[life.came],
+            changes.get(life.went or 0),
+            lives.get(life.successor or 0),
+            verdicts.get((life.store, fingerprint(life.text))),
+        )
         for life in lives.values()
         if _has_all(query, life.text)
     ]
-    return Log(found[:limit], stories[-limit:])
+    return Log(found[:limit], stories[-limit:], audit)
 
 
 def _has_all(query: str, text: str) -> bool:

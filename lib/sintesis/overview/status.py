@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from sintesis.records import Space, StoreId
+from sintesis.records import Space, StoreId, TaskName
 from sintesis.records.candidates import APPLIED, CARRIED_OVER, Category, Status
 from sintesis.records.report import Filed
 from sintesis.state.candidates import Candidates
@@ -34,6 +34,7 @@ class Standing:
     waiting: int
     space: dict[StoreId, Space]
     records: list[Record]
+    audit: Filed | None  # the last one
 
 
 def standing(queue: Queue, candidates: Candidates, space: dict[StoreId, Space], due: float | None) -> Standing:
@@ -62,4 +63,4 @@ def standing(queue: Queue, candidates: Candidates, space: dict[StoreId, Space], 
         )
     waiting = len(candidates.having(Status.WAITING))
     unfinished = [queue.queued(run) for run in queue.runs.find(None, "queued", "failed")]
-    return Standing(due, unfinished, open_reports, waiting, space, records)
+    return Standing(due, unfinished, open_reports, waiting, space, records, queue.runs.newest_report(TaskName.AUDIT))

@@ -60,6 +60,7 @@ class TaskName(StrEnum):
     WEEKLY = "weekly"
     FORGET = "forget"
     COMPACT = "compact"
+    AUDIT = "audit"
 
 
 class Fate(StrEnum):

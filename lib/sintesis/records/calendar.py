@@ -23,7 +23,7 @@ class Calendar:
     def minute(self, time: float) -> str:
         return f"{self.moment(time):%Y-%m-%d %H:%M}"
 
-    def time_of(self, as_of: str | date | None) -> float | None:
+    def time_of(self, as_of: str | date | None, option: str = "--as-of") -> float | None:
         """A time with no zone is in this one. A bare date is its first instant."""
         if as_of is None:
             return None
@@ -31,7 +31,7 @@ class Calendar:
             if 1971 <= (given := datetime.fromisoformat(str(as_of).strip())).year <= 9000:
                 return given.replace(tzinfo=given.tzinfo or self.zone).timestamp()
         raise UsageError(
-            f"Invalid value for --as-of: {as_of!r} is not an ISO date or time, such as 2026-12-21 or 2026-12-21T07:00."
+            f"Invalid value for {option}: {as_of!r} is not an ISO date or time, such as 2026-12-21 or 2026-12-21T07:00."
         )
 
 

@@ -6,7 +6,7 @@ from enum import StrEnum
 
 from sintesis.records import Entry, Fate, StoreId
 from sintesis.records.changes import Edit
-from sintesis.records.notices import Notice, Words
+from sintesis.records.notices import Words
 from sintesis.text.rewording import are_independent
 from sintesis.text.spans import Borrowed
 from sintesis.text.words import covers, fold, one_line, overlap, wording
@@ -21,6 +21,7 @@ class Category(StrEnum):
     DIARY = "D"
     FORGET = "F"
     COMPACT = "M"
+    AUDIT = "S"
 
 
 class Kind(StrEnum):
@@ -214,7 +215,7 @@ class Discarded:
 class Refused(Exception):
     """Raised by a check that a proposal fails."""
 
-    def __init__(self, reason: Notice) -> None:
+    def __init__(self, reason: Words) -> None:
         self.reason = reason
 
 

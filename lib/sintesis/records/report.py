@@ -7,8 +7,8 @@ from datetime import date
 from pathlib import Path
 from typing import Literal
 
-from sintesis.records import LaneName, Space, StoreId, TaskName
-from sintesis.records.candidates import Candidate, Category, Discarded, Kind
+from sintesis.records import Entry, LaneName, Space, StoreId, TaskName
+from sintesis.records.candidates import Candidate, Category, Discarded, Evidence, Kind
 from sintesis.records.notices import Words
 from sintesis.text.words import count
 
@@ -30,6 +30,15 @@ class Lost:
 
 
 @dataclass(frozen=True)
+class Verdict:
+    """What an audit found of one entry, with the latest words that say so."""
+
+    entry: Entry
+    name: Literal["overturned", "confirmed", "unmentioned"]
+    evidence: Evidence | None = None
+
+
+@dataclass(frozen=True)
 class Report:
     kind: TaskName
     title: str
@@ -46,9 +55,13 @@ class Report:
     as_of: float = 0
     marker: str = ""
     flags: list[str] = field(default_factory=list)
+    verdicts: list[Verdict] = field(default_factory=list)
 
     def of(self, *categories: Category) -> list[Candidate]:
         return [candidate for candidate in self.candidates if candidate.category in categories]
+
+    def judged(self, name: str) -> list[Verdict]:
+        return [verdict for verdict in self.verdicts if verdict.name == name]
 
     @property
     def decisions(self) -> list[Candidate]:
@@ -60,6 +73,9 @@ class Report:
             kinds = Counter("room" if c.kind is Kind.DEMOTION else c.category for c in self.candidates)
             room = f", {kinds['room']} to make room" if kinds["room"] else ""
             return f"{kinds['A']} new, {kinds['B']} stale, {kinds['C']} not worth recording{room}"
+        if self.kind is TaskName.AUDIT:
+            overturned, confirmed, other = (len(self.judged(n)) for n in ("overturned", "confirmed", "unmentioned"))
+            return f"{count(overturned, 'entry', 'entries')} overturned, {confirmed} confirmed, {other} not mentioned"
         kept = len(self.candidates) - len(self.decisions)
         proposed = f"{count(len(self.decisions), 'change')} proposed"
         return f"{proposed}, {count(kept, 'gravestone')} kept" if kept else proposed

@@ -24,9 +24,15 @@ class DigestSettings(Table):
     session_messages: int = Field(25, ge=1, description="Messages kept of one session.")
     total_chars: int = Field(55_000, ge=100, description="Characters of messages in one prompt.")
     full: bool = Field(False, description="Keep every message whole, in several prompts if need be, as --full does.")
+    agent_turns: bool = Field(True, description="With a reply, also show the end of the agent's turn before it.")
     memory_chars: int = Field(
         16_000, ge=0, description="Room in a prompt for entries of the fact store and the memory folder."
     )
+
+
+class AuditSettings(Table):
+    prompts: int = Field(12, ge=1, description="The prompts that an audit may take, unless --full or --since is given.")
+    every_weeks: int = Field(0, ge=0, le=520, description="Weeks after which `tick` repeats the audit. 0: never.")
 
 
 class ApiSettings(Table):
@@ -69,5 +75,6 @@ class Settings(Table):
     local: LocalSettings = LocalSettings()
     checks: ChecksSettings = ChecksSettings()
     schedule: ScheduleSettings = ScheduleSettings()
+    audit: AuditSettings = AuditSettings()
     diary: DiarySettings = DiarySettings()
     probe: ProbeSettings = ProbeSettings()

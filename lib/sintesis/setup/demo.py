@@ -2,6 +2,7 @@
 
 import json
 import sqlite3
+from collections.abc import Callable
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
 from importlib.resources import files
@@ -9,10 +10,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from sintesis.places import Places
-from sintesis.records import TaskName
+from sintesis.records import DAY, TaskName
 from sintesis.services import Services
 from sintesis.settings.load import load_settings
 from sintesis.settings.schema import Settings
+from sintesis.state.runs import Auditing
 from sintesis.tasks.outcome import Outcome
 from sintesis.tasks.weekly.window import Week
 from sintesis.text import entry_file
@@ -25,11 +27,20 @@ CREATE INDEX idx_messages_session ON messages (session_id, timestamp);
 
 
 def demo(reports_dir: Path | None) -> tuple[Outcome, str]:
+    return _shown(lambda s, monday: s.queue.start(TaskName.WEEKLY, Week(monday)), reports_dir)
+
+
+def demo_audit() -> tuple[Outcome, str]:
+    """It ends where the week begins, so that the two reports show different things."""
+    return _shown(lambda s, monday: s.auditor.start(Auditing(monday - 7 * DAY)), None)
+
+
+def _shown(task: Callable[[Services, float], Outcome], reports_dir: Path | None) -> tuple[Outcome, str]:
     chosen = load_settings(None)
     settings = Settings(reports_dir=reports_dir, local=chosen.local, checks=chosen.checks)
     with TemporaryDirectory(prefix="sintesis-demo-") as folder:
-        week, places = Week(_write_home(Path(folder)).timestamp()), Places(Path(folder), Path(folder, "sintesis"))
-        outcome = Services(places, settings, create=True).carry_out(lambda s: s.queue.start(TaskName.WEEKLY, week))
+        monday, places = _write_home(Path(folder)).timestamp(), Places(Path(folder), Path(folder, "sintesis"))
+        outcome = Services(places, settings, create=True).carry_out(lambda s: task(s, monday))
         return outcome, outcome.report.read_text(encoding="utf-8") if outcome.report else ""
 
 

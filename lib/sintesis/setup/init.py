@@ -5,6 +5,7 @@ import os
 import shlex
 import shutil
 import sys
+from collections.abc import Mapping
 from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
@@ -37,9 +38,10 @@ class Installed:
     schedule: str  # a line for crontab, or with the script installed a command for Hermes's cron
 
 
-def init(places: Places, lane: str, skill: bool, cron: bool) -> Installed:
+def init(places: Places, lane: str, skill: bool, cron: bool, audit_weeks: int = 0) -> Installed:
     places.require_hermes()
-    is_new = write_config(places, lane)
+    chosen: dict[Key, object] = {("audit", "every_weeks"): audit_weeks} if audit_weeks else {}
+    is_new = write_config(places, chosen | {("lane",): lane})
     installed = [install(places) for install, wanted in ((install_skill, skill), (install_script, cron)) if wanted]
     schedule = hermes_schedule(places) if cron else crontab.line(_variables(places), _arguments(places, "tick"))
     return Installed(is_new, installed, schedule)
@@ -51,7 +53,7 @@ def default_as_toml(field: FieldInfo) -> str:
     return "" if value is None else json.dumps(value, default=lambda clock: f"{clock:%H:%M}")
 
 
-def write_config(places: Places, lane: str) -> bool:
+def write_config(places: Places, chosen: Mapping[Key, object]) -> bool:
     """False if there is one already: it is the user's, and stays as it is."""
     if places.config.exists():
         return False
@@ -62,7 +64,7 @@ def write_config(places: Places, lane: str) -> bool:
             lines += ["", f"[{key[0]}]"]
         table = key[:-1]
         default = default_as_toml(field) or json.dumps("")
-        setting = f"lane = {json.dumps(lane)}" if key == ("lane",) else f"# {key[-1]} = {default}"
+        setting = f"{key[-1]} = {json.dumps(chosen[key])}" if key in chosen else f"# {key[-1]} = {default}"
         lines += ["", f"# {field.description}", setting]
     text = "\n".join(lines) + "\n" + _SITE_EXAMPLE
     places.make_home()

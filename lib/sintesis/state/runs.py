@@ -42,6 +42,13 @@ class Forgetting:
 
 
 @dataclass(frozen=True)
+class Auditing:
+    as_of: float | None = None
+    since: float | None = None
+    full: bool = False
+
+
+@dataclass(frozen=True)
 class Stretch:
     """Where a run began to read one source, and the source's own mark before and after."""
 
@@ -67,6 +74,8 @@ class Run:
     memory_dir: Path | None = None
     reports_dir: Path | None = None
     forgetting: Forgetting | None = None
+    auditing: Auditing | None = None
+    sweeps: int = 0  # an audit's first prompts, which only collect quotes
     failure: Failure | None = None
     attempts: int = 0
     retried: float = 0

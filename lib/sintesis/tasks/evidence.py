@@ -48,7 +48,7 @@ class EvidenceCheck:
         pieces = self._pieces[evidence.message_id, evidence.session, evidence.time]
         shown, whole = " ".join(piece.text for piece in pieces), pieces[0].whole
         setting = setting_of(evidence.quote, whole if evidence.quote in whole else shown)
-        return Cited(setting, shown, datetime.fromtimestamp(pieces[0].time, self._zone).date())
+        return Cited(setting, shown, datetime.fromtimestamp(pieces[0].time, self._zone).date(), pieces[0].agent)
 
 
 def _claim(candidate: Candidate, cited: list[Cited]) -> Claim:

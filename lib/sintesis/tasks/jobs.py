@@ -3,6 +3,7 @@
 import secrets
 import shutil
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -32,6 +33,7 @@ class Jobs:
     lane: OpenLane
     templates: Templates
     redactor: Redactor
+    may_send: Callable[[Run], bool] = lambda _: True  # asked before each prompt; a no leaves it for later
 
     def write_prompts(self, run: Run, asked: Round) -> Run:
         """The run with a part for each prompt. A template that fails leaves no file."""
@@ -54,6 +56,8 @@ class Jobs:
         for part in run.unanswered:
             lane, job = self.lane(run.lane), self._job(run, part)
             if not part.submitted:
+                if not self.may_send(run):
+                    break
                 insist(check_lane(self.lane, run.lane))
                 part = replace(part, submitted=True)
                 self.runs.save(run.with_part(part))
@@ -131,4 +135,4 @@ class Jobs:
 
     def _job(self, run: Run, part: Part) -> Job:
         position = [each.token for each in run.parts].index(part.token)
-        return Job(part.token, self.folder / part.token, self.runs.material(run).digests[position])
+        return Job(part.token, self.folder / part.token, self.runs.material(run).digests[position], run.kind)

@@ -14,13 +14,14 @@ from sintesis.state.runs import Run
 class Outcome:
     """A failure is raised instead, but for one that `tick` has reported already today, and a purge that fell short."""
 
-    status: Literal["queued", "quiet", "reported", "idle", "purged", "failed"]
+    status: Literal["queued", "quiet", "reported", "idle", "purged", "failed", "planned"]
     run: Run | None = None
     filed: Filed | None = None
     prompts: list[Path] = field(default_factory=list)  # those still to be answered
     notes: list[Words] = field(default_factory=list)
     still_in: list[str] = field(default_factory=list)  # after a purge, the stores that hold the secret or its label
     found_in: list[str] = field(default_factory=list)  # where its search still found the secret, or could not look
+    planned: int = 0  # after a dry run, the prompts that would be sent first
 
     @property
     def tokens(self) -> list[str]:

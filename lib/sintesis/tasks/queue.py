@@ -1,6 +1,6 @@
 """Taking runs from their request to their report. It knows a task only by its interface."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -10,7 +10,7 @@ from sintesis.errors import SintesisError
 from sintesis.locks import LockHeld, hold
 from sintesis.records import LaneName, TaskName
 from sintesis.records.notices.caution import Caution
-from sintesis.state.runs import Run, Runs
+from sintesis.state.runs import Run, Runs, RunStatus
 from sintesis.tasks.jobs import Jobs
 from sintesis.tasks.outcome import Outcome
 from sintesis.tasks.task import Task
@@ -20,7 +20,10 @@ from sintesis.writing.writer import Writer
 
 @dataclass(frozen=True)
 class Queue:
-    """`begin`, `proceed` and `resume` are called under `locked`; the other methods take that lock themselves."""
+    """`begin`, `proceed` and `resume` are called under `locked`; the other methods take that lock themselves.
+
+    It takes up only runs of its own `kinds`. Others belong to another queue, with another lock.
+    """
 
     runs: Runs
     jobs: Jobs
@@ -28,6 +31,7 @@ class Queue:
     task: Callable[[TaskName], Task[Any, Any]]
     lock: Path
     fallback: LaneName | None
+    kinds: Collection[TaskName]
 
     def locked(self, seconds: float | None = None) -> AbstractContextManager[None]:
         return hold(self.lock, self.writer.lock_seconds if seconds is None else seconds)
@@ -84,7 +88,7 @@ class Queue:
     def resume(self) -> Outcome | None:
         """The first queued run that finishes, else the newest one that doesn't."""
         outcome = None
-        for run in reversed(self.runs.find(None, "queued")):
+        for run in reversed(self.own("queued")):
             if (outcome := self.proceed(run)).status != "queued":
                 break
         return outcome
@@ -97,10 +101,10 @@ class Queue:
             with self.locked():
                 outcome = self.resume() if pasted is None else self.proceed(self.jobs.take_pasted(pasted))
         except LockHeld:
-            if pasted is not None or not (run := self.runs.latest(None, "queued")):
+            if pasted is not None or not (run := next(iter(self.own("queued")), None)):
                 raise
             return self.queued(run, "Another process is working on it.")
-        if not outcome and (last := self.runs.latest()) and last.status == "failed" and (failure := last.failure):
+        if not outcome and (last := self.runs.latest()) and last in self.own("failed") and (failure := last.failure):
             raise SintesisError(f"Nothing is queued, since the last run failed: {failure.problem}", failure.remedy)
         return outcome or Outcome("idle", notes=["Nothing is queued."])
 
@@ -119,9 +123,12 @@ class Queue:
 
     def cancel(self) -> list[Run]:
         with self.locked():
-            for run in (runs := self.runs.find(None, "queued", "failed")):
+            for run in (runs := self.own("queued", "failed")):
                 self.jobs.cancel(run)
         return runs
+
+    def own(self, *statuses: RunStatus) -> list[Run]:
+        return [run for run in self.runs.find(None, *statuses) if run.kind in self.kinds]
 
     def _follow(self, run: Run) -> Outcome:
         try:

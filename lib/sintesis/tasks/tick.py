@@ -1,6 +1,7 @@
 """`tick`: whatever is due now, for a scheduler that calls every few minutes."""
 
 import time
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta, tzinfo
 from typing import get_args
@@ -12,6 +13,7 @@ from sintesis.records.calendar import Calendar
 from sintesis.settings.schema import ScheduleSettings, Settings, Weekday
 from sintesis.state.cursors import Cursors
 from sintesis.state.runs import Run
+from sintesis.tasks.audit.auditor import Auditor
 from sintesis.tasks.outcome import Outcome
 from sintesis.tasks.queue import Queue
 from sintesis.tasks.weekly.window import Week
@@ -46,6 +48,7 @@ class Scheduler:
     cursors: Cursors
     settings: Settings
     calendar: Calendar
+    auditor: Auditor
 
     def tick(self) -> tuple[Outcome, tuple[float, float] | None]:
         """Also the span in which no tick has anything to do, if this one had nothing. A stuck job is an error."""
@@ -64,6 +67,13 @@ class Scheduler:
                 f"Paste {', '.join(map(str, outcome.prompts))} into a chat and run `sintesis poll --answer FILE`, "
                 "or drop it with `sintesis cancel`. Its days stay unconsumed.",
             )
+        # Last, and outside the run lock, so that an audit can neither delay the week's run nor hide its news.
+        if outcome.status == "idle" and (audit := self.auditor.tick(due)):
+            return audit, None
+        if outcome.status == "queued":
+            with suppress(SintesisError):  # a failure is stored, and told once the other run has ended
+                if (audit := self.auditor.tick(due)) and audit.filed:
+                    return audit, None
         return outcome, (due, upcoming) if outcome.status == "idle" else None
 
     def set_aside_misdated(self) -> None:

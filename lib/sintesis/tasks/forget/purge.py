@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from sintesis.errors import SintesisError
+from sintesis.locks import hold
 from sintesis.places import Places
 from sintesis.records import TaskName
 from sintesis.records.notices import Words
@@ -35,7 +36,7 @@ def purge(
         listed = prepared()[2]
     if not confirm("\n".join(["To erase:", *(f"  {what}" for what in listed), "This can't be undone. Erase?"])):
         raise SintesisError("The purge was not confirmed, so nothing was erased.", "Answer y, or add --yes.")
-    with queue.locked(), queue.writer.changing():
+    with queue.locked(), hold(places.audit_lock, queue.writer.lock_seconds), queue.writer.changing():
         work, erasures, now = prepared()
         if not set(now) <= set(listed):
             raise SintesisError("More copies have turned up since that list was made.", "Run the command again.")

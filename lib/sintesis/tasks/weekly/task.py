@@ -13,6 +13,7 @@ from sintesis.errors import SintesisError
 from sintesis.lanes import OpenLane
 from sintesis.records import FACTS, Check, TaskName
 from sintesis.records.candidates import CARRIED_OVER, Candidate, Discarded, Evidence, Kind, Status
+from sintesis.records.notices.audit import Audit
 from sintesis.records.notices.weekly import Weekly
 from sintesis.records.report import Report, week_name
 from sintesis.secrets.redactor import Redactor
@@ -135,6 +136,8 @@ class WeeklyTask(Task[Week, Answered]):
             self.name, week_name(today), today, run.lane, shown, verified.unsupported + sifted, lapsed=lapsed
         )
         report = replace(report, warnings=conclude.unfiltered(fresh), notes=[caveat] if caveat else [], lost=lost)
+        if not (self.state.runs.newest_report(self.name) or self.state.runs.latest(TaskName.AUDIT)):
+            report = replace(report, notes=[*report.notes, Audit.FIRST_REPORT()])
         return self.publisher.publish(run, replace(report, space=memory.space), memory, waiting)
 
     def report_waiting(self) -> Outcome:

@@ -1,0 +1,1 @@
+"""`audit`: checking every entry against everything that the person has said."""

@@ -1,0 +1,53 @@
+"""The first round's prompts: every entry, beside as much of the history as the budget allows."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from itertools import count
+
+from sintesis.records import Digest, Message
+from sintesis.secrets.redactor import Redactor
+from sintesis.tasks.audit.choose import choose
+from sintesis.tasks.audit.packing import as_shown, divided, packed
+
+
+@dataclass(frozen=True)
+class Sweep:
+    digests: list[Digest]
+    is_final: bool  # each entry meets all its messages in one prompt, and so is judged there
+    shown: int  # the fewest messages that an entry is checked against
+    shortened: int
+
+
+def sweep(
+    history: Iterable[Message],
+    groups: Sequence[Digest],
+    budget: int | None,
+    room: int,
+    redactor: Redactor,
+    in_one: bool = False,
+) -> Sweep:
+    """`groups` hold the entries. Each gets a prompt even past the budget, of which one is kept for judging.
+
+    `in_one` is for a lane that reads no prompt, and so takes any amount at once.
+    """
+    parts = None if budget is None else max((budget - 1) // len(groups), 1)
+    choice = choose(history, [group.entries for group in groups], parts, room)
+    chosen = {place: message for messages in choice for place, message in messages.items()}
+    redactor.learn(message.agent for message in chosen.values() if message.agent)
+    numbers = count(1)
+    shown = {
+        place: [replace(piece, ref=f"m{next(numbers)}") for piece in divided(as_shown(chosen[place], redactor), room)]
+        for place in sorted(chosen)
+    }
+    digests = []
+    for group, places in zip(groups, choice, strict=True):
+        messages = [piece for place in places for piece in shown[place]]
+        digests += [
+            replace(group, messages=part) for part in ([messages] if in_one else packed(messages, room)) if part
+        ]
+    return Sweep(
+        digests,
+        len(digests) <= len(groups),
+        min(map(len, choice)),
+        sum(bool(message.whole) for message in chosen.values()),
+    )
