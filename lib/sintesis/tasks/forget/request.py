@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from sintesis.text.languages import cue, word_set
 from sintesis.text.topic import Topic, is_undertaking
-from sintesis.text.words import FILLERS, is_unspaced, words
+from sintesis.text.words import FILLERS, is_unspaced, stems, words
 
 _OPENING = re.compile(rf"(?:{cue('request_openings').pattern}\s*+)+", re.IGNORECASE)
 _ENDING = re.compile(rf"(?:[\s,-]*+{cue('request_endings').pattern})+[\s.!]*+\Z")
@@ -31,10 +31,14 @@ def narrowed(request: str, texts: Sequence[str]) -> str:
     if is_unspaced(core) or len(spelled) > _LONGEST or any(map(Topic(core).is_in, texts)):
         return core
     is_padded = core != request.strip() or not FILLERS.isdisjoint(words(core))
+    known = stems("\n".join(texts))
     for size in reversed(range(1, len(spelled))):
         for start in range(len(spelled) - size + 1):
             run, dropped = spelled[start : start + size], spelled[:start] + spelled[start + size :]
-            found = list(filter(Topic(" ".join(run)).is_in, texts)) if _may_stand_for(run, dropped) else []
+            is_known = stems(" ".join(run)) <= known or stems("".join(run)) <= known
+            if not (is_known and _may_stand_for(run, dropped)):
+                continue
+            found = list(filter(Topic(" ".join(run)).is_in, texts))
             if found and (size > 1 or run[0][0].isupper() or (is_padded and _is_name(run[0], dropped, found))):
                 return " ".join(run).strip(",.")
     return core

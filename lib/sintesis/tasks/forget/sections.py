@@ -11,6 +11,7 @@ from sintesis.tasks.forget.cuts import Cut
 from sintesis.text.facts import facts, without
 
 _INTRODUCES = re.compile(r"[:：][*_ ]*+\Z")
+_MARKUP = re.compile(r"[\s|:*_=-]*+\Z")  # a rule, or a table's divider
 _DIVIDER = re.compile(r"\s*+\|[\s|:]*+-[\s|:-]*+\Z")
 
 
@@ -55,11 +56,12 @@ def grouped(note: Note, cuts: Mapping[Block, Cut], unlinked: Collection[Block]) 
     held: dict[Block | None, list[Block]] = defaultdict(list)
     for block, parent in holders(note).items():
         held[parent].append(block)
+    markup = {block for block in note.blocks if _MARKUP.match(block.text) and not held[block]}
     changes: dict[Block, Change] = {}
     for block in reversed(note.blocks):
-        if _is_markup(block, held):
+        if block in markup:
             continue
-        under = [each for each in held[block] if each not in unlinked and not _is_markup(each, held)]
+        under = [each for each in held[block] if each not in unlinked and each not in markup]
         is_emptied = all(each in changes and not changes[each].cut.rest for each in under)
         cut = cuts.get(block, Cut(block.text))
         if under and is_emptied and not cut.is_lesson:
@@ -68,15 +70,11 @@ def grouped(note: Note, cuts: Mapping[Block, Cut], unlinked: Collection[Block]) 
         if cut.rest == block.text or (has_let_go and not is_emptied):
             continue
         taken = [changes.pop(each) for each in under] if has_let_go else []
-        markup = [each for each in held[block] if _is_markup(each, held)] if has_let_go else []
-        also = [*markup, *(each for change in taken for each in (change.block, *change.also))]
+        also = [each for change in taken for each in (change.block, *change.also)]
+        also += markup.intersection(held[block]) if has_let_go else ()
         others = [*cut.others, *(other for change in taken for other in change.cut.others)]
         changes[block] = Change(block, cut._replace(others=others), sorted(also, key=lambda each: each.start))
     return list(reversed(changes.values()))
-
-
-def _is_markup(block: Block, held: Mapping[Block | None, list[Block]]) -> bool:
-    return not held.get(block) and not block.heading_level and not facts(block.text)
 
 
 def _without_introduction(block: Block, text: str) -> str:
