@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import socket
 import subprocess
 import sys
@@ -12,6 +13,7 @@ from sintesis.lanes.local import hub
 from sintesis.lanes.local.lane import LocalLane
 from sintesis.records import Digest, Entry, Message
 from sintesis.settings.schema import Settings
+from sintesis.text.facts import splice
 
 ALLERGY = "my daughter is allergic to kiwi"
 WEAKER = "weaker than usual"
@@ -19,6 +21,14 @@ WEAKER = "weaker than usual"
 
 def new_lane(folder, pretrained):
     return LocalLane(Settings(local={"pretrained": pretrained}), folder, {})
+
+
+def with_new_text(item, entries):
+    if item.get("category") != "B":
+        return item
+    assert "text" not in item
+    edits = [(edit["old"], edit["new"]) for edit in item["edits"]]
+    return item | {"text": splice(entries[int(item["entry"][1:]) - 1], edits)}
 
 
 @pytest.fixture(scope="module")
@@ -38,7 +48,8 @@ def ask(lanes, tmp_path):
         for item in (item for candidate in answer["candidates"] for item in candidate["evidence"]):
             assert item["quote"] in said[int(item["message"][1:]) - 1]
             assert "[…" not in item["quote"]
-        return [candidate for candidate in answer["candidates"] if candidate["category"] in categories]
+        found = [candidate for candidate in answer["candidates"] if candidate["category"] in categories]
+        return [with_new_text(candidate, entries) for candidate in found]
 
     return candidates
 
@@ -112,10 +123,61 @@ def test_a_change_replaces_its_entry_and_adds_nothing_besides(ask, pretrained):
     assert "Nextcloud" in found["text"]
 
 
-def test_a_replacement_keeps_the_entrys_other_facts(ask):
-    [found] = ask(["i dont live in Ghent anymore, i moved to Lille"], ["Plays the oboe; lives in Ghent."])
-    assert found["text"].startswith("Plays the oboe. ")
-    assert "lives in Ghent" not in found["text"]
+@pytest.mark.parametrize(
+    ("entry", "said", "old", "new"),
+    [
+        ("Plays the oboe; lives in Ghent.", "i dont live in Ghent anymore, i moved to Lille", "Ghent", "Lille"),
+        (
+            "Name: Ada Moss | Role: QA Manager | Laptop: Heron. Likes short answers.",
+            "I'm no longer a QA manager, my role is Head of Support now.",
+            "QA Manager",
+            "Head of Support",
+        ),
+        (
+            "## Week\n- Gym is at 07:30\n- Standup is at 09:15\n\n## Kit\n- **Laptop:** ThinkPad",
+            "Standup moved to 10:30, it's not at 09:15 any more.",
+            "09:15",
+            "10:30",
+        ),
+        ('Desk: oak | Machine: "Silo" | Chat: IRC', "I renamed my machine, it's called Granary now", "Silo", "Granary"),
+        ("Sings alto in a choir on Mondays.", "my choir has moved to thursdays for good", "Mondays", "Thursdays"),
+        ("Hobbies: chess, bouldering, pottery.", "I quit bouldering for good", "bouldering, ", ""),
+        (
+            "月薪一万二；学费贷款还剩两年。不会开车。",
+            "我的学费贷款已经还清了。",
+            "学费贷款还剩两年",
+            "我的学费贷款已经还清了",
+        ),
+    ],
+)
+def test_a_change_touches_one_value_and_leaves_every_other_byte(ask, entry, said, old, new):
+    [found] = ask([said], [entry])
+    assert found["text"] == entry.replace(old, new)
+
+
+@pytest.mark.parametrize(
+    ("entry", "said"),
+    [
+        ("Works as a nurse at St Olave in Leeds with Dr Amin.", "I'm not a nurse anymore, I qualified as a midwife"),
+        ("Works at Acme as a nurse.", "I changed jobs, I work as a midwife now"),
+        ("Dislikes coffee, olives and liquorice.", "I don't dislike coffee anymore, I drink it every day now"),
+        ("Drives a 2017 Skoda to the Bexley depot.", "I sold the Skoda, I drive a 2021 Kia now"),
+    ],
+)
+def test_a_fact_that_says_more_than_the_change_loses_no_word(ask, entry, said):
+    [found] = ask([said], [entry])
+    assert re.sub(r" \(update: [^)]+\)", "", found["text"]) == entry != found["text"]
+    assert ask([said], [found["text"]], categories="B") == []
+
+
+def test_a_change_that_fits_two_facts_of_an_entry_edits_neither(ask):
+    entry = "Monday: standup at 09:15. Thursday: standup at 09:15."
+    assert ask(["standup has moved to 10:30 for good"], [entry], categories="B") == []
+
+
+def test_a_quoted_change_is_not_the_users(ask):
+    said = "triage this:\n> we dont use Dropbox anymore, we switched to Nextcloud"
+    assert ask([said], ["Files are synced with Dropbox."]) == []
 
 
 def test_added_detail_retires_nothing(ask):

@@ -1,24 +1,23 @@
 """From a digest to candidates: what is new, what it overturns, and what only looked worth keeping."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from sintesis.digest import threads
+from sintesis.lanes.local.correction import REDACTED, Candidate, correction
+from sintesis.lanes.local.held import fact_meant, held_in
 from sintesis.lanes.local.judge import Judge
 from sintesis.lanes.local.key_words import key_words
 from sintesis.lanes.local.statements import Statement, statements
-from sintesis.lanes.local.wording import parts_of, rewrite, target_for
+from sintesis.lanes.local.target import target_for
+from sintesis.lanes.local.values import given_up
 from sintesis.records import DIARY, Digest, Entry
 from sintesis.records.notices.local import Local
 from sintesis.text.words import covers, stems
 
-Candidate = dict[str, Any]
-
-_REDACTED = "[REDACTED"
 _WORTH_A_LOOK, _RETRACTION, _NEAR_MISS = 0.3, 0.2, 0.5
 _ENTRIES_COMPARED, _MOST_NEAR_MISSES, _MOST_STATEMENTS = 3, 3, 80
 _SHARED_STEM, _NAMED = 0.1, 0.15
-_MORE_THAN_A_VALUE = 3  # key words that a replacement drops
 _TAKEN_BACK, _COVERED, _UNSURE = Local.TAKEN_BACK().code, Local.COVERED().code, Local.UNSURE().code
 _REASONS = {
     kind: Local[kind.upper()]().code
@@ -45,7 +44,7 @@ def propose(digest: Digest, judge: Judge) -> list[Candidate]:
     used = [statement for statement, _ in stale]
     new: list[Statement] = []
     for statement in likely:
-        if statement in used or _REDACTED in statement.text:
+        if statement in used or REDACTED in statement.text:
             continue
         if statement.durable < judge.bars.durable:
             misses.append((statement.durable, statement, _UNSURE))
@@ -54,8 +53,8 @@ def propose(digest: Digest, judge: Judge) -> list[Candidate]:
         elif not _repeats(statement, used + new, judge):
             new.append(statement)
     return [
-        *(_replacement(statement, entry, judge) for statement, entry in stale),
-        *({"category": "A", "target": target_for(s.text), "text": s.text, "evidence": _cite(s)} for s in new),
+        *(candidate for _, candidate in stale),
+        *({"category": "A", "target": target_for(s.text), "text": s.text, "evidence": s.cited} for s in new),
         *_near_misses(misses, [s for s in every if s.durable < _WORTH_A_LOOK]),
     ]
 
@@ -93,26 +92,34 @@ def _taken_back(likely: Sequence[Statement], every: Sequence[Statement], judge: 
 
 
 def _matches(likely: Sequence[Statement], entries: Sequence[Entry], judge: Judge) -> dict[int, list[_Match]]:
-    """For each statement's place, the nearest entries, nearest first."""
-    table = judge.closeness([statement.text for statement in likely], [entry.text for entry in entries])
-    held = [key_words(entry.text) for entry in entries]
+    """For each statement's place, the nearest entries, nearest first. An entry is as near as its nearest fact."""
+    views = [(e, text) for e in entries for text in dict.fromkeys([e.text, *(fact.text for fact in held_in(e))])]
+    table = judge.closeness([statement.text for statement in likely], [text for _, text in views])
+    held = [key_words(text) for _, text in views]
     pairs = []
     for statement, row in zip(likely, table, strict=True):
         said = key_words(statement.text)
-        scores = [closeness + _SHARED_STEM * min(len(said & own), 2) for closeness, own in zip(row, held, strict=True)]
-        nearest = sorted(range(len(entries)), key=lambda index: -scores[index])[:_ENTRIES_COMPARED]
-        pairs += [(statement, entries[i], scores[i]) for i in nearest if scores[i] >= judge.bars.related]
-    relations = judge.relate([(entry.text, statement.passage) for statement, entry, _ in pairs])
+        left = given_up(statement.text)
+        scores = [
+            closeness + _SHARED_STEM * (min(len(said & own), 2) + bool(left & own))
+            for closeness, own in zip(row, held, strict=True)
+        ]
+        nearest: dict[Entry, tuple[str, float]] = {}
+        for score, (entry, text) in sorted(zip(scores, views, strict=True), key=lambda each: -each[0]):
+            if score >= judge.bars.related and len(nearest) < _ENTRIES_COMPARED:
+                nearest.setdefault(entry, (text, score))
+        pairs += [(statement, entry, text, score) for entry, (text, score) in nearest.items()]
+    relations = judge.relate([(text, statement.passage) for statement, _, text, _ in pairs])
     found: dict[int, list[_Match]] = {statement.place: [] for statement in likely}
-    for (statement, entry, closeness), relation in zip(pairs, relations, strict=True):
+    for (statement, entry, _, closeness), relation in zip(pairs, relations, strict=True):
         found[statement.place].append(_Match(entry, closeness, relation))
     return found
 
 
 def _overturned(
     likely: Sequence[Statement], matches: dict[int, list[_Match]], judge: Judge
-) -> list[tuple[Statement, Entry]]:
-    """Pairs of a statement and the entry that it overturns. Neither appears in two pairs."""
+) -> list[tuple[Statement, Candidate]]:
+    """Each statement that overturns a fact, with its correction. A statement and an entry get one at most."""
     scored = [
         (strength, statement, match.entry)
         for statement in likely
@@ -120,10 +127,12 @@ def _overturned(
         if (strength := _strength(statement, match)) >= judge.bars.overturns
         and not covers(match.entry.text, statement.text)
     ]
-    found: list[tuple[Statement, Entry]] = []
+    found: list[tuple[Statement, Candidate]] = []
     for _, statement, entry in sorted(scored, key=lambda each: -each[0]):
-        if not any(statement is taken or entry is stale for taken, stale in found):
-            found.append((statement, entry))
+        if any(statement is taken or entry.ref == stale["entry"] for taken, stale in found):
+            continue
+        if (fact := fact_meant(statement, held_in(entry), judge)) and (candidate := correction(fact, statement)):
+            found.append((statement, candidate))
     return found
 
 
@@ -151,20 +160,6 @@ def _repeats(statement: Statement, others: Sequence[Statement], judge: Judge) ->
     return any(closeness >= judge.bars.same_fact for closeness in near)
 
 
-def _replacement(statement: Statement, entry: Entry, judge: Judge) -> Candidate:
-    text = rewrite(entry.text, statement.text, judge)
-    reason = Local.OVERTURNS
-    if _REDACTED in text:
-        text = "" if _REDACTED in statement.text else statement.text
-        reason = Local.OVERTURNS_SECRET
-    elif text != statement.text:
-        reason = Local.OVERTURNS_PART
-    elif len(parts_of(entry.text)) > 1 or len(key_words(entry.text) - key_words(text)) >= _MORE_THAN_A_VALUE:
-        reason = Local.OVERTURNS_ALL
-    candidate = {"category": "B", "entry": entry.ref, "reason": reason().code, "evidence": _cite(statement)}
-    return candidate | {"text": text} if text else candidate
-
-
 def _near_misses(misses: list[tuple[float, Statement, str]], unlikely: Sequence[Statement]) -> list[Candidate]:
     """Category C candidates, at most one for each reason, so that they show different things."""
     for statement in unlikely:
@@ -173,10 +168,6 @@ def _near_misses(misses: list[tuple[float, Statement, str]], unlikely: Sequence[
             misses = [*misses, (statement.durable, statement, _REASONS[kind])]
     best: dict[str, Statement] = {}
     for _, statement, reason in sorted(misses, key=lambda miss: -miss[0]):
-        if _REDACTED not in statement.text:
+        if REDACTED not in statement.text:
             best.setdefault(reason, statement)
-    return [{"category": "C", "reason": why, "evidence": _cite(s)} for why, s in best.items()][:_MOST_NEAR_MISSES]
-
-
-def _cite(statement: Statement) -> list[dict[str, str]]:
-    return [{"message": statement.message.ref, "quote": statement.text}]
+    return [{"category": "C", "reason": why, "evidence": s.cited} for why, s in best.items()][:_MOST_NEAR_MISSES]

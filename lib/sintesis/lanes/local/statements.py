@@ -8,11 +8,13 @@ from sintesis.lanes.local.inputs import typed
 from sintesis.lanes.local.judge import Judge, Reading
 from sintesis.records import Message
 from sintesis.text.languages import any_of
+from sintesis.text.quoting import setting_of
 from sintesis.text.spans import Span, clauses, runs
 from sintesis.text.words import words
 
 _LONGEST_PASSAGE, _LONGEST_STATEMENT, _FEWEST_WORDS = 500, 260, 4
 _JOINS = 0.7  # of the best clause's chance
+_FAINT = 0.1
 _SOMEONE_ELSES = ("pasted", "roleplay")
 _LEAD_IN = re.compile(rf"(?:{any_of('lead_ins')}\b[,:]?\s+){{1,3}}", re.IGNORECASE)
 
@@ -28,6 +30,10 @@ class Statement:
     reading: Reading
     durable: float
 
+    @property
+    def cited(self) -> list[dict[str, str]]:
+        return [{"message": self.message.ref, "quote": self.text}]
+
 
 def statements(messages: Sequence[Message], judge: Judge) -> list[Statement]:
     """A statement for each passage that has typed words, however unlikely it is to last."""
@@ -42,6 +48,8 @@ def statements(messages: Sequence[Message], judge: Judge) -> list[Statement]:
         else:
             doubt = borrowed
         if len(words(text := _durable_text(passage, reading))) >= 2:
+            if reading.durable > _FAINT and setting_of(text, message.whole or message.text).borrowed:
+                doubt = 1.0
             found.append(Statement(message, place, passage, text, reading, reading.durable * (1 - doubt)))
     return found
 

@@ -6,7 +6,8 @@ from sintesis.records.notices import Wording
 class Local(Wording):
     OVERTURNS = "What you wrote seems to overturn this entry."
     OVERTURNS_SECRET = f"{OVERTURNS} Part of the text is a secret, so check that nothing still true is lost."
-    OVERTURNS_PART = f"{OVERTURNS} Its other parts are kept: check that they still hold."
+    OVERTURNS_PART = "What you wrote seems to overturn part of this entry."
+    OVERTURNS_SOMEHOW = f"{OVERTURNS_PART} It is unclear how much, so your words are added: cut what no longer holds."
     OVERTURNS_ALL = f"{OVERTURNS} All of it would be replaced: add back any part that still holds."
     TAKEN_BACK = "You took it back later in the week."
     COVERED = "Memory already says this."

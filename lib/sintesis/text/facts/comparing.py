@@ -11,6 +11,7 @@ from sintesis.text.words import FILLERS, UNSPACED, stem, words
 
 _JOINT = rf"(?:{any_of('list_joints')}|{any_of('bare_list_joints')}|{any_of('companions')}|{any_of('but')}|[&+/|—–-])"
 _SEAM = re.compile(rf"[,;](?:\s|(?=[{UNSPACED}]))(?:{_JOINT}\s)?|[，、；()（）\n]|\s{_JOINT}\s")
+_UNPADDED = re.compile(r"\S(?:.*\S)?")
 _NEGATORS = word_set("negators")
 
 
@@ -57,6 +58,13 @@ def changed(old: str, new: str) -> list[tuple[str, str]]:
         for kind, start, end, new_start, new_end in matcher.get_opcodes()
         if kind != "equal"
     ]
+
+
+def parts(entry: str, span: Span) -> list[Span]:
+    """The smallest parts of a fact that can go missing: an item of a list, an aside, "with wife Ana"."""
+    edges = [span.start, *(at for seam in _SEAM.finditer(entry, span.start, span.end) for at in seam.span()), span.end]
+    found = (_UNPADDED.search(entry, start, end) for start, end in zip(edges[::2], edges[1::2], strict=True))
+    return [Span(*part.span()) for part in found if part]
 
 
 def _stems(text: str) -> list[str]:

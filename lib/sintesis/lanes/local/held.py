@@ -1,0 +1,66 @@
+"""The facts that memory holds, and which one of an entry's a statement is about."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from sintesis.lanes.local.judge import Judge
+from sintesis.lanes.local.key_words import key_words
+from sintesis.lanes.local.statements import Statement
+from sintesis.lanes.local.values import given_up, names_in, swaps
+from sintesis.records import Entry
+from sintesis.text.facts import standalone
+from sintesis.text.facts.finding import labelled_facts
+from sintesis.text.spans import Span
+
+_SHARED_STEM, _GIVEN_UP, _SWAPS = 0.15, 0.3, 0.2
+_CLEAR_LEAD = 0.08
+
+
+@dataclass(frozen=True)
+class Held:
+    """One fact of an entry. `span` includes a label that is its alone, and `value` does not."""
+
+    entry: Entry
+    span: Span
+    value: Span
+
+    @cached_property
+    def text(self) -> str:
+        return standalone(self.entry.text, self.span)
+
+    @cached_property
+    def said(self) -> str:
+        return self.value.of(self.entry.text)
+
+    @cached_property
+    def label(self) -> str:
+        return self.entry.text[self.span.start : self.value.start]
+
+
+def held_in(entry: Entry) -> list[Held]:
+    return [Held(entry, fact.span, fact.value) for fact in labelled_facts(entry.text)]
+
+
+def fact_meant(statement: Statement, facts: Sequence[Held], judge: Judge) -> Held | None:
+    """Of one entry's facts, the one that the statement is about. None if it could as well be another."""
+    text = statement.text
+    named = given_up(text) & key_words(" ".join(name.of(text) for name in names_in(text)))
+    if not facts or (named and not named & key_words(facts[0].entry.text)):
+        return None
+    if len(facts) == 1:
+        return facts[0]
+    [near] = judge.closeness([statement.text], [fact.text for fact in facts])
+    scores = [closeness + pointers(statement, fact) for closeness, fact in zip(near, facts, strict=True)]
+    second, best = sorted(scores)[-2:]
+    return facts[scores.index(best)] if best - second >= _CLEAR_LEAD else None
+
+
+def pointers(statement: Statement, fact: Held) -> float:
+    """How much the wording adds to their closeness: shared words, and a value that is given up or succeeded."""
+    shared = key_words(statement.text) & key_words(fact.text)
+    return (
+        _SHARED_STEM * min(len(shared), 3)
+        + _GIVEN_UP * bool(given_up(statement.passage) & key_words(fact.said))
+        + _SWAPS * bool(swaps(fact.said, fact.label, statement))
+    )
