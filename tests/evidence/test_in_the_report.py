@@ -5,7 +5,7 @@ from pathlib import Path
 
 from sintesis.models.entailment import MODEL
 from sintesis.records.candidates import Evidence
-from sintesis.state.database import from_json
+from sintesis.state.stored import from_json
 from support.home import new, passed_over, stale
 
 WITH_MODEL = {"SINTESIS_CHECKS_MODEL": "true"}

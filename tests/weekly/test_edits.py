@@ -53,6 +53,35 @@ def test_a_rewrite_or_removal_names_each_other_fact_that_would_go(home, text):
     assert text is None or "Leeds" not in check
 
 
+def test_a_cut_that_the_quote_does_not_touch_is_named_beside_a_fair_edit(home):
+    [candidate] = home.report(edited("Leeds", MOVED, Leeds="Sheffield", **{"bins on Tuesday": ""}))["candidates"]
+    assert "bins on Tuesday" in candidate["warnings"][0] and "Leeds" not in candidate["warnings"][0]
+
+
+def test_two_facts_that_the_quote_both_replaces_have_no_check_line(home):
+    home.remember("user", "Lives in Leeds. Works at Acme. Drives a Fiat.")
+    home.say(said := "I live in York and work at Beta")
+    assert (
+        home.report(stale("Leeds", said, "Lives in York. Works at Beta. Drives a Fiat."))["candidates"][0]["warnings"]
+        == []
+    )
+
+
+def test_a_neighbour_that_shares_a_character_with_the_changed_fact_is_named(home):
+    home.remember("user", "存款八万;学费贷款还剩两年。")
+    home.say(said := "我的学费贷款已经还清了")
+    assert "存款八万" in home.report(stale("存款", said, "学费贷款已经还清。"))["candidates"][0]["warnings"][0]
+
+
+def test_the_archive_does_not_call_false_what_a_rewrite_merely_dropped(home):
+    home.report(stale("Leeds", MOVED, "Lives in Sheffield."))
+    home.cli("ratify", "B1")
+    untrue, dropped = (
+        home.cli("recall", "penicillin", "--json").json["results"][0]["standing"].split("may still be true")
+    )
+    assert "Leeds" in untrue and "penicillin" not in untrue and "penicillin" in dropped
+
+
 def test_a_whole_text_that_keeps_the_other_facts_has_no_check_line(home):
     assert home.report(stale("Leeds", MOVED, PACKED.replace("Leeds", "Sheffield")))["candidates"][0]["warnings"] == []
 
@@ -169,6 +198,11 @@ class TestOneDecisionForOneFact:
         home.remember("memory", "Based in Leeds.")
         done = home.report(edited("wife Ana", MOVED, Leeds="Sheffield"))
         assert "Not changed, in MEMORY.md: “Based in Leeds”" in Path(done["report"]).read_text()
+
+    def test_the_same_value_of_another_subject_is_no_copy(self, home):
+        home.remember("memory", "The 09:15 train is usually late.", "Daily standup at 09:15 (video call).")
+        [candidate] = home.report(edited("wife Ana", LATER, **{"09:15": "10:30"}))["candidates"]
+        assert [copy["text"] for copy in candidate["copies"]] == ["Daily standup at 10:30 (video call)."]
 
     def test_a_fact_that_a_careless_rewrite_drops_is_not_cut_elsewhere(self, home):
         home.remember("memory", "Never give penicillin.")

@@ -112,7 +112,11 @@ def _says_the_same(fact: str, old: str, stale: set[str], entry: Entry) -> bool:
     """Further words after the shared ones are detail. Before them they are another subject: "Sister lives in…"."""
     own, known = [stem(word) for word in words(fact) if word not in FILLERS], stems(old)
     shared = known.intersection(own)
-    if len(shared) < min(len(known), 2) or not (shared & stale and _particulars(old) & stale <= shared):
+    values = _particulars(old) & stale
+    subject = known - (values or stale)
+    if len(shared) < min(len(known), 2) or not (
+        shared & stale and values <= shared and (shared & subject or not subject)
+    ):
         return False
     last = max(position for position, word in enumerate(own) if word in shared)
     about = set(words(f"{fact} {entry.store.target if entry.store.is_note else ''}")) ^ set(words(old))

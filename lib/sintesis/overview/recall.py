@@ -7,6 +7,7 @@ from pathlib import Path
 from sintesis.agents.store import read_file
 from sintesis.agents.stores import Stores
 from sintesis.records import Fate
+from sintesis.secrets.redact import redact
 from sintesis.state.archive import Archive, Archived, matching_terms
 from sintesis.text.facts import lost
 from sintesis.text.topic import Topic
@@ -55,16 +56,18 @@ def recall(
 
 
 def _standing(entry: Archived, archive: Archive) -> str:
-    """Of an entry that was reworded, only what the new wording lost is no longer true."""
-    new = archive.successor(entry.change, entry.store, entry.text) if entry.fate is Fate.STALE else None
-    if new is None or not stems(entry.text) & stems(new):
+    """Only the facts that a change was about are no longer true."""
+    if entry.fate is not Fate.STALE or entry.as_file:
         return _STANDING[entry.fate]
-    gone = lost(entry.text, new)
-    if not gone:
-        return "reworded; memory kept what it says"
-    if stems(" ".join(gone)) >= stems(entry.text):
+    step = archive.step(entry.change, entry.store, entry.text)
+    gone = lost(entry.text, step.new or "")
+    dropped = [fact for fact in gone if any(stems(other) >= stems(redact(fact)) for other in step.dropped)]
+    outdated = [fact for fact in gone if fact not in dropped]
+    if not dropped and (not step.new or stems(" ".join(outdated)) >= stems(entry.text)):
         return _STANDING[entry.fate]
-    return f"no longer true in part: {', '.join(f'“{fact}”' for fact in gone)}; memory kept the rest"
+    parts = {"no longer true in part": outdated, "left memory, but may still be true": dropped}
+    told = [f"{what}: {', '.join(f'“{fact}”' for fact in facts)}" for what, facts in parts.items() if facts]
+    return "; ".join(told) or "reworded; memory kept what it says"
 
 
 def _is_in_file(entry: Archived) -> bool:

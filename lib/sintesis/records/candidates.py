@@ -106,6 +106,7 @@ class Candidate:
     as_of: float = 0
     is_edited: bool = False
     outdated: list[str] = field(default_factory=list)  # the facts of `old` that it says are no longer true
+    dropped: list[str] = field(default_factory=list)  # its other facts that would go all the same
     copies: list[Copy] = field(default_factory=list)
     mentions: list[Entry] = field(default_factory=list)  # facts elsewhere that name the old value, and stay
     id: str = ""  # in its report, such as "B1"
@@ -156,6 +157,7 @@ class Candidate:
             return []
         quote = " … ".join(evidence.quote for evidence in self.said)
         edit = Edit(self.id, self.store, text, self.old, _FATES.get(self.kind, Fate.STALE), self.reason, quote)
+        edit = replace(edit, dropped=self.dropped)
         kept_copy = next(iter(self.witnesses), None) if self.kind in (Kind.DUPLICATE, Kind.LOG) else None
         return [
             replace(edit, relies_on=kept_copy),

@@ -24,9 +24,11 @@ class Edit:
     if_present: bool = False
     as_file: bool = False
     relies_on: Entry | None = None
+    dropped: list[str] = field(default_factory=list)
 
     def step(self, old: str | None, new: str | None) -> "Step":
-        return Step(self.store, old, new, self.label, self.fate, self.reason, self.quote, self.as_file)
+        step = Step(self.store, old, new, self.label, self.fate, self.reason, self.quote, self.as_file)
+        return replace(step, dropped=self.dropped)
 
 
 @dataclass(frozen=True)
@@ -43,10 +45,11 @@ class Step:
     as_file: bool = False
     row: dict[str, Any] | None = None
     new_row: dict[str, Any] | None = None
+    dropped: list[str] = field(default_factory=list)  # facts that went with the stale one, and may still be true
 
     def reversed(self, reason: str) -> "Step":
         swapped = replace(self, old=self.new, new=self.old, row=self.new_row, new_row=self.row)
-        return replace(swapped, fate=Fate.UNDONE, reason=reason, quote="")
+        return replace(swapped, fate=Fate.UNDONE, reason=reason, quote="", dropped=[])
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,8 @@ from typing import Any
 from sqlite_utils import Database
 
 from sintesis.records import Fate, StoreId, fingerprint
-from sintesis.records.changes import Change
+from sintesis.records.changes import Change, Step
+from sintesis.state.stored import from_json
 from sintesis.text.words import FILLERS, is_unspaced, stem, words
 
 _MOST_TERMS = 200
@@ -92,15 +93,16 @@ class Archive:
         query = """SELECT change, text FROM archive JOIN changes ON changes.id = change
                    WHERE store = ? AND change > ? AND kind IN ('ratify', 'edit') ORDER BY change DESC"""
         for change, text in self._db.execute(query, [store, after]).fetchall():
-            if fingerprint(text) == key and (new := self.successor(change, store, text)):
+            if fingerprint(text) == key and (new := self.step(change, store, text).new):
                 return change, text, new
         return None
 
-    def successor(self, change: int, store: str, text: str) -> str | None:
-        """What that change put in the text's place."""
-        query = """SELECT json_extract(value, '$.new') FROM changes, json_each(data, '$.steps')
+    def step(self, change: int, store: str, text: str) -> Step:
+        """The step by which that change took the text out of memory."""
+        query = """SELECT value FROM changes, json_each(data, '$.steps')
                    WHERE changes.id = ? AND json_extract(value, '$.store') = ? AND json_extract(value, '$.old') = ?"""
-        return next((new for (new,) in self._db.execute(query, [change, store, text])), None)
+        steps = (from_json(Step, step) for (step,) in self._db.execute(query, [change, store, text]))
+        return next(steps, Step(StoreId(store), text, None))
 
     def unmentioned(self) -> list[Archived]:
         """What others took out of memory, and no report has told of yet."""

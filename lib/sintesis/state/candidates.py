@@ -7,7 +7,7 @@ from dataclasses import replace
 from sqlite_utils import Database
 
 from sintesis.records.candidates import Candidate, Status
-from sintesis.state.database import from_json, to_json
+from sintesis.state.stored import from_json, to_json
 
 
 class Candidates:

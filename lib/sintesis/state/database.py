@@ -1,18 +1,13 @@
-"""Opening our database, and turning records into its JSON and back."""
+"""Opening our database."""
 
 import sqlite3
-from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar
 
-from pydantic import TypeAdapter, ValidationError
 from sqlite_utils import Database
 
 from sintesis.errors import SintesisError
 from sintesis.locks import hold
 from sintesis.state.migrations import migrations
-
-T = TypeVar("T")
 
 
 def open_database(path: Path | None, lock_seconds: float) -> Database:
@@ -42,20 +37,3 @@ def database_fault(path: Path | None, error: sqlite3.Error) -> SintesisError:
         f"{path} is damaged: {error}.",
         "Put back a copy from a backup, or move it and history/ aside to start afresh. Memory itself is untouched.",
     )
-
-
-@cache
-def _adapter(kind: type) -> TypeAdapter[Any]:
-    return TypeAdapter(kind)
-
-
-def to_json(record: object) -> str:
-    return _adapter(type(record)).dump_json(record).decode()  # type: ignore[arg-type]  # a class is hashable
-
-
-def from_json(kind: type[T], text: str) -> T:
-    try:
-        record: T = _adapter(kind).validate_json(text)  # type: ignore[arg-type]  # a class is hashable
-    except ValidationError as error:
-        raise sqlite3.DatabaseError(f"a stored {kind.__name__.lower()} can't be read") from error
-    return record

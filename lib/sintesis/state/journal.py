@@ -8,8 +8,8 @@ from sqlite_utils import Database
 from sintesis.records.changes import Change
 from sintesis.state.archive import Archive
 from sintesis.state.candidates import Candidates
-from sintesis.state.database import from_json, to_json
 from sintesis.state.ledger import Ledger
+from sintesis.state.stored import from_json, to_json
 
 
 class Journal:

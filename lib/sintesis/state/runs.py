@@ -9,7 +9,7 @@ from sqlite_utils import Database
 from sintesis.records import Digest, Entry, LaneName, TaskName, Window
 from sintesis.records.notices import Words
 from sintesis.records.report import Filed, Report
-from sintesis.state.database import from_json, to_json
+from sintesis.state.stored import from_json, to_json
 
 RunStatus = Literal["queued", "failed", "cancelled", "quiet", "reported"]
 

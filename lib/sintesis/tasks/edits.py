@@ -47,7 +47,7 @@ def with_losses(candidate: Candidate, edits: int) -> Candidate:
         grounds = " ".join(evidence.quote for evidence in candidate.evidence)
         meant, others = losses(old, candidate.text, grounds, edits, is_expiry=candidate.kind is Kind.EXPIRED)
     named = [Stale.GOES_TOO(facts=", ".join(f"“{one_line(fact, 200)}”" for fact in others))] if others else []
-    return replace(candidate, outdated=meant, warnings=[*named, *candidate.warnings])
+    return replace(candidate, outdated=meant, dropped=others, warnings=[*named, *candidate.warnings])
 
 
 def _is_edit(edit: object) -> bool:

@@ -1,10 +1,11 @@
 """Of the facts that a new wording loses, telling those that it is about from those that only stood beside them."""
 
+from functools import partial
 from typing import NamedTuple
 
 from sintesis.text.dates import find_dates
 from sintesis.text.facts import changed, facts, lost, standalone
-from sintesis.text.words import stems
+from sintesis.text.words import overlap, stems
 
 
 class Losses(NamedTuple):
@@ -28,7 +29,10 @@ def losses(old: str, new: str, grounds: str, edits: int = 1, is_expiry: bool = F
             return len(stems(piece) & (said | written)), is_replaced
 
         nearest = [piece for piece in sorted(gone, key=nearness, reverse=True) if any(nearness(piece))]
-        meant = gone if edits >= len(gone) else nearest[:edits]
+        # A piece also counts if the grounds give what stands in its place: "works at Beta" for "works at Acme".
+        counterparts = {max(gone, key=partial(overlap, piece)): stems(piece) for piece in lost(new, old)}
+        answered = [p for p, come in counterparts.items() if stems(p) & come and set() < come - stems(p) <= said]
+        meant = answered if len(answered) >= edits else list(dict.fromkeys(answered + nearest))[:edits]
     return Losses(meant, [piece for piece in gone if piece not in meant])
 
 

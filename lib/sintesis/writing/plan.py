@@ -116,7 +116,9 @@ def _joined(edits: Sequence[Edit]) -> list[Edit]:
             and (text := carried(edit.old.text, edit.text, first.text)) is not None
         ):
             label, quote = " ".join(dict.fromkeys([*first.label.split(), edit.label])), f"{first.quote} … {edit.quote}"
-            joined[position] = replace(first, text=text, label=label, quote=quote.strip(" …"))
+            joined[position] = replace(
+                first, text=text, label=label, quote=quote.strip(" …"), dropped=first.dropped + edit.dropped
+            )
         else:
             joined.append(edit)
     return joined

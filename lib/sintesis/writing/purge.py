@@ -14,9 +14,9 @@ from sintesis.records import ERASED, Fate, TaskName
 from sintesis.records.candidates import APPLIED
 from sintesis.records.changes import Change
 from sintesis.secrets.known import is_distinctive
-from sintesis.state.database import to_json
 from sintesis.state.runs import Run
 from sintesis.state.state import State
+from sintesis.state.stored import to_json
 from sintesis.text.words import count, fold
 from sintesis.textfile import write_atomically
 from sintesis.writing import traces, trash

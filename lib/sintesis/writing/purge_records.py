@@ -10,8 +10,8 @@ from sintesis.records.candidates import Status
 from sintesis.records.changes import Change, Step
 from sintesis.secrets.named import Secret
 from sintesis.state.archive import index_terms
-from sintesis.state.database import from_json, to_json
 from sintesis.state.state import State
+from sintesis.state.stored import from_json, to_json
 from sintesis.text.words import count, one_line
 from sintesis.writing.erasing import Eraser
 
