@@ -47,11 +47,11 @@ With `--json`, standard output is one object. Later versions may add fields, and
 
 A candidate has `id`, `category`, `kind`, `action` (`add`, `replace`, `remove` or `none`), `target`, `text`, `old_text`,
 `reason`, `evidence` (each with `message_id`, `quote`, the `sentence` around it, and `borrowed`: `quoted`, `pasted` or
-null), `also_removes`, `twins`, `copies` (with
+null; a reply also has `agent`, the turn that it answers), `also_removes`, `twins`, `copies` (with
 `target`, `old_text` and `text`), `links` and `warnings`.
 
-`digest`
-gives `chars`, `messages` (`ref`, `message_id`, `text`), `entries` (`ref`, `target`, `text`), `parts` and `notes`.
+`digest` gives `chars`, `messages` (`ref`, `message_id`, `text`, `origin`, and `agent` where it is sent), `entries`
+(`ref`, `target`, `text`), `parts` and `notes`. `chars` counts the agent's turns too.
 """
 _SETTINGS = """\
 ## Settings

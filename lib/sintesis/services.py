@@ -48,7 +48,8 @@ class Services:
         self.places, self.settings = places, settings
         hermes = load_config(places.hermes)
         self.calendar = Calendar(zone_named(settings.timezone) if settings.timezone else hermes.zone)
-        self.sources: list[Source] = [Conversations(places.hermes, settings.digest.sources, settings.digest.owner)]
+        digest = settings.digest
+        self.sources: list[Source] = [Conversations(places.hermes, digest.sources, digest.owner, digest.agent_turns)]
         self.stores = Stores(stores_of(places.hermes, hermes), places.diary)
         self.lane: OpenLane = cache(lambda name: open_lane(name, settings, places.home, hermes.env))
         self.check_setup = partial(check_setup, places, settings, self.sources, self.stores)
@@ -140,9 +141,7 @@ class Services:
         if name is TaskName.AUDIT:
             from sintesis.tasks.audit.task import AuditTask
 
-            caps = self.settings.digest
-            sources = [Conversations(self.places.hermes, caps.sources, caps.owner, caps.agent_turns)]
-            return AuditTask(*self._for_any_task(), sources, self.state, self.redactor, self.check_setup)
+            return AuditTask(*self._for_any_task(), self.sources, self.state, self.redactor, self.check_setup)
         return self.weekly
 
     def ask_agent(self, question: str) -> str:

@@ -144,3 +144,10 @@ def test_candidates_that_had_no_place_in_the_report_are_reached_too(home, review
     terminal.press("a")
     terminal.end()
     assert home.entries("user") == [*USER, "Keeps box12x."]
+
+
+def test_a_reply_is_shown_under_the_agents_question(home, review):
+    home.say("yes", agent="Is Northside your gym?")
+    home.report(new("Goes to Northside.", "yes"))
+    shown = review(home, NO_COLOR="1").press("a")
+    assert shown.index("The agent: “Is Northside your gym?”") < shown.index("“yes” (you")

@@ -44,8 +44,8 @@ class Home:
     def env(self):
         return os.environ | {"HERMES_HOME": str(self.hermes), "SINTESIS_HOME": str(self.ours)}
 
-    def say(self, text, week=0, days_ago=2, source="tui", session=None, at=None):
-        """Returns the row's id."""
+    def say(self, text, week=0, days_ago=2, source="tui", session=None, at=None, agent=None):
+        """Returns the row's id. `agent` is what the agent said before it."""
         self._said += 1
         at = at or (monday(week) - timedelta(days=days_ago)).timestamp() + self._said
         session = session or f"{source}-{week}-{days_ago}"
@@ -53,8 +53,10 @@ class Home:
             db.execute(
                 "INSERT OR IGNORE INTO sessions (id, source, started_at) VALUES (?, ?, ?)", (session, source, at)
             )
-            query = "INSERT INTO messages (session_id, role, content, timestamp) VALUES (?, 'user', ?, ?)"
-            return db.execute(query, (session, text, at)).lastrowid
+            query = "INSERT INTO messages (session_id, role, content, timestamp) VALUES (?, ?, ?, ?)"
+            if agent:
+                db.execute(query, (session, "assistant", agent, at - 0.5))
+            return db.execute(query, (session, "user", text, at)).lastrowid
 
     def file(self, store):
         return self.hermes / "memories" / f"{store.upper()}.md"

@@ -89,6 +89,7 @@ def _candidate(candidate: Candidate) -> dict[str, Any]:
     evidence = [
         {"message_id": e.message_id, "quote": e.quote, "sentence": e.shown, "borrowed": e.borrowed or None}
         | ({"target": e.entry.target} if e.entry else {"time": e.time, "session": e.session, "source": e.source})
+        | ({"agent": e.agent} if e.agent else {})
         for e in candidate.evidence
     ]
     others = {"also_removes": candidate.also, "twins": candidate.twins, "links": candidate.links}

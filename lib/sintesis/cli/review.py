@@ -115,6 +115,8 @@ def _show(sintesis: Sintesis, choice: Choice, others: Sequence[Choice], place: s
     for evidence in candidate.evidence:
         day = evidence.time and sintesis.calendar.day(evidence.time)
         whose = f"{evidence.speaker}, {day}, {evidence.source}" if day else "another entry"
+        if evidence.agent:
+            say(f"  The agent: “{evidence.agent}”")
         say(f"  “{evidence.shown}” ({whose})")
     if candidate.reason and candidate.category != "A":
         say(f"  Why{' not' * (choice.is_passed_over)}: {candidate.reason}")

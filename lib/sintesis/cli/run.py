@@ -70,10 +70,12 @@ def digest(call: Call, as_of: str | None, again: bool) -> None:
     with working("Reading the week"):
         week = call.sintesis.digest(as_of, again=again)
     messages, entries, notes = week.shown.messages, week.shown.entries, [*map(str, week.warnings + week.notes)]
-    chars = sum(len(message.text) for message in messages)
+    chars = sum(message.size for message in messages)
     if call.as_json:
         typed = [
             {"ref": m.ref, "message_id": m.id, "text": m.text, "time": m.time, "session": m.session, "source": m.source}
+            | {"origin": m.origin}
+            | ({"agent": m.agent} if m.agent else {})
             for m in messages
         ]
         held = [{"ref": entry.ref, "target": entry.target, "text": entry.text} for entry in entries]
@@ -82,5 +84,8 @@ def digest(call: Call, as_of: str | None, again: bool) -> None:
     say("Memory", bold=True)
     say(*(f"[{entry.ref}] {entry.store.name}: {entry.text}" for entry in entries), "")
     say("Messages", bold=True)
-    say(*(f"[{m.ref}] {call.sintesis.calendar.day(m.time)}, {m.source}: {m.text}" for m in messages), "")
-    say(*notes, f"{chars:,} characters of messages. Nothing was sent or changed.")
+    for m in messages:
+        if m.agent:
+            say(f"(agent, context for {m.ref}: {m.agent})")
+        say(f"[{m.ref}] {call.sintesis.calendar.day(m.time)}, {m.source}: {m.text}")
+    say("", *notes, f"{chars:,} characters of messages. Nothing was sent or changed.")

@@ -158,7 +158,8 @@ class Chooser:
     def _choice(self, filed: Filed, candidate: Candidate, accept: bool | None) -> Choice:
         """An edit counts in whichever report it was made."""
         if candidate.kind is Kind.PASSED_OVER:
-            return Choice(candidate, candidate.said[0].quote, accept, filed.path.stem)
+            said = candidate.said[0]  # a reply would mean nothing in memory, so it needs words of its own
+            return Choice(candidate, "" if said.agent else said.quote, accept, filed.path.stem)
         listings = [(filed, candidate)]
         others = [other for other in self._open if other.run != filed.run]
         listings += [(f, c) for f in others for c in f.report.candidates if c.number == candidate.number]

@@ -177,7 +177,7 @@ def _edits(choices: Sequence[Choice]) -> list[Edit]:
     edits = []
     for choice in (choice for choice in choices if choice.accept):
         if not choice.text and not choice.candidate.old:
-            raise SintesisError(f"{choice.id} has no text left to add.", "Give it words again, or reject it.")
+            raise SintesisError(f"{choice.id} has no text left to add.", "Give it words, as with --text, or reject it.")
         if choice.text and not choice.is_editable:
             raise SintesisError(f"{choice.id} removes a whole file, so it takes no text.", "Accept it as it is.")
         for edit in replace(choice.candidate, copies=following(choice.candidate, choice.text)).edits(choice.text):

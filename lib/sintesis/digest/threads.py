@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from sintesis.records import Message
 from sintesis.text.languages import any_of, cue, word_set
@@ -15,15 +15,18 @@ _TAKES_BACK = cue("retractions")
 _RARE = 8
 
 
-def trivial(messages: Sequence[Message]) -> set[int]:
-    """The indexes of bare acknowledgements, and of messages that are said again later: the last word counts."""
+def trivial(messages: Sequence[Message], answers: Collection[int] = ()) -> set[int]:
+    """The indexes of bare acknowledgements, and of messages that are said again later: the last word counts.
+
+    An answer is neither, unless the same question got it again.
+    """
     found, seen = set(), set()
     for index in reversed(range(len(messages))):
-        said = _plain(messages[index].text)
-        bare = len(said) <= _LONGEST_ACKNOWLEDGEMENT and _ACKNOWLEDGEMENTS.issuperset(words(said))
-        if bare or said in seen:
+        said, question = _plain(messages[index].text), messages[index].agent if index in answers else ""
+        bare = not question and len(said) <= _LONGEST_ACKNOWLEDGEMENT and _ACKNOWLEDGEMENTS.issuperset(words(said))
+        if bare or (question, said) in seen:
             found.add(index)
-        seen.add(said)
+        seen.add((question, said))
     return found
 
 

@@ -95,6 +95,12 @@ class Message:
     ref: str = ""
     whole: str = ""  # the text before a digest shortened it, for checking a quote. No prompt shows it.
     agent: str = ""  # the end of the agent's turn before it, or the question that it answers
+    origin: str = "hermes"  # the agent that it was typed to
+
+    @property
+    def size(self) -> int:
+        """The characters that it takes of a digest."""
+        return len(self.text) + len(self.agent)
 
 
 @dataclass(frozen=True)

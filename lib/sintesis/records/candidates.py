@@ -71,11 +71,21 @@ class Evidence:
     entry: Entry | None = None
     sentence: str = ""  # around the quote
     borrowed: Borrowed = ""
+    agent: str = ""  # the turn that the words answer
 
     @property
     def shown(self) -> str:
         """A quote by itself can mislead, so it is shown alone only where no sentence was stored."""
         return self.sentence or one_line(self.quote, 600)
+
+    @property
+    def exchange(self) -> str:
+        return f"{self.agent} {self.shown}"
+
+    @property
+    def told(self) -> str:
+        """The quote on one line of a log, where a bare "yes" would explain nothing."""
+        return f"{self.quote} [in reply to: {self.agent}]" if self.agent else self.quote
 
     @property
     def speaker(self) -> str:
@@ -155,7 +165,7 @@ class Candidate:
         """What accepting it with this wording asks of the writer."""
         if self.kind is Kind.GRAVESTONE:
             return []
-        quote = " … ".join(evidence.quote for evidence in self.said)
+        quote = " … ".join(evidence.told for evidence in self.said)
         edit = Edit(self.id, self.store, text, self.old, _FATES.get(self.kind, Fate.STALE), self.reason, quote)
         edit = replace(edit, dropped=self.dropped)
         kept_copy = next(iter(self.witnesses), None) if self.kind in (Kind.DUPLICATE, Kind.LOG) else None

@@ -97,6 +97,16 @@ def names_a_secret(text: str) -> bool:
     return bool(_SUBJECT.search(text) or _OTHER_NAME.search(text))
 
 
+def secrets_named(text: str) -> Iterator[str]:
+    """Each name of a secret that stands for the secret itself, as it doesn't in "password manager"."""
+    for subject in _SUBJECT.finditer(text):
+        following = next(_tokens(text, subject.end()), None)
+        is_topic = following and following[0].strip().lower().rstrip(".,;!?") in _TOPICS
+        if not (is_topic or is_public_key(text, subject.end())):
+            yield subject[0]
+    yield from _OTHER_NAME.findall(text)
+
+
 def stands_alone(value: str) -> bool:
     """Whether a value in a password's place can be one."""
     is_word = len(value) >= 4 and _is_plain(value)

@@ -36,13 +36,16 @@ class Redactor:
         return known
 
     def learn(self, texts: Iterable[str]) -> None:
-        self._note(self._known.add(self._secrets_in(texts)))
+        self.know(self._secrets_in(texts))
 
     def _secrets_in(self, texts: Iterable[str]) -> Iterator[str]:
         for text in texts:
             if not (found := secrets_in([text])):
                 self._searched.add(text)
             yield from found
+
+    def know(self, secrets: Iterable[str]) -> None:
+        self._note(self._known.add(secrets))
 
     def _note(self, prints: list[Print]) -> None:
         if prints:

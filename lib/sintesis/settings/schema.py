@@ -20,11 +20,11 @@ class DigestSettings(Table):
     days: int = Field(7, ge=1, le=LONGEST_WINDOW_DAYS, description="Days that a first run reads.")
     sources: Names = Field([], description="Hermes sources to read. Empty: every source where a person types.")
     owner: Names = Field([], description="Your user id on every chat platform, and your name in shared chats.")
-    message_chars: int = Field(300, ge=20, description="Characters kept of one message.")
+    message_chars: int = Field(300, ge=20, description="Characters kept of one message, and of one turn of the agent.")
     session_messages: int = Field(25, ge=1, description="Messages kept of one session.")
-    total_chars: int = Field(55_000, ge=100, description="Characters of messages in one prompt.")
+    total_chars: int = Field(55_000, ge=100, description="Characters of messages and agent's turns in one prompt.")
+    agent_turns: bool = Field(True, description="Send the end of the agent's turn with a message that answers it.")
     full: bool = Field(False, description="Keep every message whole, in several prompts if need be, as --full does.")
-    agent_turns: bool = Field(True, description="With a reply, also show the end of the agent's turn before it.")
     memory_chars: int = Field(
         16_000, ge=0, description="Room in a prompt for entries of the fact store and the memory folder."
     )

@@ -19,6 +19,7 @@ from sintesis.text.framing import clause_of, framing, is_negative, refusal_in, t
 from sintesis.text.gist import gist
 from sintesis.text.particulars import Source, in_their_words, particulars
 from sintesis.text.quoting import Setting
+from sintesis.text.replies import takes_up
 from sintesis.text.words import fold, one_line
 
 # The model's chances, and the share of a claim's gist that the user wrote. Chosen on bench/claims/dev.txt.
@@ -36,12 +37,13 @@ class Judge(Protocol):
 
 
 class Cited(NamedTuple):
-    """A quote in its message. `agent` is the turn that the message answers."""
+    """A quote in its message. `agent` is what the agent had just asked, and `aside` the rest of its turn."""
 
     setting: Setting
     message: str
     day: date
     agent: str = ""
+    aside: str = ""
 
     @property
     def passage(self) -> str:
@@ -114,6 +116,12 @@ class _Case:
     def _misreading(self, cited: Cited) -> Notice | None:
         if cited.setting.borrowed:
             return Support[cited.setting.borrowed.upper()]()
+        wanted = gist(self._fact) - (gist(self._claim.old) if self._new else set())
+        unasked = wanted & gist(cited.aside) - self._typed - self._asked
+        if unasked and len(unasked) >= len(wanted & (self._typed | self._asked)):
+            return Support.NOT_ASKED()
+        if self._is_reply and not takes_up(cited.agent, cited.message):
+            return Support.NOT_ANSWERED()
         if self._is_reply and not gist(self._fact) & self._typed:
             refusal = refusal_in(cited.message) if self._new and not is_negative(self._new + cited.agent) else None
             return Support.DENIAL(words=refusal) if refusal else None

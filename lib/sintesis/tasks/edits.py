@@ -9,6 +9,7 @@ from sintesis.records.notices.stale import Stale
 from sintesis.tasks.proposals import Item, text_of
 from sintesis.text.facts import lost, splice
 from sintesis.text.losses import losses
+from sintesis.text.replies import put_to_the_user
 from sintesis.text.words import find_quote, one_line, printable
 
 _MOST_EDITS = 20
@@ -44,7 +45,7 @@ def with_losses(candidate: Candidate, edits: int) -> Candidate:
     if candidate.kind is Kind.DUPLICATE:
         others = lost(old, "\n".join([candidate.text, *witnesses]))
     else:
-        grounds = " ".join(evidence.quote for evidence in candidate.evidence)
+        grounds = " ".join(f"{put_to_the_user(evidence.agent)[0]} {evidence.quote}" for evidence in candidate.evidence)
         meant, others = losses(old, candidate.text, grounds, edits, is_expiry=candidate.kind is Kind.EXPIRED)
     named = [Stale.GOES_TOO(facts=", ".join(f"“{one_line(fact, 200)}”" for fact in others))] if others else []
     return replace(candidate, outdated=meant, dropped=others, warnings=[*named, *candidate.warnings])

@@ -11,7 +11,10 @@ from sintesis.records import Message
 from sintesis.records.candidates import Candidate, Evidence
 from sintesis.records.notices.support import Support
 from sintesis.tasks.doubts import Cited, Claim, Pair, doubts
+from sintesis.text.gist import gist
 from sintesis.text.quoting import setting_of
+from sintesis.text.replies import Need, need_of, put_to_the_user
+from sintesis.text.words import one_line
 
 
 class EvidenceCheck:
@@ -37,7 +40,9 @@ class EvidenceCheck:
         return [
             replace(
                 candidate,
-                evidence=[_placed(each, cited[each]) if each in cited else each for each in candidate.evidence],
+                evidence=[
+                    _placed(each, cited[each], candidate) if each in cited else each for each in candidate.evidence
+                ],
                 warnings=[*candidate.warnings, *lines],
             )
             for candidate, lines in zip(candidates, found, strict=True)
@@ -48,7 +53,8 @@ class EvidenceCheck:
         pieces = self._pieces[evidence.message_id, evidence.session, evidence.time]
         shown, whole = " ".join(piece.text for piece in pieces), pieces[0].whole
         setting = setting_of(evidence.quote, whole if evidence.quote in whole else shown)
-        return Cited(setting, shown, datetime.fromtimestamp(pieces[0].time, self._zone).date(), pieces[0].agent)
+        day = datetime.fromtimestamp(pieces[0].time, self._zone).date()
+        return Cited(setting, shown, day, *put_to_the_user(pieces[0].agent))
 
 
 def _claim(candidate: Candidate, cited: list[Cited]) -> Claim:
@@ -58,8 +64,13 @@ def _claim(candidate: Candidate, cited: list[Cited]) -> Claim:
     return Claim(candidate.text, cited, candidate.old.text if candidate.old else "", held)
 
 
-def _placed(evidence: Evidence, cited: Cited) -> Evidence:
-    return replace(evidence, sentence=cited.setting.abridged, borrowed=cited.setting.borrowed)
+def _placed(evidence: Evidence, cited: Cited, candidate: Candidate) -> Evidence:
+    """A reply is shown whole, under the agent's turn. Words that stand by themselves need neither."""
+    placed = replace(evidence, sentence=cited.setting.abridged, borrowed=cited.setting.borrowed)
+    about = gist(f"{candidate.text} {candidate.old.text if candidate.old else ''}")
+    if need_of(evidence.agent, cited.message) is Need.ANSWER or about & gist(evidence.agent) - gist(cited.message):
+        return replace(placed, sentence=one_line(cited.passage, 600))
+    return replace(placed, agent=evidence.agent if evidence.quote == cited.message.strip() else "")
 
 
 class _ModelIfPresent:

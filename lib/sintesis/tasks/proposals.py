@@ -60,6 +60,7 @@ def checked_quote(item: Item, text: str, ref: str, whole_is_enough: bool = False
     if found is None:
         raise Refused(Refusal.FALSE_QUOTE(quote=one_line(quote, 120), ref=ref) if quote else Refusal.NO_QUOTE())
     typed = words(_INSERTED.sub(" ", found))
-    if sum(0.5 if is_unspaced(word) else 1 for word in typed) < 2 and not (whole_is_enough and typed == words(text)):
+    is_whole = typed == words(text) and (bool(typed) or found == text.strip())
+    if sum(0.5 if is_unspaced(word) else 1 for word in typed) < 2 and not (whole_is_enough and is_whole):
         raise Refused(Refusal.SHORT_QUOTE(quote=one_line(found, 120)))
     return found

@@ -53,7 +53,7 @@ def read_messages(
     """The owner's messages in time order, each once, unwrapped but not redacted.
 
     Given the previous reading's `mark`, they include those that were stored since then under an earlier time.
-    With None, no mark is made. `both_sides` adds the agent's turn to each, and the person's answers to `clarify`.
+    With None, no mark is made. Each has the agent's turn before it; `both_sides` adds the answers to `clarify`.
     """
     wanted = {source.strip().lower() for source in sources}
     bookmark = Bookmark.parse(mark or "")
@@ -77,10 +77,7 @@ def read_messages(
             read += new
         recent = {*active, *(sessions[name] for name in rows.new_sessions(window))}
         rows.count_undated([session.id for session in recent if _is_read(session, wanted)])
-        said = [
-            (session := sessions[row.session], _message(row, session, rows.agent_turn(row) if both_sides else ""))
-            for row in typed
-        ]
+        said = [(session := sessions[row.session], _message(row, session, rows.agent_turn(row))) for row in typed]
         past = _past(rows, sessions, {session for session, _ in said}, window)
         if mark is not None and not looks_back:
             mark = str(advance(rows, bookmark, window, read, markers.MACHINE_SOURCES - wanted))

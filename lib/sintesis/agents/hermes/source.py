@@ -20,7 +20,7 @@ class Conversations:
     home: Path
     platforms: Sequence[str]
     owner: Sequence[str]
-    both_sides: bool = False  # also give the agent's turn before each message, and answers to its questions
+    both_sides: bool = False  # also give the answers to `clarify`, which mean nothing without their questions
     name: str = "hermes"
 
     def check(self) -> Check:

@@ -16,6 +16,7 @@ class Refusal(Wording):
     UNKNOWN_VERDICT = "its verdict is not about, mentions or lesson"
     NO_QUOTE = "it has no quote"
     FALSE_QUOTE = "the quote “{quote}” is not in {ref}"
+    AGENTS_WORDS = "the quote “{quote}” is the agent's, not yours"
     SHORT_QUOTE = "the quote “{quote}” is too short to support anything"
     NOT_QUOTES = "its evidence is not a list of quotes"
     NOTHING_SAID = "it quotes none of your messages"

@@ -15,6 +15,8 @@ class Support(Wording):
     PLAN = "Your sentence has “{words}”, so it may not have happened."
     OTHER_PERSON = "Your sentence has “{words}”, so it may be about someone else."
     ONE_OFF = "Your sentence has “{words}”, so it may hold for one occasion only."
+    NOT_ASKED = "This comes from what the agent said, and not from the question that you answered."
+    NOT_ANSWERED = "This comes from the agent's words, and your message may not be an answer to them."
     NOT_ENTAILED = "The checking model doubts that “{fact}” follows from your words."
     NO_COMMON_WORD = "Your sentence has no key word in common with “{fact}”. See that it is about this."
     STILL_ENTAILED = "The checking model reads your words as agreeing with “{fact}”, which would go."

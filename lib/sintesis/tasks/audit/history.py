@@ -15,7 +15,8 @@ _SHORT, _REPLY, _QUESTION_WITHIN = 40, 200, 200
 class History:
     """Gives messages in time order, not yet redacted. Once it has been read, it knows what it held."""
 
-    def __init__(self, sources: Sequence[Source], window: Window, redactor: Redactor) -> None:
+    def __init__(self, sources: Sequence[Source], window: Window, redactor: Redactor, turns: bool) -> None:
+        self._turns = turns
         self._sources, self._window, self._redactor = sources, window, redactor
         self._warnings: dict[tuple[str, str], Notice] = {}
         self.messages = 0
@@ -25,7 +26,7 @@ class History:
         for message in heapq.merge(*map(self._read, self._sources), key=lambda message: message.time):
             self.messages += 1
             self.first = self.first or message.time
-            yield message if _needs_agent(message) else replace(message, agent="")
+            yield message if self._turns and _needs_agent(message) else replace(message, agent="")
 
     @property
     def warnings(self) -> list[Notice]:

@@ -54,7 +54,9 @@ class AuditTask(Task[Auditing, Findings]):
         groups = entry_prompts.in_prompts([*map(ages.dated, memory.entries)], self.calendar.day(end), room)
         if not groups:
             return self.new_run(False, end, auditing=request, notes=[Audit.NO_ENTRIES()]), Round(Material())
-        history = History(self.sources, Window((request.since or 1) - 1e-3, end), self.redactor)
+        history = History(
+            self.sources, Window((request.since or 1) - 1e-3, end), self.redactor, self.settings.digest.agent_turns
+        )
         budget = None if request.full or request.since else self.settings.audit.prompts
         swept = sweep(history, groups, budget, caps.total_chars, self.redactor, in_one=is_local)
         run = replace(

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from sintesis.agents.source import Source
 from sintesis.digest.nearest import nearest
 from sintesis.digest.select import Selection, select
+from sintesis.digest.turns import with_turns
 from sintesis.records import Digest, Window
 from sintesis.records.calendar import Calendar
 from sintesis.records.notices import Words
@@ -40,13 +41,13 @@ def gather(
         stretch = stretches[source.name]
         readings.append(source.read(Window(stretch.start, period.end), stretch.mark_before))
         stretches[source.name] = replace(stretch, mark_after=readings[-1].mark)
-    typed = sorted((message for reading in readings for message in reading.messages), key=lambda message: message.time)
-    redactor.learn(message.text for message in typed)
-    # Before the exits, since a cut could part a secret from the words that give it away.
-    selection = select([replace(message, text=redactor(message.text)) for message in typed], caps)
+    named = zip((source.name for source in sources), readings, strict=True)
+    typed = [replace(message, origin=name) for name, reading in named for message in reading.messages]
+    typed.sort(key=lambda message: message.time)
+    selection = select(with_turns(typed, redactor, caps), caps)
     messages = [message for part in selection.parts for message in part]
     stored = [*memory.facts, *memory.blocks]
-    near = nearest(stored, [message.text for message in messages], caps.memory_chars)
+    near = nearest(stored, [f"{message.agent} {message.text}" for message in messages], caps.memory_chars)
     shown = Digest(calendar.day(period.as_of), messages, with_refs([*memory.loaded, *near]))
     start, end = calendar.minute(period.window.start), calendar.minute(period.end)
     notes = [Weekly.READ(messages=len(typed), start=start, end=end), *(_cuts(selection) if typed else [])]

@@ -16,7 +16,7 @@ from sintesis.tasks.evidence import EvidenceCheck
 from sintesis.tasks.proposals import Item, check_each, checked_quote, entry_named, ref_of, text_of
 from sintesis.text.dates import latest_passed
 from sintesis.text.expiry import ended_facts
-from sintesis.text.words import covers, fold, one_line
+from sintesis.text.words import covers, find_quote, fold, one_line
 
 _LOCAL_REASONS = {wording().code: wording() for wording in Local if "{" not in wording.value}  # that lane gives codes
 
@@ -92,7 +92,15 @@ class Verifier:
         cited = [cited] if isinstance(cited, dict) else cited
         if not isinstance(cited, list) or not all(isinstance(citation, dict) for citation in cited):
             raise Refused(Refusal.NOT_QUOTES())
-        return list(dict.fromkeys(self._cited(citation, own) for citation in cited[:20]))
+        # A model may quote the question beside its answer. That is no lie, but it proves nothing.
+        theirs = [citation for citation in cited[:20] if not self._is_the_agents(citation)]
+        if cited and not theirs:
+            raise Refused(Refusal.AGENTS_WORDS(quote=one_line(text_of(cited[0], "quote"), 120)))
+        return list(dict.fromkeys(self._cited(citation, own) for citation in theirs))
+
+    def _is_the_agents(self, citation: Item) -> bool:
+        message, quote = self._messages.get(ref_of(citation.get("message"))), text_of(citation, "quote")
+        return bool(message and find_quote(quote, message.agent) and not find_quote(quote, message.text))
 
     def _cited(self, citation: Item, own: Entry | None) -> Evidence:
         if citation.get("message") is None and "entry" in citation:
@@ -102,8 +110,8 @@ class Verifier:
         message = self._messages.get(ref_of(citation.get("message")))
         if message is None:
             raise Refused(Refusal.UNKNOWN_MESSAGE(ref=ref_of(citation.get("message"))))
-        quote = checked_quote(citation, message.text, message.ref)
-        return Evidence(quote, message.id, message.time, message.session, message.source)
+        quote = checked_quote(citation, message.text, message.ref, whole_is_enough=bool(message.agent))
+        return Evidence(quote, message.id, message.time, message.session, message.source, agent=message.agent)
 
     def _store(self, target: str) -> StoreId:
         """A note's own name comes first, even if it is user.md."""
