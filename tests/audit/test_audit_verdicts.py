@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from sintesis import Sintesis
-from support.audits import answer_round, audit, audited, finding, overturned, prompts_of, reply, verdicts
+from support.audits import answer_round, audit, audited, finding, overturned, prompts_of, verdicts
 from support.home import monday, stale
 
 FLAT = "Lives in Leeds; works nights as a nurse; has a dog called Biscuit."
@@ -76,25 +76,26 @@ def test_edits_to_one_entry_that_come_apart_become_one_candidate(life):
 
 def test_a_reply_comes_with_the_agents_question_which_is_itself_no_evidence(life):
     question = "Is the cello only lent out, or have you sold it for good?"
-    reply(life, question, "the latter, sadly", days_ago=20)
+    life.say("the latter, sadly", agent=question, days_ago=20)
     queued = audit(life, "--lane", "manual", expect=42)
-    assert f"(agent: {question})\n[m3] the latter, sadly" in prompts_of(queued)[0]
+    assert f"(agent, context for m3: {question})\n[m3] the latter, sadly" in prompts_of(queued)[0]
     by_agent = overturned(TEA, "sold it for good") | {"cites": "the latter"}
     report = answer_round(life, queued, overturned(CELLO, "the latter, sadly"), by_agent)
     assert [(c["old_text"], c["action"]) for c in report["candidates"]] == [(CELLO, "remove")]
 
 
 def test_the_agents_side_can_be_turned_off(life):
-    reply(life, "Have you sold the cello?", "yes I have", days_ago=20)
+    life.say("yes I have", agent="Have you sold the cello?", days_ago=20)
     life.configure("[digest]\nagent_turns = false")
     assert "sold the cello" not in prompts_of(audit(life, "--lane", "manual", expect=42))[0]
 
 
 def test_secrets_are_hidden_on_agent_turns(life):
     life.say("The wifi password is Tr0ub4dor&3x", days_ago=60)
-    reply(life, "Shall I still use Tr0ub4dor&3x for the printer?", "yes do", days_ago=20)
+    life.say("yes do", agent="Shall I still use Tr0ub4dor&3x for the printer?", days_ago=20)
+    life.say("k9#Lm2vQ", agent="What is the router's password?", days_ago=10)
     [prompt] = prompts_of(audit(life, "--lane", "manual", expect=42))
-    assert "for the printer?" in prompt and "Tr0ub4dor" not in prompt
+    assert "for the printer?" in prompt and "Tr0ub4dor" not in prompt and "k9#Lm2vQ" not in prompt
 
 
 def test_a_rejected_correction_is_not_proposed_again(life):

@@ -1,8 +1,6 @@
 """Histories for an audit, and a scripted model that reads its prompts."""
 
 import json
-import sqlite3
-from contextlib import closing
 from pathlib import Path
 
 from support.home import monday, ref_in
@@ -18,17 +16,6 @@ def chatter(home, messages, days_ago):
     for number in range(messages):
         home.say(
             f"What does error {days_ago}-{number} mean in this build output, and how is it mended?", days_ago=days_ago
-        )
-
-
-def reply(home, question, text, days_ago):
-    row = home.say(text, days_ago=days_ago)
-    with closing(sqlite3.connect(home.hermes / "state.db")) as db, db:
-        db.execute("UPDATE messages SET id = id + 1 WHERE id = ?", [row])
-        db.execute(
-            "INSERT INTO messages (id, session_id, role, content, timestamp)"
-            " SELECT ?, session_id, 'assistant', ?, timestamp - 0.5 FROM messages WHERE id = ?",
-            [row, question, row + 1],
         )
 
 

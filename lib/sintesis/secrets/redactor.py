@@ -47,6 +47,11 @@ class Redactor:
     def know(self, secrets: Iterable[str]) -> None:
         self._note(self._known.add(secrets))
 
+    def drop_texts(self) -> None:
+        """Free the texts that it keeps to save time. It still knows their secrets."""
+        self._hidden.clear()
+        self._searched.clear()
+
     def _note(self, prints: list[Print]) -> None:
         if prints:
             self.learned += prints

@@ -7,6 +7,7 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from sintesis.digest.durability import pieces, shipped_cues
+from sintesis.digest.shorten import shorten
 from sintesis.digest.threads import takes_back
 from sintesis.records import Entry, Message
 from sintesis.tasks.audit.nearness import Nearness
@@ -58,7 +59,7 @@ def choose(
 ) -> list[dict[int, Message]]:
     """For each group of entries, its messages by their place in the history: at most `parts` prompts of `room`.
 
-    None sets no limit. A message that has to be shortened comes with `whole` set, and a `text` of the size allowed.
+    None sets no limit. A message that was shortened has `whole` set.
     """
     messages = iter(history)
     head = list(messages) if parts is None else list(_until_full(messages, parts * room))
@@ -75,12 +76,12 @@ def choose(
             near[group_of[ref]] = max(near[group_of[ref]], value)
         # What follows a likely change may take it back, in words that say nothing by themselves.
         follows = before * (1 if takes_back(message.text) else _FOLLOW_UP_SHARE) if message.session == session else 0
-        if len(message.text) > longest:
+        if len(message.text) > longest:  # only to reserve its room: most are left out, and a good cut takes time
             message = replace(message, text=message.text[:longest], whole=message.text)
         for each, value in zip(best, near, strict=True):
             each.offer(_Ranked(max(chance + 2 * value, follows), place, message))
         session, before = message.session, chance + 2 * max(near)
-    return [{ranked.place: ranked.message for ranked in each.within(parts, room)} for each in best]
+    return [{ranked.place: _shortened(ranked.message) for ranked in each.within(parts, room)} for each in best]
 
 
 def _until_full(messages: Iterator[Message], room: int) -> Iterator[Message]:
@@ -89,6 +90,12 @@ def _until_full(messages: Iterator[Message], room: int) -> Iterator[Message]:
         yield message
         if (room := room - size(message)) < 0:
             return
+
+
+def _shortened(message: Message) -> Message:
+    if not message.whole:
+        return message
+    return replace(message, text=shorten(message.whole, pieces(message.whole, shipped_cues()), len(message.text))[0])
 
 
 def _chance(text: str) -> float:

@@ -5,7 +5,6 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
 from sintesis.records import Entry, Message
-from sintesis.tasks.audit.packing import AGENT_CHARS
 from sintesis.text.words import stems
 
 _COMMON = 50  # a stem in more entries than this tells them apart no better than a filler
@@ -37,4 +36,4 @@ class Nearness:
         return {ref: weight / (weight + _HALF_WAY) for ref, weight in weights.items()}
 
     def _shared(self, message: Message) -> list[str]:
-        return sorted(stems(f"{message.text} {message.agent[-AGENT_CHARS:]}") & self._holders.keys())
+        return sorted(stems(f"{message.text} {message.agent}") & self._holders.keys())

@@ -3,30 +3,16 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from sintesis.digest.durability import pieces, shipped_cues
-from sintesis.digest.shorten import CUT, shorten
 from sintesis.records import Message
-from sintesis.secrets.redactor import Redactor
 from sintesis.text.spans import Span, runs
-from sintesis.text.words import one_line
 
-AGENT_CHARS = 300
 _FRAME = 14  # a ref, and a share of the line that dates the conversation
+_TURN_FRAME = 30
 
 
 def size(message: Message) -> int:
     """The characters that it takes in a prompt."""
-    return _FRAME + len(message.text) + (_FRAME + min(len(message.agent), AGENT_CHARS) if message.agent else 0)
-
-
-def as_shown(message: Message, redactor: Redactor) -> Message:
-    """Redacted before anything is cut, since a cut could part a secret from the words that give it away."""
-    agent = one_line(redactor(message.agent))
-    if len(agent) > AGENT_CHARS:
-        agent = f"{CUT} {agent[len(CUT) + 1 - AGENT_CHARS :]}"
-    whole = redactor(message.whole)
-    text = shorten(whole, pieces(whole, shipped_cues()), len(message.text))[0] if whole else redactor(message.text)
-    return replace(message, text=text, whole=whole, agent=agent)
+    return message.size + _FRAME + _TURN_FRAME * bool(message.agent)
 
 
 def divided(message: Message, room: int) -> list[Message]:

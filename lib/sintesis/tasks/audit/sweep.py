@@ -5,9 +5,8 @@ from dataclasses import dataclass, replace
 from itertools import count
 
 from sintesis.records import Digest, Message
-from sintesis.secrets.redactor import Redactor
 from sintesis.tasks.audit.choose import choose
-from sintesis.tasks.audit.packing import as_shown, divided, packed
+from sintesis.tasks.audit.packing import divided, packed
 
 
 @dataclass(frozen=True)
@@ -19,12 +18,7 @@ class Sweep:
 
 
 def sweep(
-    history: Iterable[Message],
-    groups: Sequence[Digest],
-    budget: int | None,
-    room: int,
-    redactor: Redactor,
-    in_one: bool = False,
+    history: Iterable[Message], groups: Sequence[Digest], budget: int | None, room: int, in_one: bool = False
 ) -> Sweep:
     """`groups` hold the entries. Each gets a prompt even past the budget, of which one is kept for judging.
 
@@ -33,10 +27,9 @@ def sweep(
     parts = None if budget is None else max((budget - 1) // len(groups), 1)
     choice = choose(history, [group.entries for group in groups], parts, room)
     chosen = {place: message for messages in choice for place, message in messages.items()}
-    redactor.learn(message.agent for message in chosen.values() if message.agent)
     numbers = count(1)
     shown = {
-        place: [replace(piece, ref=f"m{next(numbers)}") for piece in divided(as_shown(chosen[place], redactor), room)]
+        place: [replace(piece, ref=f"m{next(numbers)}") for piece in divided(chosen[place], room)]
         for place in sorted(chosen)
     }
     digests = []

@@ -54,11 +54,9 @@ class AuditTask(Task[Auditing, Findings]):
         groups = entry_prompts.in_prompts([*map(ages.dated, memory.entries)], self.calendar.day(end), room)
         if not groups:
             return self.new_run(False, end, auditing=request, notes=[Audit.NO_ENTRIES()]), Round(Material())
-        history = History(
-            self.sources, Window((request.since or 1) - 1e-3, end), self.redactor, self.settings.digest.agent_turns
-        )
+        history = History(self.sources, Window((request.since or 1) - 1e-3, end), self.redactor, caps)
         budget = None if request.full or request.since else self.settings.audit.prompts
-        swept = sweep(history, groups, budget, caps.total_chars, self.redactor, in_one=is_local)
+        swept = sweep(history, groups, budget, caps.total_chars, in_one=is_local)
         run = replace(
             self.new_run(bool(swept.digests), end, auditing=request, notes=self._notes(history, swept, end)),
             sweeps=0 if swept.is_final else len(swept.digests),
