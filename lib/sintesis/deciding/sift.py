@@ -49,6 +49,15 @@ class Settled:
         return Copies(self.entries)
 
     @cached_property
+    def _rejected_by_clue(self) -> dict[object, list[int]]:
+        """Rejections add up over the years, and few of them have anything in common with a candidate."""
+        positions = defaultdict(list)
+        for position, rejected in enumerate(self.rejected):
+            for clue in _clues(rejected):
+                positions[clue].append(position)
+        return positions
+
+    @cached_property
     def _pinned(self) -> set[object]:
         """The place of each pinned entry, and its store."""
         return {name for entry in self.entries if entry.is_pinned for name in (entry.place, entry.store)}
@@ -92,7 +101,8 @@ class Settled:
         return kept, discarded
 
     def _refusal(self, candidate: Candidate) -> Notice | None:
-        is_refused = any(_was_refused(candidate, rejected) for rejected in self.rejected)
+        near = {position for clue in _clues(candidate) for position in self._rejected_by_clue.get(clue, ())}
+        is_refused = any(_was_refused(candidate, self.rejected[position]) for position in near)
         return Refusal.REJECTED() if is_refused else None
 
 
@@ -124,6 +134,14 @@ class _Taken:
         if not candidate.said and any(self._by_place[witness.place] for witness in candidate.witnesses):
             return Refusal.WITNESS_GOES()
         return None
+
+
+def _clues(candidate: Candidate) -> set[object]:
+    """Two candidates that share none of these are not alike."""
+    entries = (*(copy.entry for copy in candidate.places), *candidate.witnesses)
+    files = {candidate.store} if candidate.store.is_note else set()
+    said = {(evidence.time, evidence.session) for evidence in candidate.said}
+    return {*(entry.place for entry in entries), *files, *said, *(stems(candidate.text) or [fold(candidate.text)])}
 
 
 def _was_refused(candidate: Candidate, rejected: Candidate) -> bool:

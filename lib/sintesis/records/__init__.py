@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime
 from enum import StrEnum
+from functools import cached_property
 from pathlib import PurePath
 from typing import Any
 
@@ -24,7 +25,7 @@ def fingerprint(text: str) -> str:
 class StoreId(str):
     """The identity of a store: a fixed word, or the whole path of a note in a memory folder."""
 
-    @property
+    @cached_property
     def is_note(self) -> bool:
         return PurePath(self).is_absolute()
 

@@ -36,7 +36,7 @@ def silent_notes(notes: Iterable[Note], today: date, spoken: set[str]) -> Iterat
 
 def silent_entries(layout: Layout, today: date, spoken: set[str]) -> Iterator[Candidate]:
     """A status goes with its next steps. It stays if it opens the entry and other facts may need its subject."""
-    for entry in (entry for entry in layout.prose if not entry.store.is_note):
+    for entry in (entry for entry in layout.prose if not entry.store.is_note and _STATUS.search(entry.text)):
         text, spans = entry.text, facts(entry.text)
         status = [s for s in spans if _STATUS.search(s.of(text)) and _is_bare(s.of(text)) and ", " not in s.of(text)]
         if not status:
