@@ -49,15 +49,6 @@ class Settled:
         return Copies(self.entries)
 
     @cached_property
-    def _rejected_by_clue(self) -> dict[object, list[int]]:
-        """Rejections add up over the years, and few of them have anything in common with a candidate."""
-        positions = defaultdict(list)
-        for position, rejected in enumerate(self.rejected):
-            for clue in _clues(rejected):
-                positions[clue].append(position)
-        return positions
-
-    @cached_property
     def _pinned(self) -> set[object]:
         """The place of each pinned entry, and its store."""
         return {name for entry in self.entries if entry.is_pinned for name in (entry.place, entry.store)}
@@ -101,8 +92,7 @@ class Settled:
         return kept, discarded
 
     def _refusal(self, candidate: Candidate) -> Notice | None:
-        near = {position for clue in _clues(candidate) for position in self._rejected_by_clue.get(clue, ())}
-        is_refused = any(_was_refused(candidate, self.rejected[position]) for position in near)
+        is_refused = any(_was_refused(candidate, rejected) for rejected in self.rejected)
         return Refusal.REJECTED() if is_refused else None
 
 
@@ -136,14 +126,6 @@ class _Taken:
         return None
 
 
-def _clues(candidate: Candidate) -> set[object]:
-    """Two candidates that share none of these are not alike."""
-    entries = (*(copy.entry for copy in candidate.places), *candidate.witnesses)
-    files = {candidate.store} if candidate.store.is_note else set()
-    said = {(evidence.time, evidence.session) for evidence in candidate.said}
-    return {*(entry.place for entry in entries), *files, *said, *(stems(candidate.text) or [fold(candidate.text)])}
-
-
 def _was_refused(candidate: Candidate, rejected: Candidate) -> bool:
     if candidate.kind is not rejected.kind and (
         rejected.kind in (Kind.DEMOTION, Kind.MERGE) or (candidate.said and not rejected.said)
@@ -155,8 +137,9 @@ def _was_refused(candidate: Candidate, rejected: Candidate) -> bool:
     if not (candidate.text and rejected.text):
         return False
     is_alike = candidate.shares_quote(rejected) or overlap(candidate.text, rejected.text) >= _LIKE_A_REJECTED_ONE
-    subject = stems(" ".join([candidate.text, *(said.quote for said in rejected.said)]))
-    return (is_alike or candidate.repeats(rejected)) and not stems(" ".join(anew)) & subject
+    if not (is_alike or candidate.repeats(rejected)):
+        return False
+    return not stems(" ".join(anew)) & stems(" ".join([candidate.text, *(said.quote for said in rejected.said)]))
 
 
 def carry_over(

@@ -130,9 +130,12 @@ def stems(text: str) -> set[str]:
     return {stem(word) for word in words(text) if word not in FILLERS}
 
 
+_stems_again = lru_cache(maxsize=4_096)(stems)  # each candidate is compared with years of rejections
+
+
 def overlap(first: str, second: str) -> float:
     """The share of stems that two texts have in common, from 0 to 1."""
-    ours, theirs = stems(first), stems(second)
+    ours, theirs = _stems_again(first), _stems_again(second)
     return 2 * len(ours & theirs) / max(len(ours) + len(theirs), 1)
 
 
