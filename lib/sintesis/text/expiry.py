@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from sintesis.text.dates import ended_on, find_dates, stamp_of
-from sintesis.text.facts import facts, label_of, standalone
+from sintesis.text.facts import facts, standalone
 from sintesis.text.facts.enclosures import hide_enclosed
 from sintesis.text.languages import any_of, cue
 from sintesis.text.spans import Span
@@ -18,6 +18,7 @@ from sintesis.text.worth import Worth, worth
 _SEAM = re.compile(rf"(?:,| [—–-]|(?= {any_of('list_joints')} | {any_of('but')} )) (?:(?:and|{any_of('but')}) )?|，")
 _ASIDE = re.compile(r"[(（]([^()（）]++)[)）]")
 _PREDICATE = re.compile(rf"(?:{any_of('before_predicate')} ){{0,3}}{any_of('predicates')}\b", re.IGNORECASE)
+_GOES_ON = re.compile(rf", (?:{any_of('stays')}|{any_of('past')})\b")
 _NOT_PROSE = re.compile(r"\s*+(?:\||```|~~~|>|\d{1,3}[.)] |[-*+] \[[xX]\])")
 _STATE, _DEPENDENT, _SUBORDINATOR = cue("states"), cue("dependents"), cue("subordinators")
 _UNTIL_THEN, _SUCCESSOR, _POSTPONED = cue("until_then"), cue("successors"), cue("postponed")
@@ -50,11 +51,14 @@ def endings(text: str, today: date, written: date | None = None) -> list[Ending]
     found = []
     for position, clause in enumerate(clauses):
         said, later = standalone(text, clause), clauses[position + 1 : position + 4]
-        if (day := ended_on(said, today, written)) and not _is_left_alone(text, clause, later):
-            if aside := _dated_aside(text, clause):
-                found.append(Ending(aside, day, [], [clause._replace(end=aside.start)]))
-            elif length_in_words(_ASIDE.sub("", clause.of(text))) <= _LONGEST:
-                found.append(Ending(clause, day, *_hanging_on(text, clause, later)))
+        if not (day := ended_on(said, today, written)) or _is_left_alone(text, clause, later):
+            continue
+        if aside := _ended_aside(text, clause, today, written):
+            found.append(Ending(aside, day, [], [clause._replace(end=aside.start)]))
+        elif length_in_words(_ASIDE.sub("", clause.of(text))) <= _LONGEST:
+            dependents, doubtful = _hanging_on(text, clause, later)
+            earlier = [each for each in clauses[:position][-1:] if stems(each.of(text)) & stems(clause.of(text))]
+            found.append(Ending(clause, day, dependents, [*earlier, *doubtful]))
     return found
 
 
@@ -101,11 +105,12 @@ def _says_something(text: str) -> bool:
     return bool(stems(_DATING.sub(" ", text)))
 
 
-def _dated_aside(text: str, clause: Span) -> Span | None:
+def _ended_aside(text: str, clause: Span, today: date, written: date | None) -> Span | None:
     """In "Lives in Leeds (in Lisbon until 3 May)" only the aside has ended."""
     said = clause.of(text)
     for aside in _ASIDE.finditer(said):
-        if find_dates(aside[1]) and not find_dates(said.replace(aside[0], "")) and not _UNTIL.match(aside[1]):
+        is_its_own = aside.start() and not _UNTIL.match(aside[1]) and ended_on(aside[1], today, written)
+        if is_its_own and not ended_on(said.replace(aside[0], ""), today, written):
             return Span(clause.start + aside.start(), clause.start + aside.end())
     return None
 
@@ -113,7 +118,10 @@ def _dated_aside(text: str, clause: Span) -> Span | None:
 def _is_left_alone(text: str, clause: Span, later: list[Span]) -> bool:
     """A lesson, a record, a step and a row stay true. What was extended, or says what comes next, needs rewording."""
     said, line = clause.of(text), text[text.rfind("\n", 0, clause.start) + 1 : clause.end]
-    if is_gravestone(said) or _RECORD.search(label_of(text, clause)) or _NOT_PROSE.match(line):
+    labels = standalone(text, clause).rpartition(": ")[0]
+    if is_gravestone(said) or _RECORD.search(labels) or _NOT_PROSE.match(line):
+        return True
+    if text.endswith(", ", 0, clause.start) and _GOES_ON.match(text, clause.end):  # "The lift, out until May, is slow"
         return True
     if any(_POSTPONED.search(each.of(text)) for each in (clause, *later[:1])):
         return True
