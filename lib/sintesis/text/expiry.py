@@ -19,7 +19,8 @@ _SEAM = re.compile(rf"(?:,| [—–-]|(?= {any_of('list_joints')} | {any_of('but
 _ASIDE = re.compile(r"[(（]([^()（）]++)[)）]")
 _PREDICATE = re.compile(rf"(?:{any_of('before_predicate')} ){{0,3}}{any_of('predicates')}\b", re.IGNORECASE)
 _GOES_ON = re.compile(rf", (?:{any_of('stays')}|{any_of('past')})\b")
-_NOT_PROSE = re.compile(r"\s*+(?:\||```|~~~|>|\d{1,3}[.)] |[-*+] \[[xX]\])")
+_TAIL = re.compile(rf" [—–] |, {any_of('dependents')} (?<!and )")
+_NOT_PROSE = re.compile(r"\s*+(?:\||```|~~~|>|\d{1,3}[.)] |[-*+] \[[ xX]\])")
 _STATE, _DEPENDENT, _SUBORDINATOR = cue("states"), cue("dependents"), cue("subordinators")
 _UNTIL_THEN, _SUCCESSOR, _POSTPONED = cue("until_then"), cue("successors"), cue("postponed")
 _UNTIL, _STAY = cue("until"), cue("stays")
@@ -63,12 +64,13 @@ def endings(text: str, today: date, written: date | None = None) -> list[Ending]
 
 
 def parts_beside_the_date(text: str, span: Span) -> list[str]:
-    """Of an ended fact that couldn't be divided, the parts between commas that give no date."""
+    """Of an ended fact that couldn't be divided, the parts between commas that give no end."""
     fact = aside[1] if (aside := _ASIDE.fullmatch(span.of(text))) else span.of(text)
     shape = hide_enclosed(fact)
     borders = [0, *(edge for seam in re.finditer(", |，| [—–] ", shape) for edge in seam.span()), len(fact)]
     parts = [fact[start:end] for start, end in zip(borders[::2], borders[1::2], strict=True)]
-    return [part for part in parts if len(parts) > 1 and not find_dates(part) and _says_something(part)]
+    others = [part for part in parts if not ended_on(part, date.max, date.min) and _says_something(part)]
+    return others if len(others) < len(parts) else [part for part in others if not find_dates(part)]
 
 
 def _clauses(text: str, fact: Span) -> Iterator[Span]:
@@ -116,17 +118,25 @@ def _ended_aside(text: str, clause: Span, today: date, written: date | None) -> 
 
 
 def _is_left_alone(text: str, clause: Span, later: list[Span]) -> bool:
-    """A lesson, a record, a step and a row stay true. What was extended, or says what comes next, needs rewording."""
+    """A lesson, record, step, task or row stays. What was extended, or says what comes next, needs rewording."""
     said, line = clause.of(text), text[text.rfind("\n", 0, clause.start) + 1 : clause.end]
     labels = standalone(text, clause).rpartition(": ")[0]
     if is_gravestone(said) or _RECORD.search(labels) or _NOT_PROSE.match(line):
         return True
     if text.endswith(", ", 0, clause.start) and _GOES_ON.match(text, clause.end):  # "The lift, out until May, is slow"
         return True
+    if (tail := _TAIL.search(hide_enclosed(said))) and _is_only_dated_at(said, tail.end()):
+        return True
     if any(_POSTPONED.search(each.of(text)) for each in (clause, *later[:1])):
         return True
     is_succeeded = any(_SUCCESSOR.match(each.of(text)) for each in later[:1])
     return is_succeeded or bool(_SUCCESSOR.search(_UNTIL_THEN.sub("", said)))
+
+
+def _is_only_dated_at(said: str, start: int) -> bool:
+    """In "Deploy the worker — blocked until 3 May" the end is that of a remark, and what it remarks on goes on."""
+    ends_early = ended_on(said[:start], date.max, date.min)
+    return not ends_early and bool(find_dates(said[start:])) and _says_something(said[start:])
 
 
 def _hanging_on(text: str, clause: Span, later: list[Span]) -> tuple[list[Span], list[Span]]:
