@@ -23,7 +23,7 @@ _TAIL = re.compile(rf" [—–] |, {any_of('dependents')} (?<!and )")
 _NOT_PROSE = re.compile(r"\s*+(?:\||```|~~~|>|\d{1,3}[.)] |[-*+] \[[ xX]\])")
 _STATE, _DEPENDENT, _SUBORDINATOR = cue("states"), cue("dependents"), cue("subordinators")
 _UNTIL_THEN, _SUCCESSOR, _POSTPONED = cue("until_then"), cue("successors"), cue("postponed")
-_UNTIL, _STAY = cue("until"), cue("stays")
+_UNTIL, _STAY, _DONE = cue("until"), cue("stays"), cue("done")
 _LONGEST = 20  # words; a longer clause says more than what ended
 _CONTINUES, _REFERRING, _RECORD = cue("continues"), cue("referring"), cue("record_titles")
 _DATING = re.compile("|".join(any_of(name, r"\b") for name in ("ends_on", "before_end_date")) + r"|\d", re.IGNORECASE)
@@ -52,7 +52,8 @@ def endings(text: str, today: date, written: date | None = None) -> list[Ending]
     found = []
     for position, clause in enumerate(clauses):
         said, later = standalone(text, clause), clauses[position + 1 : position + 4]
-        if not (day := ended_on(said, today, written)) or _is_left_alone(text, clause, later):
+        following, day = later[0].of(text) if later else "", ended_on(said, today, written)
+        if not day or _is_a_record(text, clause, following) or _needs_rewording(text, clause, following):
             continue
         if aside := _ended_aside(text, clause, today, written):
             found.append(Ending(aside, day, [], [clause._replace(end=aside.start)]))
@@ -90,7 +91,8 @@ def _stand_apart(left: str, joiner: str, right: str) -> bool:
     if _DEPENDENT.match(right) or _SUCCESSOR.match(right) or _POSTPONED.search(following):
         return False
     if find_dates(left):
-        return bool(_PREDICATE.match(right) or find_dates(following) or worth(following) is Worth.PERSONAL)
+        is_dated_item = find_dates(following) and not joiner.strip().isalpha()
+        return bool(_PREDICATE.match(right) or is_dated_item or worth(following) is Worth.PERSONAL)
     if length_in_words(left) < 2:
         return False
     if _PREDICATE.match(right):
@@ -117,20 +119,29 @@ def _ended_aside(text: str, clause: Span, today: date, written: date | None) -> 
     return None
 
 
-def _is_left_alone(text: str, clause: Span, later: list[Span]) -> bool:
-    """A lesson, record, step, task or row stays. What was extended, or says what comes next, needs rewording."""
-    said, line = clause.of(text), text[text.rfind("\n", 0, clause.start) + 1 : clause.end]
+def _is_a_record(text: str, clause: Span, following: str) -> bool:
+    """A lesson, a piece of history, a step, a task or a row doesn't end with its date."""
+    line = text[text.rfind("\n", 0, clause.start) + 1 : clause.end]
     labels = standalone(text, clause).rpartition(": ")[0]
-    if is_gravestone(said) or _RECORD.search(labels) or _NOT_PROSE.match(line):
+    is_closed = _DONE.match(following)
+    return bool(is_gravestone(clause.of(text)) or _RECORD.search(labels) or _NOT_PROSE.match(line) or is_closed)
+
+
+def _needs_rewording(text: str, clause: Span, following: str) -> bool:
+    """Whether a cut would lose what comes next, or break what is around it."""
+    said = clause.of(text)
+    if _POSTPONED.search(f"{said} {following}") or _SUCCESSOR.match(following) or _CONTINUES.match(following):
         return True
-    if text.endswith(", ", 0, clause.start) and _GOES_ON.match(text, clause.end):  # "The lift, out until May, is slow"
+    if _SUCCESSOR.search(_UNTIL_THEN.sub("", said)):
         return True
-    if (tail := _TAIL.search(hide_enclosed(said))) and _is_only_dated_at(said, tail.end()):
+    is_listed = text.endswith(", ", 0, clause.start)
+    if is_listed and _GOES_ON.match(text, clause.end):  # "The lift, out until May, is slow"
         return True
-    if any(_POSTPONED.search(each.of(text)) for each in (clause, *later[:1])):
-        return True
-    is_succeeded = any(_SUCCESSOR.match(each.of(text)) for each in later[:1])
-    return is_succeeded or bool(_SUCCESSOR.search(_UNTIL_THEN.sub("", said)))
+    if is_listed or ": " in standalone(text, clause):  # here, what follows a comma is another item
+        rest = hide_enclosed(said)[max((mention.end for mention in find_dates(said)), default=0) :].partition(", ")[2]
+        if rest and not (_DEPENDENT.match(rest) or _UNTIL_THEN.search(rest)):
+            return True
+    return bool((tail := _TAIL.search(hide_enclosed(said))) and _is_only_dated_at(said, tail.end()))
 
 
 def _is_only_dated_at(said: str, start: int) -> bool:
@@ -152,7 +163,7 @@ def _hanging_on(text: str, clause: Span, later: list[Span]) -> tuple[list[Span],
         has_no_subject = (
             goes_on and "|" not in gap and (":" not in said or said[0].islower()) and not _PREDICATE.match(said)
         )
-        if _UNTIL_THEN.search(said) or (goes_on and _CONTINUES.match(said)):
+        if _UNTIL_THEN.search(said):
             dependents.append(fact)
         elif points_back or has_no_subject:
             doubtful.append(fact)
