@@ -66,6 +66,7 @@ def test_only_the_fact_that_ended_is_cut(entry, rest):
         "Port 9100 until 2026-02-23; superseded.",
         "The sync key expires 2026-11-24. It needs write access.",
         "Mail plan: 9 a month, key expires 2026-09-27, no calls yet",
+        "Never publish (the script is disabled until 2026-12-17).",
         "Requests must send version 2023-06-01.",
         "Slow due to the 2026-03-01 upgrade.",
         "Export with `report --until 2026-01-01`.",

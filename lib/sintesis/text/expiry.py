@@ -19,7 +19,7 @@ _SEAM = re.compile(rf"(?:,| [—–-]|(?= {any_of('list_joints')} | {any_of('but
 _ASIDE = re.compile(r"[(（]([^()（）]++)[)）]")
 _PREDICATE = re.compile(rf"(?:{any_of('before_predicate')} ){{0,3}}{any_of('predicates')}\b", re.IGNORECASE)
 _GOES_ON = re.compile(rf", (?:{any_of('stays')}|{any_of('past')})\b")
-_TAIL = re.compile(rf" [—–] |, {any_of('dependents')} (?<!and )")
+_TAIL = re.compile(rf" [—–-] |, {any_of('dependents')} (?<!and )")
 _NOT_PROSE = re.compile(r"\s*+(?:\||```|~~~|>|\d{1,3}[.)] |[-*+] \[[ xX]\])")
 _STATE, _DEPENDENT, _SUBORDINATOR = cue("states"), cue("dependents"), cue("subordinators")
 _UNTIL_THEN, _SUCCESSOR, _POSTPONED = cue("until_then"), cue("successors"), cue("postponed")
@@ -56,7 +56,9 @@ def endings(text: str, today: date, written: date | None = None) -> list[Ending]
         if not day or _is_a_record(text, clause, following) or _needs_rewording(text, clause, following):
             continue
         if aside := _ended_aside(text, clause, today, written):
-            found.append(Ending(aside, day, [], [clause._replace(end=aside.start)]))
+            # Without its aside, "Never deploy (frozen until 3 May)" would hold for ever.
+            if worth((host := clause._replace(end=aside.start)).of(text)) is not Worth.RULE:
+                found.append(Ending(aside, day, [], [host]))
         elif length_in_words(_ASIDE.sub("", clause.of(text))) <= _LONGEST:
             dependents, doubtful = _hanging_on(text, clause, later)
             earlier = [each for each in clauses[:position][-1:] if stems(each.of(text)) & stems(clause.of(text))]
@@ -68,7 +70,7 @@ def parts_beside_the_date(text: str, span: Span) -> list[str]:
     """Of an ended fact that couldn't be divided, the parts between commas that give no end."""
     fact = aside[1] if (aside := _ASIDE.fullmatch(span.of(text))) else span.of(text)
     shape = hide_enclosed(fact)
-    borders = [0, *(edge for seam in re.finditer(", |，| [—–] ", shape) for edge in seam.span()), len(fact)]
+    borders = [0, *(edge for seam in re.finditer("[,;] |，| [—–-] ", shape) for edge in seam.span()), len(fact)]
     parts = [fact[start:end] for start, end in zip(borders[::2], borders[1::2], strict=True)]
     others = [part for part in parts if not ended_on(part, date.max, date.min) and _says_something(part)]
     return others if len(others) < len(parts) else [part for part in others if not find_dates(part)]
