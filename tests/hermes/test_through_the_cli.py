@@ -1,6 +1,5 @@
 """From a home that real Hermes wrote to what the `sintesis` command shows, sends and stores."""
 
-import json
 from pathlib import Path
 
 import pytest
@@ -32,7 +31,7 @@ def shown(home, week=0):
 def proposing(request):
     evidence = [{"message": ref_in(request.messages[0]["content"], "m", FACT), "quote": FACT}]
     candidate = {"category": "A", "target": "user", "text": "Lives in Porto.", "evidence": evidence}
-    return json.dumps({"token": request.token, "candidates": [candidate]})
+    return request.answer([candidate])
 
 
 def use(home, server):

@@ -58,7 +58,7 @@ def test_the_job_succeeds_while_queued_delivers_the_summary_and_fails_without_a_
     def answer(request):
         if not request.token:
             return "OK."
-        return json.dumps({"token": request.token, "candidates": [with_refs(candidate, request.prompt)]})
+        return request.answer([with_refs(candidate, request.prompt)])
 
     (home.ours / "sintesis.db").unlink()  # so that the week is due again
     with ModelServer(answer) as server:

@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 from support.home import monday, ref_in
+from support.model_server import check_word
 
 SMALL_PROMPTS = "[digest]\ntotal_chars = 1000\n"
 
@@ -41,7 +42,7 @@ def answer_to(prompt, findings):
         for each in findings
         if each["entry"] in prompt and each.get("cites", each["quote"]) in prompt
     ]
-    return json.dumps({"token": prompt.split()[-1], "candidates": items})
+    return json.dumps({"check": check_word(prompt), "token": prompt.split()[-1], "candidates": items})
 
 
 def prompts_of(outcome):

@@ -101,7 +101,7 @@ class Home:
 
 def empty_answer(request):
     """A script for the model server."""
-    return json.dumps({"token": request.token, "candidates": []})
+    return request.answer()
 
 
 def ref_in(prompt, kind, words):

@@ -17,6 +17,10 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 MODEL = "scripted"
 
 
+def check_word(prompt):
+    return "".join(re.findall(r"The check word is (\w+)", prompt)[:1])
+
+
 @dataclass
 class Request:
     method: str
@@ -40,6 +44,11 @@ class Request:
         """The run's token, from the last prompt of ours in the conversation."""
         typed = "\n".join(m["content"] for m in self.messages if m["role"] == "user" and isinstance(m["content"], str))
         return ["", *re.findall(r"^token: (\w+)\s*$", typed, re.MULTILINE)][-1]
+
+    def answer(self, candidates=(), **more):
+        """What a model that read the whole of our prompt would say."""
+        proof = {"check": check_word(self.messages[0]["content"]), "token": self.token}
+        return json.dumps(proof | {"candidates": list(candidates), **more})
 
 
 @dataclass

@@ -11,7 +11,8 @@ from sintesis.text.words import printable
 _REMEDY = "Get a whole answer from the model, save it to a file, and run `sintesis poll --answer FILE`."
 _REPAIR = (
     "Your answer could not be read as JSON. Send it again, complete, as one JSON object in one code block and nothing "
-    'else. Keep the same content, and set "token" to the token on the last line of my previous message.'
+    'else. Keep the same content, and set "token" to the token on the last line of my previous message. '
+    'If its first line gives a check word, set "check" to that.'
 )
 _THINK_TAG = re.compile(r"<(/?)(?:think|thinking|reasoning)>", re.IGNORECASE)
 _OPENING = re.compile(r'\{\s*+"\w{1,30}+"\s*+:')
@@ -39,7 +40,7 @@ def read_answer(text: str) -> dict[str, Any]:
 def repair_request(text: str) -> str | None:
     """What to tell a model whose answer is unreadable, or None if it can be read.
 
-    It never holds the token: a model that saw only part of the prompt must not learn it this way.
+    It never holds the token or the check word: a model that saw only part of the prompt must not learn them this way.
     """
     try:
         read_answer(text)

@@ -11,6 +11,8 @@ _MODELS_SHOWN = 8
 
 
 class ApiLane(Lane):
+    needs_check_word = True
+
     def doctor(self) -> list[Check]:
         model = self.settings.api.model
         try:

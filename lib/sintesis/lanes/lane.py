@@ -11,6 +11,10 @@ from sintesis.records.notices import Notice
 from sintesis.settings.schema import Settings
 
 PROMPT_FILE = "prompt.txt"
+MORE_ROOM = (
+    "Give the model a larger context (for Ollama, start its server with OLLAMA_CONTEXT_LENGTH=32768), "
+    "choose another model, or lower digest.total_chars."
+)
 
 
 @dataclass(frozen=True)
@@ -44,6 +48,9 @@ class LaneError(SintesisError):
 
 
 class Lane(ABC):
+    # True where the start of a prompt can be dropped unseen. The answer must then repeat the word that opens it.
+    needs_check_word = False
+
     def __init__(self, settings: Settings, home: Path, hermes_env: Mapping[str, str]) -> None:
         """`home` is the Sintesis home, and `hermes_env` holds the variables in Hermes's .env."""
         self.settings = settings

@@ -23,7 +23,7 @@ class Templates:
     calendar: Calendar
     redactor: Redactor
 
-    def render(self, name: str, digest: Digest, token: str, **context: Any) -> str:
+    def render(self, name: str, digest: Digest, token: str, check_word: str = "", **context: Any) -> str:
         """The token is the last word whatever the template does, so an answer to a cut-off prompt can't know it."""
         environment = jinja2.Environment(
             loader=jinja2.FunctionLoader(self._source),
@@ -37,7 +37,8 @@ class Templates:
         # No text can close a fence whose name is a hash of that very text.
         fence = fingerprint(repr(values))[:8]
         try:
-            text = environment.get_template(f"{name}.j2").render(token=token, fence=fence, **values).rstrip()
+            template = environment.get_template(f"{name}.j2")
+            text = template.render(token=token, check_word=check_word, fence=fence, **values).rstrip()
         except SintesisError:
             raise
         except Exception as error:  # the user's template can raise anything

@@ -9,7 +9,7 @@ from sintesis.secrets.known import KnownSecrets, Print
 from sintesis.secrets.redact import redact, secrets_in
 
 T = TypeVar("T")
-_IDENTIFIERS = frozenset({"code", "key", "marker", "session", "ticket", "token"})  # random, and nobody's words
+_IDENTIFIERS = frozenset({"check_word", "code", "key", "marker", "session", "ticket", "token"})  # nobody's words
 
 
 class Redactor:

@@ -22,6 +22,7 @@ class Part:
     submitted: bool = False
     ticket: str | None = None
     answer: dict[str, Any] | None = None
+    check_word: str = ""  # empty if the prompt's template shows none
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from typing import Any
 from sintesis.errors import SintesisError
 from sintesis.lanes import OpenLane
 from sintesis.lanes.answer import UnreadableAnswer, read_answer
-from sintesis.lanes.lane import PROMPT_FILE, Job, LaneError
+from sintesis.lanes.lane import MORE_ROOM, PROMPT_FILE, Job, LaneError
 from sintesis.records import LaneName
 from sintesis.render.prompt import Templates
 from sintesis.secrets.redactor import Redactor
@@ -22,6 +22,11 @@ from sintesis.textfile import write_atomically
 
 # Nothing that reads as another character, and no 4: an agent's cron may take "429" in our output for an HTTP error.
 _LETTERS, _DIGITS = "abcdefghjkmnpqrstuvwxyz", "2356789"
+_CONSONANTS, _VOWELS = "bdfgkmnprstvz", "aeiou"
+
+
+def _random(firsts: str, seconds: str, pairs: int) -> str:
+    return "".join(secrets.choice(firsts) + secrets.choice(seconds) for _ in range(pairs))
 
 
 @dataclass(frozen=True)
@@ -39,14 +44,13 @@ class Jobs:
         """The run with a part for each prompt. A template that fails leaves no file."""
         digests, name, prompts = asked.material.digests, asked.template or run.kind, {}
         for number, digest in enumerate(digests, 1):
-            token = "".join(secrets.choice(_LETTERS) + secrets.choice(_DIGITS) for _ in range(3))
-            prompts[token] = self.templates.render(
-                name, digest, token, part=number, parts=len(digests), **asked.context
-            )
-        for token, prompt in prompts.items():
-            (self.folder / token).mkdir(parents=True, mode=0o700)
-            write_atomically(self.folder / token / PROMPT_FILE, prompt)
-        return replace(run, parts=[*run.parts, *map(Part, prompts)])
+            token, word = _random(_LETTERS, _DIGITS, 3), _random(_CONSONANTS, _VOWELS, 4)
+            prompt = self.templates.render(name, digest, token, word, part=number, parts=len(digests), **asked.context)
+            prompts[Part(token, check_word=word if word in prompt else "")] = prompt
+        for part, prompt in prompts.items():
+            (self.folder / part.token).mkdir(parents=True, mode=0o700)
+            write_atomically(self.folder / part.token / PROMPT_FILE, prompt)
+        return replace(run, parts=[*run.parts, *prompts])
 
     def prompts(self, run: Run) -> list[Path]:
         return [self.folder / part.token / PROMPT_FILE for part in run.unanswered]
@@ -65,7 +69,8 @@ class Jobs:
                 run = self.runs.save(run.with_part(part))
             if (text := lane.poll(job, part.ticket)) is None:
                 break
-            run = self.runs.save(run.with_part(replace(part, answer=self._checked(text, [part.token], job.folder))))
+            answer = self._checked(text, [part.token], job.folder, part.check_word if lane.needs_check_word else "")
+            run = self.runs.save(run.with_part(replace(part, answer=answer)))
         return run
 
     def retry(self, run: Run, lane: LaneName) -> Run:
@@ -77,7 +82,7 @@ class Jobs:
             for left in [path for path in prompt.parent.glob("*") if path != prompt]:
                 attempt.mkdir(exist_ok=True)
                 left.rename(attempt / left.name)
-            run = run.with_part(Part(part.token))
+            run = run.with_part(Part(part.token, check_word=part.check_word))
         return self.runs.save(replace(run, status="queued", lane=lane, failure=None, retried=time.time()))
 
     def take_pasted(self, text: str) -> Run:
@@ -111,18 +116,26 @@ class Jobs:
         self.runs.save(replace(run, status="failed", failure=failure, attempts=run.attempts + 1))
         return SintesisError(failure.problem, failure.remedy)
 
-    def _checked(self, text: str, tokens: list[str], folder: Path) -> dict[str, Any]:
+    def _checked(self, text: str, tokens: list[str], folder: Path, check_word: str = "") -> dict[str, Any]:
+        """The check word counts wherever the text has it, since only the start of the prompt could have told it."""
         try:
             answer = read_answer(text)
         except UnreadableAnswer as error:
             problem, remedy = error.problem, error.remedy
         else:
-            if answer["token"] in tokens:
-                return self.redactor.throughout(answer)
-            problem = "The answer doesn't carry this run's token: it is for another run, or the prompt was cut off."
             remedy = "Give the model the whole prompt, or lower total_chars. Then run `sintesis poll --answer FILE`."
             if answer["token"] == "...":  # the example in our own prompt
                 problem = "That is the prompt, or a copy of its example, and not an answer."
+            elif answer["token"] not in tokens:
+                problem = "The answer doesn't carry this run's token: it is for another run, or the prompt was cut off."
+            elif check_word not in text.lower():
+                problem = (
+                    "The answer doesn't repeat the check word that opens the prompt. Either the prompt's start, which "
+                    "holds your memory, was dropped to fit the model's context, or the model ignores instructions."
+                )
+                remedy = MORE_ROOM
+            else:
+                return self.redactor.throughout(answer)
         folder.mkdir(parents=True, exist_ok=True)
         kept = folder / f"refused-answer-{len(list(folder.glob('refused-answer-*'))) + 1}.txt"
         write_atomically(kept, self.redactor(text).encode(errors="replace"))

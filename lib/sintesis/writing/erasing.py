@@ -20,7 +20,7 @@ _FEWEST_WORDS = 3  # a shorter sentence says too little to be told from an unrel
 # JSON keys whose values are structure, and nobody's words.
 _STRUCTURE = frozenset(
     {"kind", "status", "category", "fate", "key", "id", "marker", "token", "lane", "today", "ref", "label", "source"}
-    | {"code", "store", "memory_dir", "reports_dir", "report_file", "stage", "session", "ticket"}
+    | {"code", "store", "memory_dir", "reports_dir", "report_file", "stage", "session", "ticket", "check_word"}
 )
 _STATUSES = frozenset(map(str, Status))
 
