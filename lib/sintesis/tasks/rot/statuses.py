@@ -1,5 +1,6 @@
 """Status notes that have gone silent, and status lines that a later one has replaced."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
@@ -36,7 +37,7 @@ def silent_notes(notes: Iterable[Note], today: date, spoken: set[str]) -> Iterat
 
 def silent_entries(layout: Layout, today: date, spoken: set[str]) -> Iterator[Candidate]:
     """A status goes with its next steps. It stays if it opens the entry and other facts may need its subject."""
-    for entry in (entry for entry in layout.prose if not entry.store.is_note and _STATUS.search(entry.text)):
+    for entry in (entry for entry in layout.prose if not entry.store.is_note and _may_hold_status(entry.text)):
         text, spans = entry.text, facts(entry.text)
         status = [s for s in spans if _STATUS.search(s.of(text)) and _is_bare(s.of(text)) and ", " not in s.of(text)]
         if not status:
@@ -72,6 +73,11 @@ def logs(layout: Layout, today: date) -> Iterator[Candidate]:
         older = [entry for logged_on, entry in logged if logged_on < day]
         if len(older) >= 2:
             yield replace(stale(Kind.LOG, older[0], Rot.LOG_ENTRIES(day=day), last), also=older[1:])
+
+
+def _may_hold_status(text: str) -> bool:
+    """Quicker than finding the facts. Some cues count only at a fact's start or end, so the text is cut up first."""
+    return any(map(_STATUS.search, re.split(r"[.,:;|\n]", text)))
 
 
 def _is_bare(text: str) -> bool:
