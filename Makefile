@@ -16,12 +16,13 @@ test: .venv/installed-dev
 	.ci/install-release
 	$(BIN)/pytest -n 5 --dist worksteal
 
-# Open WebUI, the Camofox server and the whole Hermes command: about 2.5 GB, under .parts/.
+# Open WebUI, the Camofox server, the whole Hermes command and Claude Code: about 3 GB, under .parts/.
 test-real: .venv/installed-dev
 	.ci/install-chromium
 	.ci/install-hermes full
 	.ci/install-open-webui
 	.ci/install-camofox
+	.ci/install-claude-code
 	$(BIN)/pytest -m real
 
 lint: .venv/installed-dev

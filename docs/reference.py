@@ -8,7 +8,7 @@ from sintesis import limits
 from sintesis.cli.app import app
 from sintesis.settings.browser import SiteSettings
 from sintesis.settings.load import every_setting
-from sintesis.setup.init import default_as_toml
+from sintesis.setup.config_file import default_as_toml
 
 _SHARED = ("hermes_home", "as_json")
 _OPENING = """\

@@ -17,7 +17,8 @@ SCRIPT = "scripts/sintesis-tick.sh"
 
 
 @pytest.fixture
-def home(tmp_path):
+def home(tmp_path, monkeypatch):
+    monkeypatch.delenv("SINTESIS_CHECKS_MODEL")  # these tests compare settings with the defaults
     return Home(tmp_path)
 
 
@@ -49,7 +50,10 @@ def as_cron_runs_it(line):
 
 
 def at_terminal(home, *arguments):
-    return pexpect.spawn(SINTESIS, ["init", *arguments], env=home.env, encoding="utf-8", timeout=60)
+    """With nothing on PATH, so that no answer can reach this machine's crontab."""
+    return pexpect.spawn(
+        SINTESIS, ["init", *arguments], env=home.env | {"PATH": "/nowhere"}, encoding="utf-8", timeout=60
+    )
 
 
 def ends_well(terminal):
@@ -73,17 +77,17 @@ def test_flags_choose_the_lane_and_what_is_installed(home):
 
 def test_at_a_terminal_it_asks_and_asks_again_after_a_wrong_answer(home):
     terminal = at_terminal(home)
-    lanes = [("Lane (", "qwen"), ("Lane (", "api")]
-    for question, answer in [*lanes, ("a skill)?", "y"), ("cron job?", ""), ("an audit)?", "y")]:
+    lanes = [("Lane (", "qwen"), ("Lane (", "api"), ("address", ""), ("name", "big")]
+    for question, answer in [*lanes, ("a skill)?", "y"), ("an audit)?", "y")]:
         terminal.expect_exact(question)
         terminal.sendline(answer)
     assert ends_well(terminal)
     assert (settings(home).lane, installed(home)) == ("api", [SKILL])
-    assert settings(home).audit.every_weeks == 8
+    assert (settings(home).audit.every_weeks, settings(home).api.model) == (8, "big")
 
 
 def test_at_a_terminal_it_does_not_ask_what_flags_have_answered(home):
-    assert ends_well(at_terminal(home, "--lane", "manual", "--no-skill", "--cron"))
+    assert ends_well(at_terminal(home, "--lane", "manual", "--no-skill", "--cron", "--audit-every", "0"))
     assert (settings(home).lane, installed(home)) == ("manual", [SCRIPT])
 
 

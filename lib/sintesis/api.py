@@ -37,7 +37,9 @@ if TYPE_CHECKING:
     from sintesis.records.report import Filed as Filed
     from sintesis.records.report import Verdict as Verdict
     from sintesis.services import Services
-    from sintesis.setup.init import Installed
+    from sintesis.setup.init import Installed as Installed
+    from sintesis.setup.init import Survey as Survey
+    from sintesis.setup.offers import Offer as Offer
     from sintesis.state.runs import Run
     from sintesis.tasks.outcome import Outcome as Outcome
     from sintesis.tasks.weekly.gather import Gathered
@@ -331,10 +333,48 @@ class Sintesis:
         """`wait` shows instructions, and returns when the person has signed in."""
         return self._call(lambda s: s.browser.login(wait), create=True, needs_agent=False)
 
-    def init(self, lane: str = "local", skill: bool = False, cron: bool = False, audit_weeks: int = 0) -> Installed:
-        from sintesis.setup.init import init
+    def lane(self) -> str:
+        """The lane that a run would use."""
+        from sintesis.settings.load import load_settings
 
-        return _explained(lambda: init(self.places, lane, skill, cron, audit_weeks), self.places)
+        return load_settings(self.places.config, self._settings).lane
+
+    def survey(self) -> Survey:
+        """The models that this machine can reach, and the size of a week's prompt. It starts and sends nothing."""
+        from sintesis.setup.init import survey
+        from sintesis.tasks.weekly.size import weekly_tokens
+
+        return survey(self.places, lambda: self._call(lambda s: weekly_tokens(s.weekly, s.queue.jobs.templates)))
+
+    def schedulers(self) -> list[str]:
+        """Where `init` could install the schedule: "crontab", "hermes", both or neither."""
+        from sintesis.setup.init import schedulers
+
+        return schedulers(self.places)
+
+    def plugin_changes(self) -> list[str]:
+        """What `init(plugin=True)` would change in Hermes's home."""
+        from sintesis.setup.init import plugin_changes
+
+        return _explained(lambda: plugin_changes(self.places), self.places)
+
+    def init(
+        self,
+        lane: str = "local",
+        skill: bool = False,
+        cron: bool = False,
+        audit_weeks: int = 0,
+        settings: dict[str, object] | None = None,
+        change_config: bool = False,
+        plugin: bool = False,
+        schedule: str | None = None,
+    ) -> Installed:
+        """`settings` are more to write, by dotted name. An existing config.toml changes only with `change_config`."""
+        from sintesis.setup.init import Wishes, init
+
+        chosen = {"lane": str(lane), **({"audit.every_weeks": audit_weeks} if audit_weeks else {}), **(settings or {})}
+        wishes = Wishes(chosen, change_config, skill, cron, plugin, schedule)
+        return _explained(lambda: init(self.places, wishes), self.places)
 
     @staticmethod
     def demo(reports_dir: Path | None = None) -> tuple[Outcome, str]:

@@ -1,7 +1,7 @@
 """Where the parts are put together for one call. Only `api` uses it, and each part is built when it is first needed."""
 
 import sqlite3
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache, cached_property, partial
@@ -15,6 +15,7 @@ from sintesis.agents.stores import Stores
 from sintesis.deciding.service import Decisions
 from sintesis.errors import SintesisError
 from sintesis.lanes import OpenLane, open_lane
+from sintesis.lanes.lane import Lane
 from sintesis.places import Places
 from sintesis.records import LaneName, TaskName
 from sintesis.records.calendar import Calendar, zone_named
@@ -51,7 +52,7 @@ class Services:
         digest = settings.digest
         self.sources: list[Source] = [Conversations(places.hermes, digest.sources, digest.owner, digest.agent_turns)]
         self.stores = Stores(stores_of(places.hermes, hermes), places.diary)
-        self.lane: OpenLane = cache(lambda name: open_lane(name, settings, places.home, hermes.env))
+        self.lane: OpenLane = cache(partial(self._open_lane, hermes.env))
         self.check_setup = partial(check_setup, places, settings, self.sources, self.stores)
         if create:
             places.make_home()
@@ -149,6 +150,13 @@ class Services:
 
         agent = Agent(self.places.hermes, self.settings.probe.command, self.settings.probe.timeout_seconds)
         return self.redactor(agent.ask(question))
+
+    def _open_lane(self, hermes_env: Mapping[str, str], name: str) -> Lane:
+        if name == LaneName.HERMES:
+            from sintesis.agents.hermes.lane import HermesLane
+
+            return HermesLane(self.settings, self.places.home, hermes_env, self.places.hermes)
+        return open_lane(name, self.settings, self.places.home, hermes_env)
 
     def _for_any_task(self) -> tuple[Settings, Calendar, ReadMemory, Decisions, Publisher]:
         memory = partial(read_memory, self.stores, self.state.journal.ledger)

@@ -22,17 +22,6 @@ All of that is invented, and nothing of yours was read or changed. To review you
   {0} run       write this week's report; nothing leaves the machine on the default lane
   {0} audit     check all of memory against your whole history
   {0} ratify    apply what you accept"""
-_AUDIT_WEEKS = 8
-_FIRST_STEPS = {
-    "browser": "sintesis login, then sintesis doctor --live",
-    "api": "set the model under [api], then sintesis doctor",
-}
-_LANE_HELP = """\
-Who should judge your week?
-  local    a small classifier on this machine. Sends nothing; finds less.
-  browser  a web chat in your own account, Qwen by default. Your digest and memory go to that site.
-  api      an OpenAI-compatible server, such as Ollama.
-  manual   any chat that you paste the prompt into."""
 
 
 @command("sintesis demo")
@@ -44,40 +33,6 @@ def demo(call: Call) -> None:
         audit, audit_text = call.sintesis.demo_audit()
     fields = outcome_fields(outcome) | {"text": text, "audit": outcome_fields(audit) | {"text": audit_text}}
     call.answer(fields, text, _BETWEEN, audit_text, _AFTER_THE_DEMO.format(call.sintesis.program()))
-
-
-@command("sintesis init --lane browser --skill --cron")
-@shared.lane_option
-@click.option("--skill/--no-skill", default=None, help="Install the skill that lets the agent call `recall`.")
-@click.option("--cron/--no-cron", default=None, help="Install the script for a Hermes cron job.")
-@click.option("--audit-every", type=click.IntRange(0, 520), metavar="WEEKS", help="Have `tick` repeat the audit.")
-def init(call: Call, skill: bool | None, cron: bool | None, audit_every: int | None) -> None:
-    """Find Hermes, write a commented config.toml, and show how to schedule the week's run."""
-    places, lane, asks = call.sintesis.places, call.flags["lane"], shared.is_terminal() and not call.as_json
-    places.require_hermes()
-    if is_guided := asks and not lane and not places.config.exists():
-        say(_LANE_HELP)
-        lane = click.prompt("Lane", "local", type=click.Choice(shared.LANES, case_sensitive=False))
-    skill = (asks and click.confirm("Let the agent search the archive (install a skill)?")) if skill is None else skill
-    cron = (asks and click.confirm("Install the script for a Hermes cron job?")) if cron is None else cron
-    if is_guided and audit_every is None:
-        wanted = click.confirm(f"Check all of memory against your whole history every {_AUDIT_WEEKS} weeks (an audit)?")
-        audit_every = _AUDIT_WEEKS if wanted else 0
-    lines = [f"Hermes: {places.hermes}"]
-    if (done := call.sintesis.init(lane or "local", skill, cron, audit_every or 0)).is_config_new:
-        lines.append(f"Wrote {places.config}, with the {lane or 'local'} lane.")
-    else:
-        lines.append(f"Kept {places.config} as it is." + (f' Set lane = "{lane}" there yourself.' if lane else ""))
-        lines += [f"Set every_weeks = {audit_every} under [audit] there yourself."] if audit_every else []
-    lines += [f"Installed {path}" for path in done.files]
-    if cron:
-        lines.append("To schedule it (--deliver telegram, say, sends you the summary):")
-    else:
-        lines.append("To schedule it, add this line with `crontab -e` (or use Hermes's cron: init --cron):")
-    lines += [f"  {done.schedule}", f"Next: {_FIRST_STEPS.get(lane, 'sintesis doctor')}, then sintesis run"]
-    lines.append("To check what memory holds already against all that you have said: sintesis audit")
-    lines += [] if audit_every else ["To have `tick` repeat that, set every_weeks under [audit] in config.toml."]
-    call.answer({"hermes_home": places.hermes, "config": places.config, "schedule": done.schedule}, *lines)
 
 
 @command("sintesis doctor --lane browser --live")

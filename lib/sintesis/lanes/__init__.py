@@ -8,10 +8,12 @@ from sintesis.lanes.lane import Lane
 from sintesis.records import LaneName
 from sintesis.settings.schema import Settings
 
-# Named, not imported: each lane's libraries cost time that the others shouldn't pay.
+# Named, not imported: each lane's libraries cost time that the others shouldn't pay. An agent's own lane is
+# offered by `services`.
 _LANES: dict[str, str] = {
     LaneName.API: "sintesis.lanes.api:ApiLane",
     LaneName.BROWSER: "sintesis.lanes.browser.lane:BrowserLane",
+    LaneName.COMMAND: "sintesis.lanes.command:CommandLane",
     LaneName.LOCAL: "sintesis.lanes.local.lane:LocalLane",
     LaneName.MANUAL: "sintesis.lanes.manual:ManualLane",
 }

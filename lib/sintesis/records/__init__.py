@@ -54,6 +54,8 @@ class LaneName(StrEnum):
     LOCAL = "local"
     BROWSER = "browser"
     API = "api"
+    HERMES = "hermes"
+    COMMAND = "command"
     MANUAL = "manual"
 
 

@@ -9,6 +9,7 @@ from sintesis.records import LaneName
 from sintesis.settings.browser import BrowserSettings, SiteSettings
 from sintesis.settings.checks import ChecksSettings
 from sintesis.settings.local import LocalSettings
+from sintesis.settings.programs import CommandSettings, HermesSettings
 from sintesis.settings.table import AnyCase, Command, Names, Several, Table, UserPath, Zone
 
 AnyLane = Annotated[LaneName, AnyCase]
@@ -62,7 +63,9 @@ class ProbeSettings(Table):
 
 
 class Settings(Table):
-    lane: AnyLane = Field(LaneName.LOCAL, description='Who judges the week: "local", "browser", "api" or "manual".')
+    lane: AnyLane = Field(
+        LaneName.LOCAL, description='Who judges the week: "local", "hermes", "command", "browser", "api" or "manual".'
+    )
     fallback_lane: AnyLane | None = Field(None, description="The lane to use when that one fails. Unset: none.")
     reports_dir: UserPath | None = Field(None, description="Where reports go. Unset: reports/ in the Sintesis home.")
     memory_dir: UserPath | None = Field(None, description="A folder of Markdown memory to look after as well.")
@@ -72,6 +75,8 @@ class Settings(Table):
     browser: BrowserSettings = BrowserSettings()
     sites: dict[str, SiteSettings] = Field({})
     api: ApiSettings = ApiSettings()
+    hermes: HermesSettings = HermesSettings()
+    command: CommandSettings = CommandSettings()
     local: LocalSettings = LocalSettings()
     checks: ChecksSettings = ChecksSettings()
     schedule: ScheduleSettings = ScheduleSettings()

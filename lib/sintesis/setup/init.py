@@ -1,34 +1,48 @@
-"""`init`: a commented config.toml, and on request the files that Hermes needs to call us."""
+"""`init`: a commented config.toml, and on request our plugin, the skill and the schedule."""
 
-import json
 import os
 import shlex
 import shutil
 import sys
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from importlib.resources import files
 from pathlib import Path
-from typing import Any
 
-from pydantic.fields import FieldInfo
-
-from sintesis.agents.hermes.agent import hermes_program
+from sintesis.agents.hermes import cron as hermes_cron
+from sintesis.agents.hermes.config import main_model
+from sintesis.agents.hermes.installing import plan_plugin
+from sintesis.errors import SintesisError, UsageError
+from sintesis.lanes.program.locate import locate
 from sintesis.places import Places
-from sintesis.settings.load import Key, every_setting
-from sintesis.setup import crontab
+from sintesis.records import LaneName
+from sintesis.settings.load import load_settings
+from sintesis.setup import config_file, crontab
+from sintesis.setup.offers import Offer, find_offers
 from sintesis.textfile import write_atomically
 
-SCRIPT = "sintesis-tick.sh"
-_SITE_EXAMPLE = """
-# A chat site of your own, or changes to a built-in one. Choose it with site = "mine" under [browser].
-# [sites.mine]
-# url = "http://127.0.0.1:8080/"
-# input = "textarea"
-# send = "button.send"
-# answer = ".assistant"
-# busy = "button.stop"
-"""
+
+@dataclass(frozen=True)
+class Survey:
+    """What `init` has found, for a person to choose from."""
+
+    offers: list[Offer]
+    tokens: int | None  # in a week's prompt, if there was a week to go by
+    notes: list[str]
+
+    @property
+    def recommended(self) -> Offer:
+        return next(offer for offer in self.offers if offer.is_large)
+
+
+@dataclass(frozen=True)
+class Wishes:
+    settings: dict[str, object]  # by dotted name
+    change_config: bool = False  # else one that exists is the user's, and stays as it is
+    skill: bool = False
+    script: bool = False
+    plugin: bool = False
+    scheduler: str | None = None
 
 
 @dataclass(frozen=True)
@@ -36,40 +50,77 @@ class Installed:
     is_config_new: bool
     files: list[Path]
     schedule: str  # a line for crontab, or with the script installed a command for Hermes's cron
+    is_schedule_new: bool = False
+    plugin: list[str] = field(default_factory=list)  # what was changed for it
 
 
-def init(places: Places, lane: str, skill: bool, cron: bool, audit_weeks: int = 0) -> Installed:
+def survey(places: Places, weekly_tokens: Callable[[], int | None]) -> Survey:
+    offers, tokens, notes = find_offers(places.home), None, []
+    try:
+        if not _hermes_command(places):
+            raise SintesisError("The `hermes` command is not on PATH.", "")
+        model = main_model(places.hermes)
+    except SintesisError as error:
+        notes.append(f"Hermes's own model is not on offer. {error.problem} {error.remedy}".strip())
+    else:
+        recipient = f"{model.host or model.provider}, where your chats with Hermes go"
+        name = f"{model.name}, the model that your Hermes uses"
+        offers.insert(0, Offer("hermes", LaneName.HERMES, name, recipient, "paid as Hermes's are", is_large=True))
+    try:
+        tokens = weekly_tokens()
+    except SintesisError as error:
+        notes.append(error.problem)
+    return Survey(offers, tokens, notes)
+
+
+def schedulers(places: Places) -> list[str]:
+    """Those that this machine has. One that runs us already comes first, so that we aren't scheduled twice."""
+    found = [name for name, path in (("crontab", shutil.which("crontab")), ("hermes", _hermes_command(places))) if path]
+    return found[::-1] if hermes_cron.has_job(places.hermes) else found
+
+
+def plugin_changes(places: Places) -> list[str]:
+    return plan_plugin(places.hermes).changes()
+
+
+def init(places: Places, wishes: Wishes) -> Installed:
     places.require_hermes()
-    chosen: dict[Key, object] = {("audit", "every_weeks"): audit_weeks} if audit_weeks else {}
-    is_new = write_config(places, chosen | {("lane",): lane})
-    installed = [install(places) for install, wanted in ((install_skill, skill), (install_script, cron)) if wanted]
-    schedule = hermes_schedule(places) if cron else crontab.line(_variables(places), _arguments(places, "tick"))
-    return Installed(is_new, installed, schedule)
+    if wishes.scheduler not in (None, "crontab", "hermes"):
+        raise UsageError("The schedule goes in `crontab` or `hermes`.")
+    if wishes.scheduler and wishes.scheduler not in schedulers(places):
+        raise SintesisError(
+            f"There is no `{wishes.scheduler}` command on PATH, so nothing was set up.",
+            "Put it there, or leave --schedule out to be shown how to schedule the run.",
+        )
+    plan = plan_plugin(places.hermes) if wishes.plugin else None
+    changes, is_new = plan.changes() if plan else [], not places.config.exists()
+    if is_new or wishes.change_config:
+        places.make_home()
+        (config_file.write_new if is_new else config_file.change)(places.config, _with_paths(places, wishes.settings))
+    if plan:
+        plan.apply()
+    script = wishes.script or wishes.scheduler == "hermes"
+    installed = [do(places) for do, wanted in ((install_skill, wishes.skill), (install_script, script)) if wanted]
+    line = crontab.line(_variables(places), _arguments(places, "tick"))
+    if wishes.scheduler == "crontab":
+        return Installed(is_new, installed, line, crontab.install(line, places.hermes), changes)
+    is_created = bool(wishes.scheduler) and hermes_cron.create_job(places.hermes, _hermes_command(places) or "hermes")
+    return Installed(
+        is_new, installed, hermes_cron.create_command(places.hermes) if script else line, is_created, changes
+    )
 
 
-def default_as_toml(field: FieldInfo) -> str:
-    """Empty for a setting that is unset by default."""
-    value: Any = field.default
-    return "" if value is None else json.dumps(value, default=lambda clock: f"{clock:%H:%M}")
+def _with_paths(places: Places, settings: Mapping[str, object]) -> dict[str, object]:
+    """The lane's program by its full path, since cron has a PATH of its own."""
+    if settings["lane"] == LaneName.HERMES and (found := _hermes_command(places)):
+        return {**settings, "hermes.program": found}
+    if isinstance(argv := settings.get("command.argv"), list) and argv:
+        return {**settings, "command.argv": [locate(argv[0], Path.cwd()) or argv[0], *argv[1:]]}
+    return {**settings}
 
 
-def write_config(places: Places, chosen: Mapping[Key, object]) -> bool:
-    """False if there is one already: it is the user's, and stays as it is."""
-    if places.config.exists():
-        return False
-    lines = ["# Sintesis Mingguan. Remove a setting's # to change it from its default."]
-    table: Key = ()
-    for key, field in every_setting():
-        if key[:-1] != table:
-            lines += ["", f"[{key[0]}]"]
-        table = key[:-1]
-        default = default_as_toml(field) or json.dumps("")
-        setting = f"{key[-1]} = {json.dumps(chosen[key])}" if key in chosen else f"# {key[-1]} = {default}"
-        lines += ["", f"# {field.description}", setting]
-    text = "\n".join(lines) + "\n" + _SITE_EXAMPLE
-    places.make_home()
-    write_atomically(places.config, text)
-    return True
+def _hermes_command(places: Places) -> str | None:
+    return locate(load_settings(places.config).hermes.program, places.home)
 
 
 def install_skill(places: Places) -> Path:
@@ -81,7 +132,7 @@ def install_skill(places: Places) -> Path:
 def install_script(places: Places) -> Path:
     """Hermes gives a script no arguments and strips its environment, so everything in it is absolute."""
     text = f"#!/usr/bin/env bash\n# Written by `sintesis init` for a Hermes cron job.\n{command(places, 'tick')}\n"
-    return _install(places.hermes / "scripts" / SCRIPT, text, 0o700)
+    return _install(places.hermes / "scripts" / hermes_cron.SCRIPT, text, 0o700)
 
 
 def command(places: Places, name: str) -> str:
@@ -96,12 +147,6 @@ def _variables(places: Places) -> dict[str, str]:
 
 def _arguments(places: Places, name: str) -> list[str]:
     return [*_absolute_program(), name, "--hermes-home", str(places.hermes)]
-
-
-def hermes_schedule(places: Places) -> str:
-    """Each profile has cron jobs of its own, and the shell that runs this may be set to another."""
-    job = f'cron create "*/10 * * * *" --no-agent --script {SCRIPT} --name sintesis --deliver local'
-    return f"HERMES_HOME={shlex.quote(str(places.hermes))} {shlex.join(hermes_program(places.hermes))} {job}"
 
 
 def program() -> str:

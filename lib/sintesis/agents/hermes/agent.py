@@ -29,9 +29,9 @@ _CHECK_SECONDS = 0.2
 _TRY_IT = "Check that the agent answers when you ask it yourself, and check `command` under [probe] in config.toml."
 
 
-def hermes_program(home: Path) -> list[str]:
+def hermes_program(home: Path, program: str = "hermes") -> list[str]:
     """The command that starts Hermes on this very home, rather than on the home's active profile."""
-    return ["hermes", "--profile", "default"] if (home / "active_profile").exists() else ["hermes"]
+    return [program, "--profile", "default"] if (home / "active_profile").exists() else [program]
 
 
 @dataclass(frozen=True)

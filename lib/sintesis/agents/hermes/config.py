@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from datetime import tzinfo
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 import yaml
 from dotenv.parser import parse_stream
@@ -56,16 +57,56 @@ def load_config(home: Path) -> HermesConfig:
     )
 
 
+@dataclass(frozen=True)
+class MainModel:
+    """The model that Hermes chats with."""
+
+    provider: str
+    name: str
+    host: str  # if config.yaml names one
+
+    def __str__(self) -> str:
+        return f"{self.name} from the provider {self.provider}" + (f" at {self.host}" if self.host else "")
+
+
+def main_model(home: Path) -> MainModel:
+    """A provider that is left to "auto" depends on the keys that a process happens to see, so it can't be pinned."""
+    path = home / "config.yaml"
+    values = _Values(path, {**os.environ, **_read_env(home / ".env")})
+    if isinstance(values.tree, dict) and isinstance(values.tree.get("model"), dict):
+        provider, name = (
+            values.text("model.provider").lower(),
+            values.text("model.default") or values.text("model.model"),
+        )
+        if name and provider not in ("", "auto"):
+            try:
+                host = urlsplit(values.text("model.base_url")).netloc.rpartition("@")[2]
+            except ValueError:
+                host = ""
+            return MainModel(provider, name, host)
+    raise SintesisError(
+        f"{path} doesn't name both a provider and a model, so we can't tell who would get your text.",
+        "Choose them with `hermes model`, or set provider and default under `model:` in that file.",
+    )
+
+
+def is_plugin_disabled(home: Path, name: str) -> bool:
+    tree = _read_yaml(home / "config.yaml")
+    plugins = tree.get("plugins") if isinstance(tree, dict) else None
+    disabled = plugins.get("disabled") if isinstance(plugins, dict) else None
+    return isinstance(disabled, list) and name in disabled
+
+
 class _Values:
     """config.yaml by dotted key. An absent or empty value is the default; one of the wrong kind is an error."""
 
     def __init__(self, path: Path, variables: Mapping[str, str]) -> None:
         self._path = path
         self._variables = variables
-        self._tree = _read_yaml(path)
+        self.tree = _read_yaml(path)
 
     def text(self, key: str) -> str:
-        value, parts = self._tree, key.split(".")
+        value, parts = self.tree, key.split(".")
         for depth, part in enumerate(parts):
             if not value:
                 return ""

@@ -1,0 +1,168 @@
+"""`init`: its questions, and its account of what it did. Nothing is written until the last one is answered."""
+
+from __future__ import annotations
+
+import shlex
+from typing import TYPE_CHECKING
+
+import click
+
+from sintesis.api import SintesisError
+from sintesis.cli import command as shared
+from sintesis.cli.command import Call, command
+from sintesis.cli.console import say, working
+
+if TYPE_CHECKING:
+    from sintesis.api import Installed, Offer, Sintesis, Survey
+
+_AUDIT_WEEKS = 8
+_SCHEDULERS = {
+    "crontab": "adds one line to your crontab; cron mails you the summary, if this machine has mail",
+    "hermes": "creates a job in Hermes's cron, which runs while its gateway does",
+    "none": "only shows how",
+}
+_FIRST_STEPS = {
+    "browser": "sintesis login, then sintesis doctor --live",
+    "api": "set the model under [api], then sintesis doctor",
+    "command": "set argv under [command], then sintesis doctor",
+}
+
+
+@command("sintesis init --lane hermes --schedule crontab")
+@shared.lane_option
+@click.option("--plugin/--no-plugin", default=None, help="Install our Hermes plugin. --lane hermes implies it.")
+@click.option("--skill/--no-skill", default=None, help="Install the skill that lets the agent call `recall`.")
+@click.option("--cron/--no-cron", default=None, help="Install the script for a Hermes cron job.")
+@click.option("--schedule", type=click.Choice(list(_SCHEDULERS)), help="Install the schedule there.")
+@click.option("--audit-every", type=click.IntRange(0, 520), metavar="WEEKS", help="Have `tick` repeat the audit.")
+def init(
+    call: Call,
+    plugin: bool | None,
+    skill: bool | None,
+    cron: bool | None,
+    schedule: str | None,
+    audit_every: int | None,
+) -> None:
+    """Find Hermes and the models at hand, write a commented config.toml, and schedule the week's run."""
+    sintesis, lane, asks = call.sintesis, call.flags["lane"], shared.is_terminal() and not call.as_json
+    places, settings, is_chosen = sintesis.places, dict[str, object](), False
+    places.require_hermes()
+    is_new, present = not places.config.exists(), lane
+    if asks and not lane:
+        present = sintesis.lane()
+        if is_new or click.confirm(f"Your config.toml has the {present} lane. Choose another?"):
+            offer, plugin = _choose(sintesis, plugin)
+            lane, settings, is_chosen = offer.lane.value, offer.settings | _details(offer), True
+    if plugin is None:
+        plugin = (lane or present) == "hermes" and (not asks or _agrees_to_plugin(sintesis))
+    if asks and skill is None:
+        skill = click.confirm("Let the agent search the archive (install a skill)?")
+    if asks and audit_every is None and is_new:
+        wanted = click.confirm(f"Check all of memory against your whole history every {_AUDIT_WEEKS} weeks (an audit)?")
+        audit_every = _AUDIT_WEEKS if wanted else 0
+    if asks and schedule is None and cron is None:
+        schedule = _choose_scheduler(sintesis.schedulers())
+    scheduler = None if schedule == "none" else schedule
+    done = sintesis.init(
+        lane or "local", bool(skill), bool(cron), audit_every or 0, settings, is_chosen, plugin, scheduler
+    )
+    lines = [f"Hermes: {places.hermes}"]
+    if done.is_config_new or is_chosen:
+        lines.append(f"{'Wrote' if is_new else 'Changed'} {places.config}, with the {lane or 'local'} lane.")
+    else:
+        lines.append(f"Kept {places.config} as it is." + (f' Set lane = "{lane}" there yourself.' if lane else ""))
+    if audit_every and not (is_new or is_chosen):
+        lines.append(f"Set every_weeks = {audit_every} under [audit] there yourself.")
+    if done.plugin:
+        lines += ["Installed the plugin."] if asks else ["Done for the plugin:", *_indented(done.plugin)]
+    lines += [f"Installed {path}" for path in done.files]
+    first = "sintesis doctor" if settings else _FIRST_STEPS.get(lane, "sintesis doctor")
+    lines += [*_schedule_lines(done, scheduler, bool(cron)), f"Next: {first}, then sintesis run"]
+    lines.append("To check what memory holds already against all that you have said: sintesis audit")
+    fields = {"hermes_home": places.hermes, "config": places.config, "schedule": done.schedule}
+    call.answer(fields | {"scheduled": scheduler, "plugin": done.plugin}, *lines)
+
+
+def _choose(sintesis: Sintesis, plugin: bool | None) -> tuple[Offer, bool | None]:
+    """The offer, and whether to install the plugin. Whoever declines the plugin chooses again."""
+    with working("Looking at this machine and your last weeks"):
+        survey = sintesis.survey()
+    _show(survey)
+    offers, default = {offer.name: offer for offer in survey.offers}, survey.recommended.name
+    while True:
+        offer = offers[click.prompt("Lane", default, type=click.Choice(list(offers), case_sensitive=False))]
+        if offer.lane != "hermes" or plugin is not None:
+            return offer, plugin
+        if _agrees_to_plugin(sintesis):
+            return offer, True
+        say("The hermes lane needs the plugin, so choose another.")
+        default = "local"
+
+
+def _show(survey: Survey) -> None:
+    say("Who should judge your week? Each week it gets a digest of your messages, and your memory.", bold=True)
+    tokens = f"About {survey.tokens:,} tokens a week" if survey.tokens else "Up to about 25,000 tokens a week"
+    for offer in survey.offers:
+        is_best = offer is survey.recommended
+        say(f"  {offer.name:<9}{offer.model}{' (recommended)' if is_best else ''}", bold=is_best)
+        say(f"{'':11}Text goes to {offer.recipient}.")
+        say(f"{'':11}{tokens}, {offer.cost}." if offer.cost else f"{'':11}No tokens, and no bill.")
+    basis = "Tokens are reckoned from your last four weeks." if survey.tokens else "No recent week was there to go by."
+    say(basis, *survey.notes)
+
+
+def _details(offer: Offer) -> dict[str, object]:
+    """What a lane needs that could not be found."""
+    if offer.name == "api":
+        say("If the server needs a key, put SINTESIS_API_KEY in Hermes's .env, where cron finds it too.")
+        address = click.prompt("The server's address", "http://127.0.0.1:11434/v1")
+        return {"api.base_url": address, "api.model": click.prompt("The model's name")}
+    if offer.name == "command":
+        return {"command.argv": click.prompt("The program and its arguments", value_proc=_words)}
+    return {}
+
+
+def _words(line: str) -> list[str]:
+    try:
+        name, *arguments = shlex.split(line)
+    except ValueError:
+        raise click.BadParameter("Name a program, and close every quote.") from None
+    return [name, *arguments]
+
+
+def _agrees_to_plugin(sintesis: Sintesis) -> bool:
+    try:
+        changes = sintesis.plugin_changes()
+    except SintesisError as error:
+        say(error.problem, error.remedy, colour="yellow")
+        return False
+    if changes:
+        say("The hermes lane asks through a small plugin of ours. Installing it will:", *_indented(changes))
+    return not changes or click.confirm("Install the plugin?", True)
+
+
+def _choose_scheduler(found: list[str]) -> str:
+    if not found:
+        return "none"
+    say("A schedule starts the first run within ten minutes, and then one each week.", bold=True)
+    names = [*found, "none"]
+    say(*(f"  {name:<9}{_SCHEDULERS[name]}" for name in names))
+    return str(click.prompt("Schedule", found[0], type=click.Choice(names, case_sensitive=False)))
+
+
+def _schedule_lines(done: Installed, scheduler: str | None, cron: bool) -> list[str]:
+    if scheduler and not done.is_schedule_new:
+        return ["It was scheduled there already."]
+    if scheduler == "hermes":
+        return ["Created the job `sintesis`. For its summary in a chat: hermes cron edit sintesis --deliver telegram"]
+    if scheduler:
+        heading = "Added to your crontab:"
+    elif cron:
+        heading = "To schedule it (--deliver telegram, say, sends you the summary):"
+    else:
+        heading = "To schedule it, add this line with `crontab -e` (or use Hermes's cron: init --cron):"
+    return [heading, f"  {done.schedule}"]
+
+
+def _indented(lines: list[str]) -> list[str]:
+    return [f"  - {line}" for line in lines]

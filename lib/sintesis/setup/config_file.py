@@ -1,0 +1,54 @@
+"""Writing config.toml: a new one with every setting in a comment, or a few changes to the user's own."""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import tomlkit
+from pydantic.fields import FieldInfo
+
+from sintesis import limits
+from sintesis.settings.load import Key, every_setting
+from sintesis.textfile import read_text, write_atomically
+
+_SITE_EXAMPLE = """
+# A chat site of your own, or changes to a built-in one. Choose it with site = "mine" under [browser].
+# [sites.mine]
+# url = "http://127.0.0.1:8080/"
+# input = "textarea"
+# send = "button.send"
+# answer = ".assistant"
+# busy = "button.stop"
+"""
+
+
+def default_as_toml(field: FieldInfo) -> str:
+    """Empty for a setting that is unset by default."""
+    value: Any = field.default
+    return "" if value is None else json.dumps(value, default=lambda clock: f"{clock:%H:%M}")
+
+
+def write_new(path: Path, chosen: Mapping[str, Any]) -> None:
+    """`chosen` holds settings by their dotted names."""
+    lines = ["# Sintesis Mingguan. Remove a setting's # to change it from its default."]
+    table: Key = ()
+    for key, field in every_setting():
+        if key[:-1] != table:
+            lines += ["", f"[{key[0]}]"]
+        table, name = key[:-1], ".".join(key)
+        if name in chosen:
+            setting = f"{key[-1]} = {tomlkit.item(chosen[name]).as_string()}"
+        else:
+            setting = f"# {key[-1]} = {default_as_toml(field) or json.dumps('')}"
+        lines += ["", f"# {field.description}", setting]
+    write_atomically(path, "\n".join(lines) + "\n" + _SITE_EXAMPLE)
+
+
+def change(path: Path, chosen: Mapping[str, Any]) -> None:
+    """Its other settings and its comments stay."""
+    document = tomlkit.parse(read_text(path, limits.CONFIG_BYTES))
+    for name, value in chosen.items():
+        table, _, key = name.rpartition(".")
+        (document.setdefault(table, tomlkit.table()) if table else document)[key] = value
+    write_atomically(path, tomlkit.dumps(document))
