@@ -10,12 +10,14 @@ python -m bench.audit cost                                          preparing it
 
 import argparse
 import json
+import os
 import random
+import subprocess
 from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from bench import cost
 from bench.homes import SINTESIS, Home, Json, load_weeks
 from bench.life_homes import LIVES, build_life, padded
 from bench.scoring import Share
@@ -63,11 +65,22 @@ def cold(life: Json, folder: Path) -> Counter[str]:
 
 
 def print_cost(folder: Path) -> None:
+    for size in (10_000, 100_000):
+        with ProcessPoolExecutor(1) as elsewhere:  # a child process would inherit this one's peak of memory
+            home = elsewhere.submit(_long_life, size, folder / str(size)).result()
+        command = [*SINTESIS, "audit", "--lane", "manual", *home.as_of, "--json"]
+        with (folder / "outcome.json").open("wb") as output:
+            process = subprocess.Popen(command, env=home.environment, stdout=output)
+            _, process.returncode, usage = os.wait4(process.pid, 0)
+        prompts = json.loads((folder / "outcome.json").read_bytes())["prompts"]
+        seconds, megabytes = usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1e3
+        print(f"{size:,} messages: {seconds:.0f} s of processor time, {megabytes:.0f} MB, {len(prompts)} prompts")
+
+
+def _long_life(size: int, folder: Path) -> Home:
     life = load_weeks(LIVES / "dev")[0]
-    homes = [build_life(padded(life, [_chatter(size)]), folder / str(size)) for size in (10_000, 100_000)]
-    command = [*SINTESIS, "audit", "--lane", "manual", "--again", *homes[0].as_of]
-    short, long = cost.measure(*((home, command) for home in homes), rounds=3)
-    print(f"10,000 messages: {short}; 100,000: {long}; ratio {long.seconds / short.seconds:.1f}")
+    build_life(padded(life, [_chatter(size)]), folder)
+    return Home(life, folder, {})
 
 
 def _chatter(size: int) -> Json:

@@ -12,7 +12,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
-from bench.homes import ADD_MESSAGE, ADD_SESSION, QUEUED, SINTESIS, WEEKS, Home, Json, build_home, end_of, load_weeks
+from bench.homes import ADD_MESSAGE, ADD_SESSION, SINTESIS, WEEKS, Home, Json, build_home, end_of, load_weeks
 from bench.train import examples
 from sintesis.records import DAY
 
@@ -44,24 +44,24 @@ def rows(folder: Path) -> Iterator[list[object]]:
         small, large = (_with_history(week, folder / f"{name}-{size}", size) for size in (100_000, 1_000_000))
         state = large.folder / "state.db"
         query = [sys.executable, "-c", _PLAIN_QUERY, str(state), str(end_of(week).timestamp() - 7 * DAY)]
-        short, long, plain = measure(_digest(small), _digest(large), (large, query))
+        short, long, plain = _measure(_digest(small), _digest(large), (large, query))
         size = f"{state.stat().st_size / 1e9:.1f} GB"
         yield _row(f"digest, {name} week: 1,000,000 messages ({size}) against 100,000", long, short, "1.3, 200 MB")
         yield _row("  the same against one plain SQL query", long, plain, "3")
         state.unlink()
     heavy, tenfold = (build_home(_heavy_week(normal, times), folder / f"heavy-times-{times}") for times in (1, 10))
-    long, short = measure(_digest(tenfold), _digest(heavy))
+    long, short = _measure(_digest(tenfold), _digest(heavy))
     yield _row("digest: ten times a heavy week against one", long, short, "12")
     idle = build_home(normal, folder / "idle")
     idle.ask("run", "--lane", "local", *idle.as_of)
     for name, home in (("normal", idle), ("heavy", heavy)):
         again = ["--again"] if home is idle else []
-        [cost] = measure((home, [*SINTESIS, "run", "--lane", "local", *again, *home.as_of]), rounds=1)
+        [cost] = _measure((home, [*SINTESIS, "run", "--lane", "local", *again, *home.as_of]), rounds=1)
         yield [f"run on the local lane, {name} week", cost, "", "", ""]
     tick = (idle, [*SINTESIS, "tick"])
     _run(*tick)  # the first tick may find a run due
     bare = (idle, [sys.executable, "-c", "import sqlite3, json"])
-    long, short = measure(tick, bare, rounds=21)
+    long, short = _measure(tick, bare, rounds=21)
     yield _row("idle tick against Python importing sqlite3 and json", long, short, "3")
 
 
@@ -101,7 +101,7 @@ def _with_history(week: Json, folder: Path, size: int) -> Home:
     return home
 
 
-def measure(*commands: tuple[Home, list[str]], rounds: int = _ROUNDS) -> list[Cost]:
+def _measure(*commands: tuple[Home, list[str]], rounds: int = _ROUNDS) -> list[Cost]:
     """The median time and the peak memory. Commands take turns, so that a busy moment weighs on all alike."""
     runs = [[_run(*command) for command in commands] for _ in range(rounds)]
     return [
@@ -116,6 +116,6 @@ def _run(home: Home, command: list[str]) -> Cost:
     _, status, usage = os.wait4(process.pid, 0)
     seconds = time.perf_counter() - start
     process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode not in (0, QUEUED):
+    if process.returncode:
         raise subprocess.CalledProcessError(process.returncode, command)
     return Cost(seconds, usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3))

@@ -24,7 +24,7 @@ WEEKS = Path(__file__).parent / "weeks"
 SINTESIS = [sys.executable, str(Path(__file__).parents[1] / "sintesis_mingguan.py")]
 ADD_SESSION = "INSERT INTO sessions (id, source, started_at) VALUES (?, ?, ?)"
 ADD_MESSAGE = "INSERT INTO messages (session_id, role, content, timestamp) VALUES (?, ?, ?, ?)"
-QUEUED = 42
+_QUEUED = 42
 _STATE = """
 PRAGMA journal_mode = wal;
 CREATE TABLE schema_version (version INTEGER NOT NULL);
@@ -74,7 +74,7 @@ class Home:
         """Run one command with --json."""
         command = [*SINTESIS, *arguments, "--json"]
         done = subprocess.run(command, env=self.environment | variables, capture_output=True, text=True, check=False)
-        if done.returncode not in (0, QUEUED):
+        if done.returncode not in (0, _QUEUED):
             raise RuntimeError(f"{self.week['id']}: `sintesis {arguments[0]}` exited {done.returncode}: {done.stderr}")
         answer: Json = json.loads(done.stdout)
         return answer

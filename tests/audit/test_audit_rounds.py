@@ -72,6 +72,16 @@ def test_past_the_budget_it_keeps_likely_changes_and_says_what_it_left_out(life)
     assert left_out > 20 and f"({left_out} of 56)" in warning and "--full" in warning
 
 
+def test_a_secret_that_only_a_message_left_out_gives_away_is_still_hidden(life):
+    life.configure('lane = "manual"\n' + SMALL_PROMPTS + "[audit]\nprompts = 1")
+    life.say("k9#Lm2vQ", agent="Hm. " * 70 + "What is the router's password?", days_ago=170)
+    for number in range(12):
+        life.say(f"I drink green tea, and my resolver is AdGuard {number}.", days_ago=20 + number)
+    life.say("I still drink green tea, I charge 28 an hour, my resolver is AdGuard, and k9#Lm2vQ opens it.")
+    [prompt] = prompts_of(audit(life, expect=42))
+    assert "opens it" in prompt and "router" not in prompt and "k9#Lm2vQ" not in prompt
+
+
 @pytest.mark.parametrize(("flags", "messages"), [(["--full"], 55), (["--since", "2026-07-01"], 44)])
 def test_full_and_since_read_everything_whatever_the_budget(life, flags, messages):
     life.configure('lane = "manual"\n' + SMALL_PROMPTS + "[audit]\nprompts = 1")

@@ -1,21 +1,27 @@
 """Which messages an audit shows when they don't all fit in its budget."""
 
 import heapq
-from collections.abc import Iterable, Iterator, Sequence
+import math
+from bisect import bisect_left
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, islice
 from typing import NamedTuple
 
-from sintesis.digest.durability import pieces, shipped_cues
+from sintesis.digest.durability import LONGEST_PIECE, pieces, shipped_cues
 from sintesis.digest.shorten import shorten
 from sintesis.digest.threads import takes_back
 from sintesis.records import Entry, Message
 from sintesis.tasks.audit.nearness import Nearness
-from sintesis.tasks.audit.packing import packed, size
+from sintesis.tasks.audit.packing import least_size, packed
 
 _LONGEST = 600  # characters kept of one message, once room is short
-_SAMPLE = 5_000
-_FOLLOW_UP_SHARE = 0.3
+_ORDINARY = 300
+_SAMPLE = _BATCH = 5_000
+_NEARNESS_WEIGHT, _FOLLOW_UP_SHARE = 2, 0.3
+
+Show = Callable[[Sequence[Message]], list[Message]]
+Placed = dict[int, Message]  # by place in the history, in that order
 
 
 class _Ranked(NamedTuple):
@@ -25,79 +31,97 @@ class _Ranked(NamedTuple):
 
 
 class _Best:
-    """The best messages so far that fit in the room. Of those that say the same, only the last is kept."""
+    """The best messages so far, as many as could possibly fit. Of those that say the same, only the last is kept."""
 
-    def __init__(self, room: int) -> None:
-        self._room = room
+    def __init__(self, room: int, longest: int) -> None:
+        self._room, self._longest = room, longest
         self._heap: list[tuple[float, int, tuple[str, str]]] = []
-        self._kept: dict[tuple[str, str], _Ranked] = {}
+        self.kept: dict[tuple[str, str], _Ranked] = {}
 
     def offer(self, ranked: _Ranked) -> None:
-        words = ranked.message.whole or ranked.message.text, ranked.message.agent
-        if words not in self._kept:
+        words = ranked.message.text, ranked.message.agent
+        if words not in self.kept:
             heapq.heappush(self._heap, (ranked.worth, ranked.place, words))
-            self._room -= size(ranked.message)
-        self._kept[words] = ranked
+            self._room -= least_size(ranked.message, self._longest)
+        self.kept[words] = ranked
         while self._room < 0 and len(self._heap) > 1:
-            self._drop_the_worst()
-
-    def within(self, parts: int, room: int) -> list[_Ranked]:
-        """In time order. The end of each part may stay empty, so a few more may have to go."""
-        while True:
-            kept = sorted(self._kept.values(), key=lambda ranked: ranked.place)
-            if not (over := list(islice(packed((ranked.message for ranked in kept), room), parts, None))):
-                return kept
-            for _ in over[-1]:
-                self._drop_the_worst()
-
-    def _drop_the_worst(self) -> None:
-        self._room += size(self._kept.pop(heapq.heappop(self._heap)[2]).message)
+            self._room += least_size(self.kept.pop(heapq.heappop(self._heap)[2]).message, self._longest)
 
 
 def choose(
-    history: Iterable[Message], groups: Sequence[Sequence[Entry]], parts: int | None, room: int
-) -> list[dict[int, Message]]:
-    """For each group of entries, its messages by their place in the history: at most `parts` prompts of `room`.
+    history: Iterable[Message], groups: Sequence[Sequence[Entry]], parts: int | None, room: int, show: Show
+) -> list[Placed]:
+    """For each group of entries, its messages: at most `parts` prompts of `room` characters. None sets no limit.
 
-    None sets no limit. A message that was shortened has `whole` set.
+    `show` makes messages fit to be sent. It is slow, so only those that may be chosen are put to it.
     """
     messages = iter(history)
-    head = list(messages) if parts is None else list(_until_full(messages, parts * room))
-    if parts is None or (sum(map(size, head)) <= parts * room and len(list(packed(head, room))) <= parts):
-        return [dict(enumerate(head))] * len(groups)
-    group_of = {entry.ref: number for number, group in enumerate(groups) for entry in group}
-    nearness = Nearness([entry for group in groups for entry in group], head[:_SAMPLE])
-    best = [_Best(parts * room) for _ in groups]
-    session, before = "", 0.0
+    if parts is None:
+        batches = iter(lambda: list(islice(messages, _BATCH)), [])
+        return [dict(enumerate(chain.from_iterable(map(show, batches))))] * len(groups)
+    head = list(_until_full(messages, parts * room))
+    if sum(map(least_size, head)) <= parts * room and not _overflows(whole := show(head), parts, room):
+        return [dict(enumerate(whole))] * len(groups)
     longest = min(_LONGEST, room // 2)
-    for place, message in enumerate(chain(head, messages)):
+    best = [_Best(parts * room, longest) for _ in groups]
+    for place, message, worths in _weighed(chain(head, messages), groups, head[:_SAMPLE]):
+        for each, worth in zip(best, worths, strict=True):
+            each.offer(_Ranked(worth, place, message))
+    raw = {ranked.place: ranked.message for each in best for ranked in each.kept.values()}
+    shown = {place: _shortened(message, longest) for place, message in zip(raw, show([*raw.values()]), strict=True)}
+    return [_trimmed(each.kept.values(), shown, parts, room) for each in best]
+
+
+def _weighed(
+    messages: Iterable[Message], groups: Sequence[Sequence[Entry]], sample: Sequence[Message]
+) -> Iterator[tuple[int, Message, list[float]]]:
+    """Each message with its worth to each group: the likelihood of a change, and nearness to one of its entries."""
+    group_of = {entry.ref: number for number, group in enumerate(groups) for entry in group}
+    nearness = Nearness([entry for group in groups for entry in group], sample)
+    session, before = "", 0.0
+    for place, message in enumerate(messages):
         chance, near = _chance(message.text), [0.0] * len(groups)
         for ref, value in nearness.of(message).items():
-            near[group_of[ref]] = max(near[group_of[ref]], value)
+            near[group_of[ref]] = max(near[group_of[ref]], _NEARNESS_WEIGHT * value)
         # What follows a likely change may take it back, in words that say nothing by themselves.
         follows = before * (1 if takes_back(message.text) else _FOLLOW_UP_SHARE) if message.session == session else 0
-        if len(message.text) > longest:  # only to reserve its room: most are left out, and a good cut takes time
-            message = replace(message, text=message.text[:longest], whole=message.text)
-        for each, value in zip(best, near, strict=True):
-            each.offer(_Ranked(max(chance + 2 * value, follows), place, message))
-        session, before = message.session, chance + 2 * max(near)
-    return [{ranked.place: _shortened(ranked.message) for ranked in each.within(parts, room)} for each in best]
-
-
-def _until_full(messages: Iterator[Message], room: int) -> Iterator[Message]:
-    """Up to and including the first that doesn't fit."""
-    for message in messages:
-        yield message
-        if (room := room - size(message)) < 0:
-            return
-
-
-def _shortened(message: Message) -> Message:
-    if not message.whole:
-        return message
-    return replace(message, text=shorten(message.whole, pieces(message.whole, shipped_cues()), len(message.text))[0])
+        # A long message takes the room of several, and has more clauses that may look right by chance.
+        cost = math.sqrt(max(least_size(message, _LONGEST) / _ORDINARY, 1))
+        yield place, message, [max(chance + value, follows) / cost for value in near]
+        session, before = message.session, chance + max(near)
 
 
 def _chance(text: str) -> float:
     """That it tells of something that lasts, as a change does."""
+    if len(text) <= LONGEST_PIECE:
+        return shipped_cues().chance(text)
     return max((piece.chance for piece in pieces(text, shipped_cues())), default=0.0)
+
+
+def _until_full(messages: Iterator[Message], room: int) -> Iterator[Message]:
+    """Up to and including the first that can't fit."""
+    for message in messages:
+        yield message
+        if (room := room - least_size(message)) < 0:
+            return
+
+
+def _shortened(message: Message, room: int) -> Message:
+    if len(text := message.text) <= room:
+        return message
+    return replace(message, text=shorten(text, pieces(text, shipped_cues()), room)[0], whole=text)
+
+
+def _trimmed(kept: Iterable[_Ranked], shown: Mapping[int, Message], parts: int, room: int) -> Placed:
+    """The most that fit, best first."""
+    places = [ranked.place for ranked in sorted(kept, key=lambda ranked: ranked[:2], reverse=True)]
+
+    def best(number: int) -> Placed:
+        return {place: shown[place] for place in sorted(places[:number])}
+
+    numbers = range(1, len(places) + 1)
+    return best(bisect_left(numbers, True, key=lambda number: _overflows(best(number).values(), parts, room)))
+
+
+def _overflows(messages: Iterable[Message], parts: int, room: int) -> bool:
+    return any(islice(packed(messages, room), parts, None))

@@ -8,12 +8,13 @@ from sintesis.agents.source import Source
 from sintesis.digest.turns import with_turns
 from sintesis.records import Message, Window
 from sintesis.records.notices import Notice
+from sintesis.secrets.passwords import names_a_secret
 from sintesis.secrets.redactor import Redactor
 from sintesis.settings.schema import DigestSettings
 
 
 class History:
-    """Gives messages in time order, redacted. Once it has been read, it knows what it held."""
+    """Gives messages in time order, not yet redacted. Once it has been read, it knows what it held."""
 
     def __init__(self, sources: Sequence[Source], window: Window, redactor: Redactor, caps: DigestSettings) -> None:
         self._sources, self._window, self._redactor, self._caps = sources, window, redactor, caps
@@ -31,14 +32,20 @@ class History:
     def warnings(self) -> list[Notice]:
         return list(self._warnings.values())
 
+    def shown(self, messages: Sequence[Message]) -> list[Message]:
+        """Redacted, and with the agent's turn only where it is needed."""
+        return with_turns(messages, self._redactor, self._caps)
+
     def _read(self, source: Source) -> Iterator[Message]:
         for reading in source.history(self._window):
+            self._redactor.drop_texts()
             for warning in reading.warnings:
                 earlier = self._warnings.get((source.name, warning.code))
                 self._warnings[source.name, warning.code] = _added(earlier, warning) if earlier else warning
-            # Also those that will be left out, since one may give away a secret that another repeats.
-            yield from with_turns(reading.messages, self._redactor, self._caps)
-            self._redactor.drop_texts()
+            # From every message, since one that is left out may give away a secret that another repeats.
+            self._redactor.learn(message.text for message in reading.messages)
+            self.shown([message for message in reading.messages if names_a_secret(message.agent)])
+            yield from reading.messages
 
 
 def _added(earlier: Notice, later: Notice) -> Notice:

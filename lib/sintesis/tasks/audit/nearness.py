@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from sintesis.records import Entry, Message
 from sintesis.text.words import stems
 
+_REPLY, _TURN_END = 80, 200  # characters: a reply this short takes its subject from the end of the agent's turn
 _COMMON = 50  # a stem in more entries than this tells them apart no better than a filler
 _HALF_WAY = 1.5  # the weight of shared words at which nearness is one half; a word that is never repeated weighs 1
 
@@ -36,4 +37,5 @@ class Nearness:
         return {ref: weight / (weight + _HALF_WAY) for ref, weight in weights.items()}
 
     def _shared(self, message: Message) -> list[str]:
-        return sorted(stems(f"{message.text} {message.agent}") & self._holders.keys())
+        turn = message.agent[-_TURN_END:] if len(message.text) <= _REPLY else ""
+        return sorted(stems(f"{message.text} {turn}") & self._holders.keys())

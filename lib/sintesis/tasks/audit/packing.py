@@ -1,5 +1,6 @@
 """Dividing messages among prompts."""
 
+import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
@@ -13,6 +14,11 @@ _TURN_FRAME = 30
 def size(message: Message) -> int:
     """The characters that it takes in a prompt."""
     return message.size + _FRAME + _TURN_FRAME * bool(message.agent)
+
+
+def least_size(message: Message, longest: int = sys.maxsize) -> int:
+    """What it takes if it needs no turn of the agent's, and is shortened to `longest`."""
+    return min(len(message.text), longest) + _FRAME
 
 
 def divided(message: Message, room: int) -> list[Message]:

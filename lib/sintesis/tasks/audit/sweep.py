@@ -1,11 +1,12 @@
 """The first round's prompts: every entry, beside as much of the history as the budget allows."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import count
 
-from sintesis.records import Digest, Message
+from sintesis.records import Digest
 from sintesis.tasks.audit.choose import choose
+from sintesis.tasks.audit.history import History
 from sintesis.tasks.audit.packing import divided, packed
 
 
@@ -17,15 +18,13 @@ class Sweep:
     shortened: int
 
 
-def sweep(
-    history: Iterable[Message], groups: Sequence[Digest], budget: int | None, room: int, in_one: bool = False
-) -> Sweep:
+def sweep(history: History, groups: Sequence[Digest], budget: int | None, room: int, in_one: bool = False) -> Sweep:
     """`groups` hold the entries. Each gets a prompt even past the budget, of which one is kept for judging.
 
     `in_one` is for a lane that reads no prompt, and so takes any amount at once.
     """
     parts = None if budget is None else max((budget - 1) // len(groups), 1)
-    choice = choose(history, [group.entries for group in groups], parts, room)
+    choice = choose(history, [group.entries for group in groups], parts, room, history.shown)
     chosen = {place: message for messages in choice for place, message in messages.items()}
     numbers = count(1)
     shown = {
