@@ -26,6 +26,7 @@ def outcome_lines(outcome: Outcome, command: Callable[..., str]) -> list[str]:
             "discarded": len(report.discarded),
             "waiting": report.waiting,
             "lapsed": len(report.lapsed),
+            "written by others": len(report.written),
             "left memory outside Sintesis": len(report.lost),
         }
         tally = ", ".join([report.tally, *(f"{number} {what}" for what, number in others.items() if number)])
@@ -54,6 +55,7 @@ def outcome_fields(outcome: Outcome) -> dict[str, Any]:
             "diary": [_candidate(candidate) for candidate in report.candidates if candidate.category == "D"],
             "discarded": [{"category": d.category, "text": d.text, "reason": d.reason} for d in report.discarded],
             "lapsed": [{"category": d.category, "text": d.text, "reason": d.reason} for d in report.lapsed],
+            "written": [{"target": w.store.target, "text": w.text, "reworded": w.reworded} for w in report.written],
             "waiting": report.waiting,
             "warnings": report.warnings,
             "notes": report.notes,

@@ -38,5 +38,5 @@ def edit(call: Call, words: tuple[str, ...], to: str | None, text: str | None, d
 @shared.dry_run_option
 @shared.folder_option
 def pin(call: Call, words: tuple[str, ...], off: bool, dry_run: bool) -> None:
-    """Keep the one entry that holds these words from being offered as rot or for demotion."""
+    """Keep the one entry that holds these words from being offered as rot, as unsupported or for demotion."""
     tell_change(call, call.sintesis.pin(" ".join(words), off, dry_run))

@@ -6,12 +6,16 @@ from itertools import pairwise
 
 from sintesis.deciding.dating import lapse_premature
 from sintesis.deciding.sift import Settled, carry_over
-from sintesis.records import DAY, fingerprint
+from sintesis.records import DAY, Message, fingerprint
 from sintesis.records.candidates import CARRIED_OVER, Candidate, Copy, Discarded, Evidence, Kind, Status
 from sintesis.records.notices import Notice
 from sintesis.records.notices.stale import Stale
+from sintesis.records.notices.unsaid import Unsaid
 from sintesis.state.candidates import Candidates
+from sintesis.text.gist import gist
 from sintesis.text.languages import word_set
+from sintesis.text.personal import key_roots
+from sintesis.text.replies import put_to_the_user
 from sintesis.text.rewording import carried
 from sintesis.text.words import FILLERS, one_line, stem, stems, words
 from sintesis.writing.plan import Planner
@@ -57,6 +61,19 @@ class Backlog:
         renewed, left, superseded = carry_over(fresh, undecided)
         self._lapse(superseded, Stale.REPLACED())
         return renewed, self._not_overtaken(left, overtaken, renewed)
+
+    def not_said_since(self, carried: Sequence[Candidate], messages: Sequence[Message]) -> list[Candidate]:
+        """A claim that nothing supported lapses once a later message has half of its key words."""
+        doubted = [candidate for candidate in carried if candidate.kind is Kind.UNSUPPORTED]
+        said = [(m.time, gist(f"{put_to_the_user(m.agent)[0]} {m.text}")) for m in messages] if doubted else []
+        met = [
+            candidate
+            for candidate in doubted
+            for keys in [list(map(key_roots, candidate.outdated))]
+            if any(time > candidate.as_of and 2 * len(k & roots) >= len(k) for k in keys for time, roots in said)
+        ]
+        self._lapse(met, Unsaid.SAID_SINCE())
+        return [candidate for candidate in carried if candidate not in met]
 
     def renew_demotions(self, shown: Sequence[Candidate]) -> list[Candidate]:
         """One that is offered again keeps its stored row, so that a tick in either report counts. The others lapse."""

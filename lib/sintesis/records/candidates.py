@@ -31,6 +31,7 @@ class Kind(StrEnum):
     SILENT = "silent"
     LOG = "log"
     CONFLICT = "conflict"
+    UNSUPPORTED = "unsupported"
     DUPLICATE = "duplicate"
     DEMOTION = "demotion"
     PASSED_OVER = "passed-over"
@@ -152,8 +153,8 @@ class Candidate:
 
     @property
     def is_housekeeping(self) -> bool:
-        """Whether it is rot or a demotion, which nothing that the person said calls for."""
-        return self.kind in (Kind.EXPIRED, Kind.SILENT, Kind.LOG, Kind.DUPLICATE, Kind.DEMOTION)
+        """Whether code found it, and nothing that the person said calls for."""
+        return self.kind in (Kind.EXPIRED, Kind.SILENT, Kind.LOG, Kind.DUPLICATE, Kind.DEMOTION, Kind.UNSUPPORTED)
 
     @property
     def places(self) -> list[Copy]:
@@ -212,6 +213,19 @@ class Candidate:
             for ours in self.said
             for theirs in other.said
         )
+
+
+@dataclass(frozen=True)
+class Suspect:
+    """A fact that someone else wrote into an entry, from `start` to `end`, and that the person may never have said."""
+
+    entry: Entry
+    start: int
+    end: int
+    fact: str
+    is_claim: bool  # code is sure that it is about the person, or a standing rule
+    needs_model: bool = False  # the prompt shows words that may support it
+    searched: Words = ""
 
 
 @dataclass(frozen=True)

@@ -39,6 +39,16 @@ class Verdict:
 
 
 @dataclass(frozen=True)
+class Written:
+    """An entry that someone else added, or what they changed of one."""
+
+    store: StoreId
+    text: str
+    reworded: bool
+    is_unsupported: bool = False  # and the report has no place left to offer it
+
+
+@dataclass(frozen=True)
 class Report:
     kind: TaskName
     title: str
@@ -56,6 +66,7 @@ class Report:
     marker: str = ""
     flags: list[str] = field(default_factory=list)
     verdicts: list[Verdict] = field(default_factory=list)
+    written: list[Written] = field(default_factory=list)
 
     def of(self, *categories: Category) -> list[Candidate]:
         return [candidate for candidate in self.candidates if candidate.category in categories]

@@ -45,6 +45,32 @@ class Ledger:
                    WHERE went IS NULL AND kind NOT IN ('first', 'outside') AND json_extract(data, '$.at') > ?"""
         return {(store, fingerprint(text)) for store, text in self._db.execute(query, [time])}
 
+    def last_change(self, before: float = float("inf")) -> int:
+        query = "SELECT id FROM changes WHERE json_extract(data, '$.at') <= ? ORDER BY id DESC LIMIT 1"
+        return next((number for (number,) in self._db.execute(query, [before])), 0)
+
+    def from_outside(self, after: int, until: int) -> dict[tuple[str, str], str]:
+        """What others brought in those changes and is still there, by store and text, with its wording before them."""
+        query = """SELECT entries.id, store, text, went FROM entries JOIN changes ON changes.id = came
+                   WHERE kind = 'outside' AND came > ? AND came <= ?"""
+        came = {number: rest for number, *rest in self._db.execute(query, [after, until])}
+        query = "SELECT successor, id, text FROM entries WHERE went > ? AND successor IS NOT NULL"
+        before = {successor: (number, text) for successor, number, text in self._db.execute(query, [after])}
+
+        def first_wording(number: int) -> str:
+            text = ""
+            while number in came and number in before:
+                number, text = before[number]
+            return "" if number in came else text
+
+        return {(store, text): first_wording(number) for number, (store, text, went) in came.items() if went is None}
+
+    def taken_from_outside(self, after: int) -> list[str]:
+        """The entries that were there after that change, or that we wrote since, and that others have taken away."""
+        query = """SELECT text FROM entries JOIN changes taking ON taking.id = went JOIN changes own ON own.id = came
+                   WHERE went > :after AND taking.kind = 'outside' AND (came <= :after OR own.kind != 'outside')"""
+        return [text for (text,) in self._db.execute(query, {"after": after})]
+
     def follow(self, change: Change) -> None:
         pinned = self.pinned()
         reworded = (s for s in change.steps if s.old and s.new and (s.store, fingerprint(s.old)) in pinned)

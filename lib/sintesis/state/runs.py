@@ -7,6 +7,7 @@ from typing import Any, Literal, get_args
 from sqlite_utils import Database
 
 from sintesis.records import Digest, Entry, LaneName, TaskName, Window
+from sintesis.records.candidates import Suspect
 from sintesis.records.notices import Words
 from sintesis.records.report import Filed, Report
 from sintesis.state.stored import from_json, to_json
@@ -81,6 +82,8 @@ class Run:
     attempts: int = 0
     retried: float = 0
     is_misdated: bool = False  # the clock turned out to be days ahead when it ran
+    last_told: int = 0  # a weekly run tells of others' changes after the one with this number
+    last_change: int = 0  # and up to this one
     id: int = 0
 
     @property
@@ -102,6 +105,7 @@ class Material:
     digests: list[Digest] = field(default_factory=list)
     diary_to_merge: list[Entry] = field(default_factory=list)
     undecided: list[int] = field(default_factory=list)  # the numbers of the earlier candidates, in the order shown
+    suspects: list[Suspect] = field(default_factory=list)
 
 
 class Runs:

@@ -66,7 +66,7 @@ def read_messages(
         active = [sessions[name] for name in dict.fromkeys([*rows.active_sessions(window), *late])]
         lineages: dict[str, list[Session]] = defaultdict(list)
         for session in active:
-            if _is_read(session, wanted):
+            if is_read(session, wanted):
                 lineages[session.root].append(session)
         spare = max(_SPARE_ROWS_EACH, _SPARE_ROWS_IN_ALL // max(len(lineages), 1))
         read: list[Row] = []
@@ -76,7 +76,7 @@ def read_messages(
             typed += (row for row in _typed(rows, sessions, lineage, window, new, spare) if row.id not in known)
             read += new
         recent = {*active, *(sessions[name] for name in rows.new_sessions(window))}
-        rows.count_undated([session.id for session in recent if _is_read(session, wanted)])
+        rows.count_undated([session.id for session in recent if is_read(session, wanted)])
         said = [(session := sessions[row.session], _message(row, session, rows.agent_turn(row))) for row in typed]
         past = _past(rows, sessions, {session for session, _ in said}, window)
         if mark is not None and not looks_back:
@@ -110,7 +110,7 @@ def require_schema(database: Database, path: Path) -> None:
             )
 
 
-def _is_read(session: Session, wanted: set[str]) -> bool:
+def is_read(session: Session, wanted: set[str]) -> bool:
     if wanted:
         named = not wanted.isdisjoint((session.source, *markers.ALSO_NAMED.get(session.source, ())))
         return named and (session.source in markers.MACHINE_SOURCES or not session.delegated)

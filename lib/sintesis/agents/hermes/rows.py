@@ -129,6 +129,14 @@ class Rows:
         query = "SELECT timestamp FROM messages WHERE timestamp > ? AND timestamp <= ? ORDER BY timestamp"
         return (time for (time,) in self._database.execute(query, [window.start, window.end]))
 
+    def newest_outside(self, window: Window, most: int) -> list[int]:
+        """The ids of the last rows that are dated before or after the window."""
+        query = (
+            f"SELECT id FROM messages m NOT INDEXED WHERE {self._addressed}"
+            " AND NOT (timestamp > ? AND timestamp <= ?) ORDER BY id DESC LIMIT ?"
+        )
+        return [number for (number,) in self._database.execute(query, [window.start, window.end, most])]
+
     def agent_turn(self, row: Row) -> str:
         """The end of what the agent last said before the row, unless the person spoke in between."""
         if row.question is not None:

@@ -1,6 +1,6 @@
 """Hermes's database as a source."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -8,7 +8,8 @@ from sintesis import limits
 from sintesis.agents.hermes import conversations
 from sintesis.agents.hermes.conversations import check_database, read_messages
 from sintesis.agents.hermes.history import read_history
-from sintesis.agents.source import Reading
+from sintesis.agents.hermes.search import search
+from sintesis.agents.source import Reading, Searched
 from sintesis.records import Check, Window
 from sintesis.records.notices.unread import Unread
 from sintesis.secrets.redact import redact
@@ -33,6 +34,9 @@ class Conversations:
     def history(self, window: Window) -> Iterator[Reading]:
         path = self.home / "state.db"
         return map(_reading, read_history(path, window, self.platforms, self.owner, both_sides=self.both_sides))
+
+    def search(self, subjects: Sequence[Collection[str]], window: Window) -> Searched:
+        return search(self.home / "state.db", subjects, window)
 
 
 def _reading(found: conversations.Reading) -> Reading:

@@ -19,6 +19,19 @@ from sintesis.text.rewording import carried
 from sintesis.text.words import one_line
 from sintesis.writing.memory import Memory
 
+_MOST_UNSUPPORTED = 3
+
+
+def at_most_three(
+    unsaid: list[Candidate], carried: list[Candidate]
+) -> tuple[list[Candidate], list[Candidate], list[Candidate], list[Candidate]]:
+    """The new unsupported claims that are offered, what is carried over, those only listed, and those that wait."""
+    taken = {entry.place for candidate in carried for entry in candidate.retired}
+    unsaid = [candidate for candidate in unsaid if candidate.old and candidate.old.place not in taken]
+    offered = unsaid[:_MOST_UNSUPPORTED]
+    later = [c for c in carried if c.kind is Kind.UNSUPPORTED][_MOST_UNSUPPORTED - len(offered) :]
+    return offered, [c for c in carried if c not in later], unsaid[_MOST_UNSUPPORTED:], later
+
 
 def with_room(
     shown: list[Candidate], waiting: list[Candidate], memory: Memory, known: Settled, cherished: Places, said: str

@@ -7,7 +7,7 @@ from sintesis.agents.source import Source
 from sintesis.digest.nearest import nearest
 from sintesis.digest.select import Selection, select
 from sintesis.digest.turns import with_turns
-from sintesis.records import Digest, Window
+from sintesis.records import Digest, Message, Window
 from sintesis.records.calendar import Calendar
 from sintesis.records.notices import Words
 from sintesis.records.notices.weekly import Weekly
@@ -26,6 +26,7 @@ class Gathered:
     messages_in_window: int
     warnings: list[Words]
     notes: list[Words]
+    uncut: list[Message]  # as the sources gave them, so not redacted
 
 
 def gather(
@@ -60,6 +61,7 @@ def gather(
         len(typed) + sum(reading.doubtful for reading in readings),
         [*period.warnings, *redactor.throughout([warning for reading in readings for warning in reading.warnings])],
         notes,
+        typed,
     )
 
 

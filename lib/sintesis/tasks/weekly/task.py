@@ -11,8 +11,8 @@ from sintesis.deciding.backlog import Backlog
 from sintesis.deciding.sift import share_places
 from sintesis.errors import SintesisError
 from sintesis.lanes import OpenLane
-from sintesis.records import FACTS, Check, TaskName
-from sintesis.records.candidates import CARRIED_OVER, Candidate, Discarded, Evidence, Kind, Status
+from sintesis.records import FACTS, Check, LaneName, TaskName, Window
+from sintesis.records.candidates import CARRIED_OVER, Candidate, Discarded, Evidence, Kind, Status, Suspect
 from sintesis.records.notices.audit import Audit
 from sintesis.records.notices.weekly import Weekly
 from sintesis.records.report import Report, week_name
@@ -25,8 +25,10 @@ from sintesis.tasks.rot import find_rot
 from sintesis.tasks.task import Round, Task
 from sintesis.tasks.weekly import conclude, diary
 from sintesis.tasks.weekly.gather import Gathered, gather
+from sintesis.tasks.weekly.likeness import Likeness
 from sintesis.tasks.weekly.verify import Verifier
 from sintesis.tasks.weekly.window import Period, Week, next_period
+from sintesis.tasks.weekly.written import Arrivals, searched, unsupported
 from sintesis.writing.memory import Memory
 
 _EARLIER_TOLD = 20  # rejected candidates in the prompt, and undecided ones
@@ -37,6 +39,7 @@ class Answered:
     proposed: list[Candidate]
     unsupported: list[Discarded]
     overtaken: dict[int, Evidence]  # by the number of an undecided candidate
+    verdicts: list[bool | None]  # on the material's suspects
 
 
 @dataclass(frozen=True)
@@ -63,15 +66,23 @@ class WeeklyTask(Task[Week, Answered]):
             )
 
     def digest(self, request: Week) -> tuple[Period, Memory, Gathered]:
+        period, memory, week = self._read(request)
+        return period, memory, replace(week, uncut=[])
+
+    def _read(self, request: Week) -> tuple[Period, Memory, Gathered]:
         caps, runs, names = self.settings.digest, self.state.runs.find(self.name), [s.name for s in self.sources]
         period = next_period(request, names, runs, self.state.cursors, caps.days, self.calendar)
         memory = self.read_memory(self.settings.memory_dir)
         return period, memory, gather(period, self.sources, memory, caps, self.calendar, self.redactor)
 
     def prepare(self, request: Week) -> tuple[Run, Round]:
-        period, memory, week = self.digest(request)
+        period, memory, week = self._read(request)
         run = self.new_run(bool(week.digests), period.as_of, window=period.window, stretches=week.stretches)
         run = replace(run, messages_in_window=week.messages_in_window, warnings=week.warnings, notes=week.notes)
+        run = replace(
+            run, last_told=self._last_told(request, period.window), last_change=self.state.journal.ledger.last_change()
+        )
+        suspects = self._suspects(run, memory, week, period.window)
         settings = self.settings.diary
         paragraphs = sorted(memory.diary, key=lambda entry: entry.text) if settings.enabled else []
         older = diary.to_merge(paragraphs, settings.chars)
@@ -90,26 +101,46 @@ class WeeklyTask(Task[Week, Answered]):
             "facts_active": self.stores[FACTS].is_recommended,
             "rejected": rejected[-_EARLIER_TOLD:],
             "undecided": undecided,
+            "suspects": suspects,
             "forgotten": [forgetting.topic for forgetting in self.decisions.forgotten() if not forgetting.purge],
             "wants_diary": settings.enabled,
             "diary": paragraphs,
             "diary_to_merge": older,
             "merge_chars": settings.chars // 4,
         }
-        return run, Round(Material(week.digests, older, [c.number or 0 for c in undecided]), context)
+        return run, Round(Material(week.digests, older, [c.number or 0 for c in undecided], suspects), context)
+
+    def _last_told(self, request: Week, window: Window) -> int:
+        """The number of the last change that a run has told of. One whose window is read again doesn't count."""
+        finished = self.state.runs.find(self.name, "reported", "quiet")
+        last = next((r for r in finished if r.window and not (request.again and r.window.end > window.start)), None)
+        return 0 if not last else last.last_change or self.state.journal.ledger.last_change(last.started)
+
+    def _arrivals(self, run: Run, memory: Memory) -> Arrivals:
+        return Arrivals(self.state.journal.ledger, memory, self.redactor, run.last_told, run.last_change)
+
+    def _suspects(self, run: Run, memory: Memory, week: Gathered, window: Window) -> list[Suspect]:
+        arrivals = self._arrivals(run, memory)
+        rejected = (c for c in self.state.candidates.having(Status.REJECTED) if c.kind is Kind.UNSUPPORTED)
+        suspects = arrivals.suspects([fact for candidate in rejected for fact in candidate.outdated])
+        if run.lane in ("", LaneName.LOCAL):
+            suspects = [suspect for suspect in suspects if suspect.is_claim]
+        return searched(suspects, arrivals, week, window, self.sources, Likeness(self.settings.local.pretrained))
 
     def verify(self, run: Run, material: Material) -> Answered:
         """Each answer puts its best first, so several answers take turns."""
         if not run.parts:
-            return Answered([], [], {})
+            return Answered([], [], {}, [None] * len(material.suspects))
         offered = [store.id for store in self.stores.of_agents if store.is_offered]
         verifier = Verifier(material.digests, offered, self.calendar.zone, self.settings.checks.model)
         checked = [verifier.verify(answer["candidates"]) for answer in run.answers]
         overtaken = (verifier.overtaken(answer.get("overtaken"), material.undecided) for answer in run.answers)
+        verdicts = (verifier.verdicts(answer.get("written"), len(material.suspects)) for answer in run.answers)
         return Answered(
             [candidate for turn in zip_longest(*(passed for passed, _ in checked)) for candidate in turn if candidate],
             [failed for _, discarded in checked for failed in discarded],
             {number: evidence for found in overtaken for number, evidence in found.items()},
+            [False if False in each else all(each) or None for each in zip(*verdicts, strict=True)],
         )
 
     def conclude(self, run: Run, material: Material, verified: Answered) -> Outcome:
@@ -120,9 +151,13 @@ class WeeklyTask(Task[Week, Answered]):
         backlog = Backlog(self.state.candidates, self.decisions.writer.planner, known, run.as_of)
         fresh, sifted = known.sift(verified.proposed)
         fresh, carried = backlog.carry_over(fresh, verified.overtaken)
-        rot = known.sift(find_rot(memory.entries, memory.notes, today, said), [*fresh, *carried])[0]
+        carried = backlog.not_said_since(carried, [m for digest in material.digests for m in digest.messages])
+        unsaid = known.sift(unsupported(material.suspects, verified.verdicts), fresh)[0]
+        unsaid, carried, surplus, later = conclude.at_most_three(unsaid, carried)
+        rot = unsaid + known.sift(find_rot(memory.entries, memory.notes, today, said), [*fresh, *carried, *unsaid])[0]
+        written = self._arrivals(run, memory).listed(surplus)
         lost = conclude.lost(self.state.journal, self.redactor)
-        if not (run.parts or rot or backlog.lapsed or any(not entry.reworded for entry in lost)):
+        if not (run.parts or rot or written or backlog.lapsed or any(not entry.reworded for entry in lost)):
             return self.publisher.close_quietly(run, *([Weekly.STILL_OPEN(candidates=len(carried))] if carried else []))
         cherished = self.decisions.cherished(memory, run.as_of)
         shown, waiting = conclude.with_room(*share_places(fresh, carried, rot), memory, known, cherished, said)
@@ -138,7 +173,9 @@ class WeeklyTask(Task[Week, Answered]):
         report = replace(report, warnings=conclude.unfiltered(fresh), notes=[caveat] if caveat else [], lost=lost)
         if not (self.state.runs.newest_report(self.name) or self.state.runs.latest(TaskName.AUDIT)):
             report = replace(report, notes=[*report.notes, Audit.FIRST_REPORT()])
-        return self.publisher.publish(run, replace(report, space=memory.space), memory, waiting)
+        return self.publisher.publish(
+            run, replace(report, space=memory.space, written=written), memory, waiting + later
+        )
 
     def report_waiting(self) -> Outcome:
         """A report of the candidates that no report has had room for."""

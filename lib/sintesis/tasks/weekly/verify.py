@@ -49,6 +49,20 @@ class Verifier:
         check_each(items if isinstance(items, list) else [], check)
         return found
 
+    def verdicts(self, items: object, facts: int) -> list[bool | None]:
+        """For each fact that others wrote, whether the answer finds it unsupported. "Said" needs a true quote."""
+        found: dict[str, bool] = {}
+
+        def check(item: Item) -> None:
+            verdict = text_of(item, "verdict").lower()
+            if verdict == "said":
+                self._cited({**item, "message": item.get("message") or ""}, None)
+            if verdict in ("said", "other", "unsupported"):
+                found[ref_of(item.get("fact"))] = verdict == "unsupported"
+
+        check_each(items if isinstance(items, list) else [], check)
+        return [found.get(f"n{number}") for number in range(1, facts + 1)]
+
     def _candidate(self, item: Item) -> Candidate:
         category, text = text_of(item, "category").upper(), text_of(item, "text")
         given = one_line(text_of(item, "reason"), 400)

@@ -1,0 +1,91 @@
+"""Telling a claim about the person, or a standing rule, from what an agent can learn with its tools."""
+
+import re
+from functools import cache
+
+from sintesis.text.gist import gist
+from sintesis.text.languages import any_of, cue, languages
+from sintesis.text.words import is_unspaced, words
+
+_EDGE = r"\b"
+_LEAD = rf"\W*(?:[^:：]{{1,30}}[:：]\W*)?(?:{any_of('the_person', _EDGE)}\W*)?"  # a label, and "the user"
+_TASTE = re.compile(rf"{_LEAD}(?:\w+ )?{any_of('tastes', _EDGE)}", re.IGNORECASE)
+_RULE = re.compile(rf"{_LEAD}{any_of('orders', _EDGE)}", re.IGNORECASE)
+_PREDICATE = re.compile(rf"{_LEAD}(?:{any_of('before_predicate')} )*{any_of('predicates', _EDGE)}", re.IGNORECASE)
+_PERSON = re.compile(rf"\W*{any_of('the_person', _EDGE)}", re.IGNORECASE)
+_PERSONAL = cue("identity"), cue("health")
+_CONDUCT = cue("conduct")
+_OBSERVABLE = cue("workings"), cue("observable")
+# Code, a path, a flag, an address or a version.
+_TECHNICAL = re.compile(r"`|(?<!\w)[~.]?/[\w.]|\s--?[a-z]|\w[_=@]\w|://|\w\.[a-z]{2,4}\b|\bv?\d+\.\d|\(\)")
+_FRAMING = re.compile(
+    "|".join(any_of(name, _EDGE) for name in ("the_person", "tastes", "orders", "hedges")), re.IGNORECASE
+)
+_ASKS_FOR = cue("tastes"), cue("orders"), cue("rules"), cue("denies"), cue("always")
+
+
+def is_technical(fact: str) -> bool:
+    return bool(_TECHNICAL.search(fact))
+
+
+def is_wish(fact: str) -> bool:
+    """Whether it is a preference or a standing rule. A rule about machinery may be a lesson from a failed command."""
+    return bool(_TASTE.match(fact) or (_RULE.match(fact) and not (is_technical(fact) or _OBSERVABLE[1].search(fact))))
+
+
+def is_about_conduct(fact: str) -> bool:
+    """Whether it says how the agent is to behave, which a person asks for in any words."""
+    return bool(_RULE.match(fact) or (is_wish(fact) and _CONDUCT.search(fact)))
+
+
+def is_claim(fact: str, in_profile: bool) -> bool:
+    """In doubt it is none. `in_profile` says that its store is for facts about the person."""
+    if is_wish(fact):
+        return True
+    if is_technical(fact) or any(sign.search(fact) for sign in _OBSERVABLE):
+        return False
+    is_personal, is_predicate = any(sign.search(fact) for sign in _PERSONAL), bool(_PREDICATE.match(fact))
+    return is_personal or is_predicate if in_profile or _PERSON.match(fact) else False
+
+
+def may_be_wish(said: str) -> bool:
+    return any(sign.search(said) for sign in _ASKS_FOR)
+
+
+def key_roots(fact: str) -> set[str]:
+    """What a fact is about, without "prefers" or "always", which the person needn't have said."""
+    return gist(_FRAMING.sub(" ", fact))
+
+
+def is_foreign(text: str, other: str) -> bool:
+    """Whether the text seems to be in another language than the other, so that no word of theirs could match."""
+    if (ours := _script(text)) and ours != _script(other):
+        return True
+    found, theirs = _languages(text), _languages(other)
+    return bool(theirs and found.isdisjoint(theirs) and (found or len(words(text)) >= 6))
+
+
+def _script(text: str) -> str:
+    letters = [letter for letter in text[:200] if letter.isalpha()]
+    if is_unspaced(text):
+        return "unspaced"
+    return (
+        "" if not letters else "latin" if 2 * sum(letter < "\u0250" for letter in letters) > len(letters) else "other"
+    )
+
+
+def _languages(text: str) -> set[int]:
+    """Those whose commonest words it has most of."""
+    said = words(text)
+    counts = [sum(word in common for word in said) + bool(verb.search(text)) for common, verb in _signs()]
+    return {index for index, number in enumerate(counts) if number and 2 * number > max(counts)}
+
+
+@cache
+def _signs() -> list[tuple[set[str], re.Pattern[str]]]:
+    signs = []
+    for each in languages():
+        common = " ".join(each.get("words", {}).get(name, "") for name in ("fillers", "pointers", "common"))
+        verbs = [line for name in ("predicates", "tastes") for line in each["patterns"].get(name, "").splitlines()]
+        signs.append((set(common.split()), re.compile(rf"\b(?:{'|'.join(verbs) or '(?!)'})\b", re.IGNORECASE)))
+    return signs
