@@ -29,6 +29,7 @@ class Rig:
         else:
             self.browser = {"chromium": headless_shell(), "chromium_flags": [LOOPBACK_ONLY]}
             self.hermes_env = {}
+        self.browser["settle_seconds"] = 0  # the imitation listens at once, unless a test says otherwise
 
     def use_whole_browser(self):
         """The Chromium that users have, for tests of its processes and its profile."""

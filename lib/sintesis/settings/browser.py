@@ -32,6 +32,9 @@ class BrowserSettings(Table):
     step_seconds: float = Field(
         30, gt=0, le=_DAY, description="How long the page may take to load, to take the prompt, or to show a send."
     )
+    settle_seconds: float = Field(
+        2, ge=0, le=_DAY, description="How long the box for the prompt must have been there before we use it."
+    )
     start_seconds: float = Field(
         120, gt=0, le=_DAY, description="How long a page that shows no sign of work may take to start its answer."
     )

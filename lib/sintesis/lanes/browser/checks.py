@@ -33,7 +33,7 @@ def run(load: Callable[[], Setup], lock_seconds: float, live: bool) -> list[Chec
         with drivers.turn(setup, owner, lock_seconds), drivers.open_tab(setup, owner) as tab:
             page = Page(tab, setup.site, secrets.token_hex(3))
             try:
-                _reach(walk, page, setup)
+                _reach(walk, page, setup, setup.browser.settle_seconds if live else 0)
                 if live:
                     _exchange(walk, page, setup)
             except LaneError as error:
@@ -48,7 +48,7 @@ def run(load: Callable[[], Setup], lock_seconds: float, live: bool) -> list[Chec
     return walk.checks
 
 
-def _reach(walk: _Walk, page: Page, setup: Setup) -> None:
+def _reach(walk: _Walk, page: Page, setup: Setup, settle_seconds: float) -> None:
     browser = setup.browser
     if browser.driver == "camofox":
         walk.passed(f"Camofox at {without_secrets(browser.camofox_url or '')} opened a tab.", then="site")
@@ -56,7 +56,7 @@ def _reach(walk: _Walk, page: Page, setup: Setup) -> None:
         walk.passed(f"Chromium started, with its profile in {setup.folder}.", then="site")
     sending.open_chat(page)
     walk.passed(f"Reached {setup.site.address}", then="signed in")
-    sending.await_input(page, browser.step_seconds)
+    sending.await_input(page, browser.step_seconds, settle_seconds)
     walk.passed("The box for the prompt is there, with no login, captcha or limit before it.", then="input")
 
 

@@ -2,14 +2,13 @@
 
 import json
 import os
-import shutil
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from pathlib import Path
 
 from playwright.sync_api import BrowserContext, Error, Playwright, sync_playwright
 
+from sintesis.lanes.browser.chromium import INSTALL, clear_stale_lock, find_program, is_snap
 from sintesis.lanes.browser.processes import end_marked
 from sintesis.lanes.browser.setup import Setup
 from sintesis.lanes.browser.site import without_secrets
@@ -18,16 +17,6 @@ from sintesis.settings.browser import BrowserSettings
 from sintesis.text.words import one_line
 from sintesis.textfile import write_atomically
 
-_PROGRAMS = (
-    "chromium",
-    "chromium-browser",
-    "google-chrome",
-    "google-chrome-stable",
-    "/snap/bin/chromium",
-    "/usr/bin/chromium",
-    "/Applications/Chromium.app/Contents/MacOS/Chromium",
-    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
-)
 _FLAGS = (
     "--disable-background-networking",
     "--disable-component-update",
@@ -36,7 +25,6 @@ _FLAGS = (
     "--no-first-run",
     "--no-pings",
 )
-_INSTALL = "Install Chromium (`apt install chromium`, or `playwright install chromium`), or set browser.chromium."
 _STUCK_SECONDS = 30
 
 
@@ -108,10 +96,12 @@ def _ended_if_stuck(browser: BrowserSettings, owner: str) -> Iterator[None]:
 
 
 def _launch(playwright: Playwright, setup: Setup, owner: str) -> BrowserContext:
-    program = _find_program(playwright, setup.browser.chromium)
+    profile = setup.folder / "profile"
+    program = find_program(setup.browser.chromium, playwright.chromium.executable_path, profile)
+    clear_stale_lock(profile)
     try:
         return playwright.chromium.launch_persistent_context(
-            setup.folder / "profile",
+            profile,
             executable_path=program,
             headless=setup.browser.headless,
             args=[*_FLAGS, *setup.browser.chromium_flags, _mark(owner)],
@@ -122,19 +112,11 @@ def _launch(playwright: Playwright, setup: Setup, owner: str) -> BrowserContext:
         )
     except Error as error:
         screen = "" if setup.browser.headless else " A window needs a screen: see browser.headless."
+        snap = ", a snap," if is_snap(program) else ""
         raise Unreachable(
-            f"{program} did not start: {_reason(error)}.",
-            f"Close any browser that has {setup.folder / 'profile'} open. {_INSTALL}{screen}",
+            f"{program}{snap} did not start: {_reason(error)}.",
+            f"Close any browser that has {profile} open. {INSTALL}{screen}",
         ) from error
-
-
-def _find_program(playwright: Playwright, chosen: Path | None) -> str:
-    names = [str(chosen)] if chosen else [*_PROGRAMS, playwright.chromium.executable_path]
-    if program := next(filter(None, map(shutil.which, names)), None):
-        return program
-    raise Unreachable(
-        f"browser.chromium is {chosen}, which is no program." if chosen else "No Chromium found.", _INSTALL
-    )
 
 
 def _patience(browser: BrowserSettings) -> float:

@@ -24,12 +24,18 @@ def open_chat(page: Page) -> None:
         raise wall_in(page.look(), page.site) or site_unreachable(page.site.address, f"it answers HTTP {status}")
 
 
-def await_input(page: Page, seconds: float) -> Look:
-    """Wait until the box for the prompt has been there for two looks, with no wall before it."""
-    lookout, ready = Lookout(page.site), 0
-    for look in page.watch(seconds):
-        ready = ready + 1 if lookout.clear(look) and look.loaded and look.has_input else 0
-        if ready == 2:
+def await_input(page: Page, seconds: float, settle_seconds: float = 0) -> Look:
+    """Wait until the box for the prompt has stayed for two looks and `settle_seconds`, with no wall before it.
+
+    A page can draw its box before it listens to the button, and a click that it ignores can't safely be repeated.
+    """
+    lookout, since = Lookout(page.site), None
+    for look in page.watch(seconds + settle_seconds):
+        if not (lookout.clear(look) and look.loaded and look.has_input):
+            since = None
+        elif since is None:
+            since = time.monotonic()
+        elif time.monotonic() - since >= settle_seconds:
             return look
     raise wall_in(look, page.site) or LaneError(
         f"{page.site.address} shows no box for the prompt; the site may have changed.{what_it_says(look)}",

@@ -86,7 +86,7 @@ class Worker:
             self._reopen(page)
         else:
             sending.open_chat(page)
-            sending.await_input(page, self.timing.step_seconds)
+            sending.await_input(page, self.timing.step_seconds, self.timing.settle_seconds)
             self._send(page, self.files.prompt.read_bytes().decode())
         answer = self._await(page)
         request = repair_request("" if answer.lossy else answer.text)
