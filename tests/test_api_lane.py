@@ -2,15 +2,15 @@
 
 import threading
 import time
+from dataclasses import replace
 from datetime import date
 from email.utils import formatdate
 
 import pytest
 
-from sintesis.lanes import api_client
 from sintesis.lanes.api import ApiLane
 from sintesis.lanes.lane import Job, LaneError
-from sintesis.records import Digest
+from sintesis.records import Digest, TaskName
 from sintesis.settings.schema import Settings
 from support.model_server import MODEL, Completion, ModelServer, Response, in_turn, refusal
 
@@ -55,10 +55,13 @@ def test_one_call_sends_the_prompt_and_a_later_process_finds_the_answer(lane, jo
     assert lane(server).poll(job, ticket) == lane(server).poll(job, None) == ANSWER
 
 
-def test_a_run_that_died_before_the_answer_may_be_sent_again(lane, job):
-    with ModelServer() as server, pytest.raises(LaneError) as caught:
-        lane(server).poll(job, None)
-    assert (caught.value.retry_after, server.requests) == (0, [])
+@pytest.mark.parametrize(("task", "waits"), [(TaskName.WEEKLY, [None, None]), (TaskName.AUDIT, [0, None])])
+def test_after_a_kill_only_an_audits_prompt_may_go_again_and_only_once(lane, job, task, waits):
+    with ModelServer() as server:
+        for wait in waits:
+            with pytest.raises(LaneError) as caught:
+                lane(server).poll(replace(job, task=task), None)
+            assert (caught.value.retry_after, server.requests) == (wait, [])
 
 
 @pytest.mark.parametrize("second", [ANSWER, "Still prose."])
@@ -95,7 +98,7 @@ def test_a_long_retry_after_is_handed_on_and_not_waited_for(lane, job, pauses, f
 
 @pytest.mark.parametrize("header", ["soon", "nan", "-5"])
 def test_retries_end(lane, job, pauses, header):
-    with ModelServer(in_turn(refusal(500, "out of memory", Retry_After=header))) as server:
+    with ModelServer(in_turn(refusal(503, "out of memory", Retry_After=header))) as server:
         error = failure(lane(server), job)
     assert "out of memory" in error.problem
     assert (pauses, error.retry_after) == ([0.5, 1, 2], 0)
@@ -177,11 +180,54 @@ def test_the_doctor_names_the_remedy(lane, api, ok, remedy):
     assert "words-as-a-key" not in last.detail
 
 
-def test_a_server_that_hangs_up_fails_the_doctor_and_may_be_tried_again(lane, job, pauses):
+def test_a_server_that_hangs_up_fails_the_doctor_and_gets_the_prompt_once(lane, job, pauses):
     with ModelServer() as server:
         server.answer = lambda request: Response(200, b"{", {"Content-Length": 99})
         address = server.base_url.replace("//", "//ana:hunter2@")
         (check,) = lane(server, base_url=address).doctor()
-        assert failure(lane(server), job).retry_after == 0
+        assert failure(lane(server), job).retry_after is None
     assert (check.ok, "Can't reach" in check.detail, "hunter2" in check.detail) == (False, True, False)
-    assert len(server.chats) == api_client._ATTEMPTS
+    assert len(server.chats) == 1
+
+
+def test_a_server_that_is_down_may_be_tried_again(lane, job, pauses):
+    with ModelServer() as server:
+        pass
+    assert (failure(lane(server), job).retry_after, pauses) == (0, [0.5, 1, 2])
+
+
+def counted(usage, **more):
+    return Response(200, {"choices": [{"message": {"content": ANSWER}}], "usage": usage, **more})
+
+
+@pytest.mark.parametrize("text", ["I keep bees. " * 2000, "我养了两箱蜜蜂。" * 2000], ids=["spaced", "unspaced"])
+def test_a_count_of_tokens_that_cannot_hold_the_prompt_refuses_even_a_good_answer(lane, job, text):
+    job.prompt_file.write_text(text, encoding="utf-8")
+    with ModelServer(in_turn(counted({"prompt_tokens": 4096}))) as server:
+        error = failure(lane(server), job)
+    assert "only 4,096 tokens" in error.problem and "OLLAMA_CONTEXT_LENGTH" in error.remedy
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        counted({"prompt_tokens": 6000}),
+        counted(None),
+        counted({"prompt_tokens": None}),
+        counted({"prompt_tokens": 0}),
+        counted({"prompt_tokens": 1}),  # an older Ollama, given the same prompt again
+        counted({"prompt_tokens": 400, "prompt_tokens_details": {"cached_tokens": 7600}}),
+        counted({"prompt_tokens": 400, "cache_read_input_tokens": 4000, "cache_creation_input_tokens": 3600}),
+        counted({"prompt_tokens": 400, "prompt_tokens_details": None}, timings={"cache_n": 7600}),
+    ],
+)
+def test_a_full_cached_or_missing_count_raises_no_alarm(lane, job, reply):
+    job.prompt_file.write_text("I keep bees. " * 2000)
+    with ModelServer(in_turn(reply)) as server:
+        assert lane(server).poll(job, lane(server).submit(job)) == ANSWER
+
+
+def test_the_count_of_a_repair_raises_no_alarm(lane, job):
+    job.prompt_file.write_text("I keep bees. " * 2000)
+    with ModelServer(in_turn("Just prose.", counted({"prompt_tokens": 400}))) as server:
+        assert lane(server).poll(job, lane(server).submit(job)) == ANSWER

@@ -1,11 +1,11 @@
-"""Talking to an OpenAI-compatible server: retries, and a plain message for each way in which it fails."""
+"""Talking to an OpenAI-compatible server: the request, its retries, and reading the reply."""
 
 import ipaddress
 import json
 import math
 import re
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from email.utils import parsedate_to_datetime
 from typing import Any
 
@@ -14,7 +14,9 @@ from tenacity import RetryCallState, Retrying, retry_if_exception, stop_after_at
 
 from sintesis import limits
 from sintesis.lanes.answer import repair_request
-from sintesis.lanes.lane import LaneError
+from sintesis.lanes.api_faults import CHECK_ADDRESS, OTHER_JUDGE, Fault, Passing
+from sintesis.lanes.api_usage import fewest_tokens, tokens_if_cut
+from sintesis.lanes.lane import MORE_ROOM, LaneError
 from sintesis.secrets.redact import MARK, redact
 from sintesis.settings.schema import ApiSettings
 from sintesis.text.words import one_line
@@ -22,32 +24,21 @@ from sintesis.text.words import one_line
 Turn = dict[str, str]
 
 _ATTEMPTS = 4
+_ARRIVALS = 2  # of those, how many may end in an error from a server that had taken the prompt
 _BACKOFF = wait_exponential(multiplier=0.5)
 _LONGEST_WAIT_SECONDS = 60
 _CONNECT_SECONDS = 15
 _RESPONSE_BYTES = 8 * limits.ANSWER_BYTES  # JSON escapes and a model's reasoning come on top of the answer
 _QUOTED_CHARS = 300
 _SHORTEST_KEY = 8  # local servers take any word as a key, and an answer may well hold that word
-_PASSING = (408, 425, 429, 500, 502, 503, 504, 529)
-_TOO_LONG = re.compile(
-    r"context[ _](?:length|size|window)|maximum context|n_ctx|too many tokens|(?:prompt|input) is too long", re.I
-)
-_NO_MODEL = re.compile(r"model.{0,200}(?:not[ _]found|not exist)|(?:unknown|invalid|no such|not a valid) model", re.I)
-_CHECK_ADDRESS = "Check api.base_url in config.toml; it usually ends in /v1."
-_MORE_ROOM = (
-    "Give the model a larger context (for Ollama, OLLAMA_CONTEXT_LENGTH=32768), choose another model, "
-    "or lower digest.total_chars."
-)
+_NEVER_SENT = (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError, httpx.UnsupportedProtocol)
+_BAD_GATEWAY = 502
 
 
 class CutOff(LaneError):
     def __init__(self, answer: str) -> None:
-        super().__init__("The answer was cut off: the model reached its length limit.", _MORE_ROOM)
+        super().__init__("The answer was cut off: the model reached its length limit.", MORE_ROOM)
         self.answer = answer
-
-
-class _Passing(LaneError):
-    """A fault that may be gone on the next attempt. `retry_after` is what the server asked for, or 0."""
 
 
 @dataclass(frozen=True)
@@ -69,28 +60,34 @@ class ApiClient:
         except httpx.InvalidURL:
             self._url = httpx.URL()
         if self._url.scheme not in ("http", "https") or not self._url.host:
-            raise LaneError("api.base_url is not an address that begins with http:// or https://.", _CHECK_ADDRESS)
+            raise LaneError("api.base_url is not an address that begins with http:// or https://.", CHECK_ADDRESS)
         self._path = self._url.path.rstrip("/").removesuffix("/chat/completions")
         self.address = str(self._url.copy_with(userinfo=b"", query=None, path=self._path))
 
     def models(self) -> list[str]:
         """The names that the server lists. Not every server lists any."""
         reply = self._request("/models", None, min(self._settings.timeout_seconds, _CONNECT_SECONDS))
-        if reply.status in (401, 403) or 300 <= reply.status < 400:
-            raise self._failure(reply)
+        fault = self._fault(reply.status, reply.body, reply)
+        # A restricted key may chat without being allowed to list the models.
+        if 300 <= reply.status < 400 or (reply.status >= 400 and fault.is_about_the_key):
+            raise self._explained(fault)
         match reply.body:
             case {"data": list(models)} | list(models):
                 return [self._quoted(str(model["id"])) for model in models if isinstance(model, dict) and "id" in model]
         return []
 
     def complete(self, turns: list[Turn]) -> str:
+        arrivals = 0
+
+        def is_worth_repeating(error: BaseException) -> bool:
+            nonlocal arrivals
+            if not isinstance(error, Passing):
+                return False
+            arrivals += error.retry_after is None
+            return arrivals < _ARRIVALS and _asked(error) <= _LONGEST_WAIT_SECONDS
+
         retrying = Retrying(
-            retry=retry_if_exception(
-                lambda error: isinstance(error, _Passing) and _asked(error) <= _LONGEST_WAIT_SECONDS
-            ),
-            wait=_pause,
-            stop=stop_after_attempt(_ATTEMPTS),
-            reraise=True,
+            retry=retry_if_exception(is_worth_repeating), wait=_pause, stop=stop_after_attempt(_ATTEMPTS), reraise=True
         )
         return retrying(self._complete_once, turns)
 
@@ -98,14 +95,33 @@ class ApiClient:
         payload = {"model": self._settings.model, "messages": turns, "stream": False}
         reply = self._request("/chat/completions", payload, self._settings.timeout_seconds)
         match reply.body:
-            case {"choices": [{"message": dict(message)} as choice, *_]} if reply.status == 200:
-                answer = self._without_key(_text_of(message.get("content"))).encode(errors="replace").decode()
-                if choice.get("finish_reason") == "length" and repair_request(answer):
-                    raise CutOff(answer)
-                return answer
-            case {"error": {"code": int(status)}} if reply.status == 200:  # a router passing on its provider's fault
-                raise self._failure(_Reply(status, reply.text, reply.body, reply.retry_after))
-        raise self._failure(reply)
+            case {"choices": [dict(choice), *_]} if reply.status == 200:
+                return self._answer(choice, reply, turns)
+            case {"error": dict()} if reply.status == 200:
+                raise self._passed_on(reply.body, reply)
+        raise self._explained(self._fault(reply.status, reply.body, reply))
+
+    def _answer(self, choice: dict[str, Any], reply: _Reply, turns: list[Turn]) -> str:
+        message, ending = choice.get("message"), choice.get("finish_reason")
+        if choice.get("error") or ending == "error":
+            raise self._passed_on(choice, reply)
+        if ending == "content_filter":
+            raise LaneError(f"A content filter at {self.address} stopped the answer.", OTHER_JUDGE)
+        if not isinstance(message, dict):
+            raise self._explained(self._fault(reply.status, reply.body, reply))
+        if refusal := message.get("refusal"):
+            raise LaneError(f"The model declined to answer ({self._quoted(str(refusal))}).", OTHER_JUDGE)
+        # Only for the first turn: a later one repeats it, and a server may silently leave its cache out of the count.
+        if len(turns) == 1 and (counted := tokens_if_cut(prompt := turns[0]["content"], reply.body)):
+            raise LaneError(
+                f"{self.address} read only {counted:,} tokens of a prompt that has over {fewest_tokens(prompt):,}. "
+                "It dropped the rest to fit the model's context, so its answer can't be trusted.",
+                MORE_ROOM,
+            )
+        answer = self._without_key(_text_of(message.get("content"))).encode(errors="replace").decode()
+        if ending == "length" and repair_request(answer):
+            raise CutOff(answer)
+        return answer
 
     def _request(self, path: str, payload: dict[str, Any] | None, seconds: float) -> _Reply:
         url, deadline = self._url.copy_with(path=self._path + path), time.monotonic() + seconds
@@ -123,11 +139,14 @@ class ApiClient:
                 "Check the server, raise api.timeout_seconds, or choose a faster model.",
             ) from None
         except httpx.HTTPError as error:
-            raise _Passing(
-                f"Can't reach {self.address}: {self._quoted(str(error)) or type(error).__name__}.",
-                "Start the server, or check api.base_url in config.toml.",
-                retry_after=0,
-            ) from None
+            why = self._quoted(str(error)).rstrip(".") or type(error).__name__
+            if payload and not isinstance(error, _NEVER_SENT):
+                raise LaneError(
+                    f"The connection to {self.address} broke after the prompt was sent: {why}.",
+                    "Check the server's log, and any proxy's time limit. Then run again.",
+                ) from None
+            remedy = "Start the server, or check api.base_url in config.toml."
+            raise Passing(f"Can't reach {self.address}: {why}.", remedy, retry_after=0) from None
         return _Reply(response.status_code, text, _parsed(text), _seconds(response.headers.get("Retry-After", "")))
 
     def _client(self, timeout: httpx.Timeout) -> httpx.Client:
@@ -149,29 +168,22 @@ class ApiClient:
             if time.monotonic() > deadline:
                 raise httpx.ReadTimeout("past the deadline")
             if len(data) > _RESPONSE_BYTES:
-                raise LaneError(f"{self.address} sent more than {_RESPONSE_BYTES:,} bytes.", _CHECK_ADDRESS)
+                raise LaneError(f"{self.address} sent more than {_RESPONSE_BYTES:,} bytes.", CHECK_ADDRESS)
         return data.decode("utf-8-sig", errors="replace")
 
-    def _failure(self, reply: _Reply) -> LaneError:
-        status, words = reply.status, self._quoted(_complaint(reply))
-        said = f"(HTTP {status}: {words})" if words else f"(HTTP {status})"
-        if status in (401, 403):
-            problem = "refused the API key" if self._key else "wants an API key, and none is set"
-            return LaneError(f"{self.address} {problem} {said}.", "Put a valid key in the variable SINTESIS_API_KEY.")
-        if status == 402 or "insufficient_quota" in reply.text:
-            return LaneError(f"The account at {self.address} is out of credit {said}.", "Add credit, then run again.")
-        if status == 413 or (status != 429 and _TOO_LONG.search(words)):
-            return LaneError(f"The model's context is too small for the prompt {said}.", _MORE_ROOM)
-        if status in _PASSING:
-            problem = "is limiting requests" if status == 429 else "is failing"
-            when = f"in {math.ceil(reply.retry_after):,} seconds" if reply.retry_after else "later"
-            return _Passing(f"{self.address} {problem} {said}.", f"Run again {when}.", retry_after=reply.retry_after)
-        if _NO_MODEL.search(words):
-            return LaneError(
-                f'{self.address} has no model "{self._settings.model}" {said}.',
-                "Set api.model to one that it has; `sintesis doctor --lane api` lists some.",
-            )
-        return LaneError(f"{self.address} did not answer with a chat completion {said}.", _CHECK_ADDRESS)
+    def _passed_on(self, holder: dict[str, Any], reply: _Reply) -> LaneError:
+        """A router's 200 that carries its provider's fault."""
+        code = _error_in(holder).get("code")
+        status = code if isinstance(code, int) and 400 <= code < 600 else _BAD_GATEWAY
+        return self._explained(self._fault(status, holder, replace(reply, text="")))
+
+    def _fault(self, status: int, body: Any, reply: _Reply) -> Fault:
+        error = _error_in(body)
+        words = self._quoted(str(error.get("message") or reply.text))
+        return Fault(status, words, f"{error.get('code')} {error.get('type')}", reply.retry_after)
+
+    def _explained(self, fault: Fault) -> LaneError:
+        return fault.explained(self.address, self._settings.model, bool(self._key))
 
     def _without_key(self, text: str) -> str:
         return text.replace(self._key, MARK) if len(self._key) >= _SHORTEST_KEY else text
@@ -218,11 +230,15 @@ def _parsed(text: str) -> Any:
         return None
 
 
-def _complaint(reply: _Reply) -> str:
-    match reply.body:
-        case {"error": {"message": str(words)}} | {"error": str(words)} | {"message": str(words)}:
-            return words
-    return reply.text
+def _error_in(body: Any) -> dict[str, Any]:
+    match body:
+        case [dict(first), *_]:  # Gemini wraps it in a list
+            return _error_in(first)
+        case {"error": dict(error)}:
+            return error
+        case {"error": str(words)}:
+            return {"message": words}
+    return body if isinstance(body, dict) else {}
 
 
 def _text_of(content: Any) -> str:

@@ -47,6 +47,13 @@ class LaneError(SintesisError):
         self.retry_after = retry_after
 
 
+class Refused(LaneError):
+    """The prompt was turned down unread, so a change to the settings is reason enough to try again.
+
+    `retry_after` is how soon it is worth trying with the same settings, or None for never.
+    """
+
+
 class Lane(ABC):
     # True where the start of a prompt can be dropped unseen. The answer must then repeat the word that opens it.
     needs_check_word = False

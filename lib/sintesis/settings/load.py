@@ -60,6 +60,11 @@ def load_settings(path: Path | None, *overrides: Mapping[str, Any]) -> Settings:
         raise _explain(error, path, origins) from None  # the cause would repeat values, and one may be a key
 
 
+def in_file(path: Path, table: str, name: str) -> Any:
+    """What config.toml itself gives a setting, which is all that a scheduler's bare environment will see."""
+    return _read(path).get(table, {}).get(name) if path.exists() else None
+
+
 def _dotted(given: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
     for name, value in given.items():
         yield from (

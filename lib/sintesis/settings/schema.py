@@ -39,7 +39,7 @@ class AuditSettings(Table):
 class ApiSettings(Table):
     base_url: str = Field("http://127.0.0.1:11434/v1", description="An OpenAI-compatible server.")
     model: str = Field("", description="The model's name on that server.")
-    key: SecretStr | None = Field(None, description="The server's key. Prefer the variable to the file.")
+    key: SecretStr | None = Field(None, description="The server's key. Unset: SINTESIS_API_KEY in Hermes's .env.")
     timeout_seconds: float = Field(900, gt=0, description="How long one answer may take.")
 
 

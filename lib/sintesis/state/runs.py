@@ -34,6 +34,7 @@ class Failure:
     remedy: str
     retry_at: float | None
     is_limit: bool = False
+    refused_under: str = ""  # the `settings_mark` at the time, if the prompt was turned down unread
 
 
 @dataclass(frozen=True)

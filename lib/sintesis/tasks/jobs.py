@@ -11,10 +11,11 @@ from typing import Any
 from sintesis.errors import SintesisError
 from sintesis.lanes import OpenLane
 from sintesis.lanes.answer import UnreadableAnswer, read_answer
-from sintesis.lanes.lane import MORE_ROOM, PROMPT_FILE, Job, LaneError
-from sintesis.records import LaneName
+from sintesis.lanes.lane import MORE_ROOM, PROMPT_FILE, Job, LaneError, Refused
+from sintesis.records import LaneName, fingerprint
 from sintesis.render.prompt import Templates
 from sintesis.secrets.redactor import Redactor
+from sintesis.settings.schema import Settings
 from sintesis.state.runs import Failure, Part, Run, Runs
 from sintesis.tasks.doctor import check_lane, insist
 from sintesis.tasks.task import Round
@@ -27,6 +28,11 @@ _CONSONANTS, _VOWELS = "bdfgkmnprstvz", "aeiou"
 
 def _random(firsts: str, seconds: str, pairs: int) -> str:
     return "".join(secrets.choice(firsts) + secrets.choice(seconds) for _ in range(pairs))
+
+
+def settings_mark(settings: Settings) -> str:
+    """It changes with the lane, the server, the model or the size of a prompt. No key goes into it."""
+    return fingerprint(settings.model_dump_json(include={"lane", "api", "digest"}))
 
 
 @dataclass(frozen=True)
@@ -113,6 +119,8 @@ class Jobs:
         )
         retry_at = None if wait is None else time.time() + wait
         failure = self.redactor.throughout(Failure(error.problem, remedy, retry_at, is_limit=bool(wait)))
+        if isinstance(error, Refused):
+            failure = replace(failure, is_limit=False, refused_under=settings_mark(self.lane(run.lane).settings))
         self.runs.save(replace(run, status="failed", failure=failure, attempts=run.attempts + 1))
         return SintesisError(failure.problem, failure.remedy)
 

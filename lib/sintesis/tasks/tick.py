@@ -14,6 +14,7 @@ from sintesis.settings.schema import ScheduleSettings, Settings, Weekday
 from sintesis.state.cursors import Cursors
 from sintesis.state.runs import Run
 from sintesis.tasks.audit.auditor import Auditor
+from sintesis.tasks.jobs import settings_mark
 from sintesis.tasks.outcome import Outcome
 from sintesis.tasks.queue import Queue
 from sintesis.tasks.weekly.window import Week
@@ -120,6 +121,8 @@ class Scheduler:
             return self.queue.begin(TaskName.WEEKLY, Week())
         if not failure:
             return outcome or Outcome("idle")
+        if failure.refused_under not in ("", settings_mark(self.settings)):  # anew, since the prompt may be smaller
+            return self.queue.begin(TaskName.WEEKLY, Week())
         pause = 0 if last.attempts < _PROMPT_RETRIES else _SLOW_RETRY
         if failure.retry_at is None or (now < failure.retry_at + pause and last.lane == lane):
             raise SintesisError(failure.problem, failure.remedy)
