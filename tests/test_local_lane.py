@@ -11,7 +11,7 @@ import pytest
 from sintesis.lanes.lane import Job
 from sintesis.lanes.local import hub
 from sintesis.lanes.local.lane import LocalLane
-from sintesis.records import Digest, Entry, Message
+from sintesis.records import Digest, Entry, Message, TaskName
 from sintesis.settings.schema import Settings
 from sintesis.text.facts import splice
 
@@ -20,7 +20,7 @@ WEAKER = "weaker than usual"
 
 
 def new_lane(folder, pretrained):
-    return LocalLane(Settings(local={"pretrained": pretrained}), folder, {})
+    return LocalLane(Settings(local={"pretrained": pretrained}, checks={"model": pretrained}), folder, {})
 
 
 def with_new_text(item, entries):
@@ -38,17 +38,19 @@ def lanes(tmp_path_factory):
 
 @pytest.fixture
 def ask(lanes, tmp_path):
-    def candidates(said, entries=(), categories="AB", pretrained=True):
-        messages = [Message(n, "s", "tui", n, text, f"m{n}") for n, text in enumerate(said, 1)]
-        memory = [Entry("user", text, str(n), None, f"e{n}") for n, text in enumerate(entries, 1)]
-        job, lane = Job("k7f3q9", tmp_path, Digest(date(2026, 3, 2), messages, memory)), lanes[pretrained]
+    def candidates(said, entries=(), categories="AB", pretrained=True, task=TaskName.WEEKLY, since=None):
+        """What is `said` may be a pair: the agent's turn, and the reply."""
+        turns = [each if isinstance(each, tuple) else ("", each) for each in said]
+        messages = [Message(n, "s", "tui", n, text, f"m{n}", agent=turn) for n, (turn, text) in enumerate(turns, 1)]
+        memory = [Entry("user", text, str(n), since, f"e{n}") for n, text in enumerate(entries, 1)]
+        job, lane = Job("k7f3q9", tmp_path, Digest(date(2026, 3, 2), messages, memory), task), lanes[pretrained]
         answer = json.loads(lane.poll(job, lane.submit(job)))
         assert answer["token"] == job.token
         assert (WEAKER in str(lane.caveat())) != pretrained, lane.caveat()
         for item in (item for candidate in answer["candidates"] for item in candidate["evidence"]):
-            assert item["quote"] in said[int(item["message"][1:]) - 1]
+            assert item["quote"] in messages[int(item["message"][1:]) - 1].text
             assert "[…" not in item["quote"]
-        found = [candidate for candidate in answer["candidates"] if candidate["category"] in categories]
+        found = [item for item in answer["candidates"] if item.get("category", "=") in categories]
         return [with_new_text(candidate, entries) for candidate in found]
 
     return candidates
@@ -188,6 +190,73 @@ def test_added_detail_retires_nothing(ask):
 def test_odd_and_very_long_messages_do_no_harm(ask, pretrained):
     said = ["[…]", "🙂 🙂", "x" * 5000, "\u200b \u200b", "Check the links again. " * 200 + f"Also, {ALLERGY}."]
     assert [found["text"] for found in ask(said, ["", "?"], pretrained=pretrained)] == [f"{ALLERGY}."]
+
+
+TERMS = "Invoices go out on the 1st; payment terms 30 days."
+OR_TERMS = "Shall I keep your terms as they are, or make it 10 days from now on?"
+
+
+@pytest.mark.parametrize("task", [TaskName.WEEKLY, TaskName.AUDIT])
+def test_a_short_reply_changes_what_the_question_was_about(ask, task):
+    [found] = ask([(OR_TERMS, "the latter")], [TERMS], task=task)
+    assert (found["text"], found["evidence"][0]["quote"]) == (TERMS.replace("30", "10"), "the latter")
+
+
+@pytest.mark.parametrize(
+    "exchange",
+    [
+        (OR_TERMS, "the first one"),
+        (OR_TERMS, "yes"),
+        (OR_TERMS, "not the second one"),
+        ("Shall I make your terms 10 days from now on?", "no"),
+        ("Shall I make the terms 10 days on this invoice?", "yes"),
+        ("Just for today, or for good?", "for good, from now on"),
+    ],
+)
+def test_a_reply_that_agrees_to_no_lasting_value_proposes_nothing(ask, exchange):
+    assert ask([exchange], [TERMS]) == []
+
+
+def test_an_audit_follows_the_last_word_on_each_fact(ask):
+    entries = ["Likes jazz.", "Likes opera.", "Dislikes sushi.", "Hourly rate is €40; bills monthly.", "Owns a kayak."]
+    said = [
+        "I used to like opera, but not these days.",
+        "I used to love jazz, but it bores me now.",
+        "my hourly rate is €45 from today",
+        "I really like sushi now.",
+        "Who invented jazz?",
+        "45 was too low. it's €50 from now on",
+        "I really love opera.",
+    ]
+    found = {item["entry"]: item for item in ask(said, entries, "B=", task=TaskName.AUDIT)}
+    assert {ref for ref, item in found.items() if "edits" in item} == {"e1", "e3", "e4"}
+    assert found["e2"]["verdict"] == "confirmed"
+    assert found["e4"]["text"] == "Hourly rate is €50; bills monthly."
+
+
+LEFT = "we dont use Dropbox anymore, we switched to Nextcloud"
+
+
+def test_an_audit_ignores_a_change_that_was_undone_or_came_before_the_entry(ask):
+    def audited(*said, since=None):
+        entries = ["Files are synced with Dropbox."]
+        return [item["text"] for item in ask(said, entries, pretrained=False, task=TaskName.AUDIT, since=since)]
+
+    assert audited(LEFT, "fix the typo") == ["Files are synced with Nextcloud."]
+    assert audited(LEFT, "fix the typo", since=2) == []
+    assert audited(LEFT, "we ditched Nextcloud, too slow") == []
+    assert audited(LEFT, "our files are back on dropbox") == []
+
+
+def test_an_audit_takes_no_what_if_paste_or_chance_word_for_a_change(ask):
+    said = [
+        "if we switched from Dropbox to Nextcloud, what would break?",
+        f'my friend wrote this: "{LEFT}"',
+        "I finished the wedding plan, so remove it from my list now",
+        "my yoga class moved from fridays to tuesdays for good",
+    ]
+    entries = ["Files are synced with Dropbox.", "Plans meals on Sundays; Friday copy to a USB drive."]
+    assert ask(said, entries, task=TaskName.AUDIT) == []
 
 
 def test_an_interrupted_job_is_answered_by_poll(tmp_path):

@@ -71,7 +71,7 @@ def _is_spent(fact: Held, statement: Statement) -> bool:
     if unsaid:  # it is the old value only if nothing but a verb stands beside it, and the statement brings a new one
         is_alone = rest <= key_words(said.partition(" ")[0])
         return is_alone and bool(particulars_in(statement.text) or successor(statement.text))
-    return len(rest) <= _ONE_VALUE * (2 if is_unspaced(said) else 1)
+    return len(rest) <= min(_ONE_VALUE * (2 if is_unspaced(said) else 1), max(len(key_words(fact.text) & spoken), 1))
 
 
 def _is_dropped_item(said: str, item: Span, statement: Statement) -> bool:

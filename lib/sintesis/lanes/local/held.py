@@ -1,5 +1,6 @@
 """The facts that memory holds, and which one of an entry's a statement is about."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,11 +10,15 @@ from sintesis.lanes.local.key_words import key_words
 from sintesis.lanes.local.statements import Statement
 from sintesis.lanes.local.values import given_up, names_in, swaps
 from sintesis.records import Entry
-from sintesis.text.facts import standalone
+from sintesis.text.facts import parts, standalone
 from sintesis.text.facts.finding import labelled_facts
+from sintesis.text.first_person import first_person
+from sintesis.text.languages import any_of
 from sintesis.text.spans import Span
 
 _SHARED_STEM, _GIVEN_UP, _SWAPS = 0.15, 0.3, 0.2
+_ASIDE = re.compile(r" ?\([^()]*\)")
+_PREDICATE = re.compile(rf"^(?:{any_of('before_predicate')}\s){{0,3}}{any_of('predicates')}\s", re.IGNORECASE)
 _CLEAR_LEAD = 0.08
 
 
@@ -36,6 +41,26 @@ class Held:
     @cached_property
     def label(self) -> str:
         return self.entry.text[self.span.start : self.value.start]
+
+    @cached_property
+    def claim(self) -> str:
+        """As the user would say it, without its asides."""
+        return first_person(_ASIDE.sub("", self.text))
+
+    @cached_property
+    def names(self) -> set[str]:
+        return key_words(" ".join(name.of(self.said) for name in names_in(self.said)))
+
+    @property
+    def is_about_the_user(self) -> bool:
+        return bool(_PREDICATE.match(self.said))
+
+    @cached_property
+    def topics(self) -> list[set[str]]:
+        """The key words of each thing that it is about: "death metal" in "Likes death metal"."""
+        said = _ASIDE.sub("", self.said)
+        found = (key_words(_PREDICATE.sub("", part.of(said))) for part in parts(said, Span(0, len(said))))
+        return [topic for topic in found if topic]
 
 
 def held_in(entry: Entry) -> list[Held]:

@@ -9,12 +9,14 @@ from safetensors import SafetensorError
 from sintesis import limits
 from sintesis.lanes.lane import Job, Lane
 from sintesis.lanes.local import hub
+from sintesis.lanes.local.audit import audit
+from sintesis.lanes.local.correction import Candidate
 from sintesis.lanes.local.judge import Judge
 from sintesis.lanes.local.lexical import LexicalJudge
 from sintesis.lanes.local.pretrained import PretrainedJudge
 from sintesis.lanes.local.propose import propose
 from sintesis.models import entailment
-from sintesis.records import Check
+from sintesis.records import Check, TaskName
 from sintesis.records.notices import Notice
 from sintesis.records.notices.local import Local
 from sintesis.textfile import read_text, write_atomically
@@ -36,7 +38,7 @@ class LocalLane(Lane):
         return [Check(name, True, f"{hub.MODEL} (480 MB) is fetched by a run; until then a weaker one stands in")]
 
     def submit(self, job: Job) -> str:
-        answer = {"token": job.token, "candidates": propose(job.digest, self._judge)}
+        answer = {"token": job.token, "candidates": self._candidates(job)}
         write_atomically(job.folder / _ANSWER_FILE, json.dumps(answer))
         return job.token
 
@@ -51,6 +53,15 @@ class LocalLane(Lane):
         if why is None:
             why = _TURNED_OFF if not self.settings.local.pretrained else "" if hub.cached() else _NOT_FETCHED
         return Local.WEAKER(why=why) if why else Local.MISSES()
+
+    def _candidates(self, job: Job) -> list[Candidate]:
+        judge = self._judge
+        if job.task is not TaskName.AUDIT:
+            return propose(job.digest, judge)
+        if self.settings.checks.model and self.settings.local.pretrained and (folder := entailment.MODEL.cached()):
+            with suppress(hub.Unavailable):
+                return audit(job.digest, judge, entailment.Entailment(folder))
+        return audit(job.digest, judge, None)
 
     @cached_property
     def _judge(self) -> Judge:

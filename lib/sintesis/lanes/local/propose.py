@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from sintesis.digest import threads
+from sintesis.lanes.local.answers import answered
 from sintesis.lanes.local.correction import REDACTED, Candidate, correction
 from sintesis.lanes.local.held import fact_meant, held_in
 from sintesis.lanes.local.judge import Judge
@@ -18,6 +19,7 @@ from sintesis.text.words import covers, stems
 _WORTH_A_LOOK, _RETRACTION, _NEAR_MISS = 0.3, 0.2, 0.5
 _ENTRIES_COMPARED, _MOST_NEAR_MISSES, _MOST_STATEMENTS = 3, 3, 80
 _SHARED_STEM, _NAMED = 0.1, 0.15
+_UNNAMED = 1.2  # with no word in common, it must be this much closer than one topic
 _TAKEN_BACK, _COVERED, _UNSURE = Local.TAKEN_BACK().code, Local.COVERED().code, Local.UNSURE().code
 _REASONS = {
     kind: Local[kind.upper()]().code
@@ -41,6 +43,7 @@ def propose(digest: Digest, judge: Judge) -> list[Candidate]:
     likely = [s for s in likely if s.place not in gone and (s.durable >= judge.bars.durable or not _retracts(s))]
     matches = _matches(likely, [entry for entry in digest.entries if entry.store != DIARY], judge)
     stale = _overturned([s for s in likely if s.durable >= judge.bars.durable], matches, judge)
+    stale += _agreed(digest, judge, {candidate["entry"] for _, candidate in stale})
     used = [statement for statement, _ in stale]
     new: list[Statement] = []
     for statement in likely:
@@ -124,7 +127,7 @@ def _overturned(
         (strength, statement, match.entry)
         for statement in likely
         for match in matches[statement.place]
-        if (strength := _strength(statement, match)) >= judge.bars.overturns
+        if (strength := _strength(statement, match, judge)) >= judge.bars.overturns
         and not covers(match.entry.text, statement.text)
     ]
     found: list[tuple[Statement, Candidate]] = []
@@ -136,13 +139,26 @@ def _overturned(
     return found
 
 
-def _strength(statement: Statement, match: _Match) -> float:
+def _agreed(digest: Digest, judge: Judge, taken: set[str]) -> list[tuple[Statement, Candidate]]:
+    """The changes that a short reply agrees to, the last for each entry that is not `taken`."""
+    facts = [fact for entry in digest.entries if entry.store != DIARY for fact in held_in(entry)]
+    found = {
+        fact.entry.ref: (statement, candidate)
+        for fact, statement, _ in answered(facts, digest.messages, judge)
+        if fact.entry.ref not in taken and (candidate := correction(fact, statement))
+    }
+    return list(found.values())
+
+
+def _strength(statement: Statement, match: _Match, judge: Judge) -> float:
     """How surely a statement overturns an entry: it announces a change, is about the entry, and contradicts it.
 
     A judge often takes a real contradiction for a change to something else, so that relation counts half.
     """
     named = bool(key_words(statement.passage) & key_words(match.entry.text))
     contradicts = match.relation["overturns"] + match.relation["other"] / 2
+    if not named and match.closeness < _UNNAMED * judge.bars.same_topic:
+        return 0
     return statement.reading.kinds["update"] * (match.closeness + _NAMED * named) * contradicts
 
 

@@ -6,15 +6,19 @@ from dataclasses import dataclass
 
 from sintesis.lanes.local.inputs import typed
 from sintesis.lanes.local.judge import Judge, Reading
+from sintesis.lanes.local.key_words import key_words
 from sintesis.records import Message
 from sintesis.text.languages import any_of
+from sintesis.text.names import find_names
 from sintesis.text.quoting import setting_of
+from sintesis.text.replies import Need, after_the_opening, need_of
 from sintesis.text.spans import Span, clauses, runs
 from sintesis.text.words import words
 
 _LONGEST_PASSAGE, _LONGEST_STATEMENT, _FEWEST_WORDS = 500, 260, 4
 _JOINS = 0.7  # of the best clause's chance
-_FAINT = 0.1
+_FAINT, _REPLY = 0.1, 0.83
+_FEWEST_IN_A_REPLY = 3  # key words
 _SOMEONE_ELSES = ("pasted", "roleplay")
 _LEAD_IN = re.compile(rf"(?:{any_of('lead_ins')}\b[,:]?\s+){{1,3}}", re.IGNORECASE)
 
@@ -29,10 +33,11 @@ class Statement:
     text: str
     reading: Reading
     durable: float
+    is_reply: bool = False  # the text is the agent's, and the whole message agrees to it
 
     @property
     def cited(self) -> list[dict[str, str]]:
-        return [{"message": self.message.ref, "quote": self.text}]
+        return [{"message": self.message.ref, "quote": self.message.text if self.is_reply else self.text}]
 
 
 def statements(messages: Sequence[Message], judge: Judge) -> list[Statement]:
@@ -47,11 +52,19 @@ def statements(messages: Sequence[Message], judge: Judge) -> list[Statement]:
             borrowed, doubt = sum(reading.kinds[kind] for kind in _SOMEONE_ELSES), 0.0
         else:
             doubt = borrowed
-        if len(words(text := _durable_text(passage, reading))) >= 2:
-            if reading.durable > _FAINT and setting_of(text, message.whole or message.text).borrowed:
-                doubt = 1.0
-            found.append(Statement(message, place, passage, text, reading, reading.durable * (1 - doubt)))
+        if len(words(text := durable_text(passage, reading))) >= 2:
+            durable = reading.durable * (1 - doubt) * (_credit(text, message) if reading.durable > _FAINT else 1)
+            found.append(Statement(message, place, passage, text, reading, durable))
     return found
+
+
+def _credit(text: str, message: Message) -> float:
+    """None for quoted or pasted words. Less for a reply to the agent, which is mostly about the task in hand."""
+    if setting_of(text, message.whole or message.text).borrowed:
+        return 0
+    need = need_of(message.agent, message.text)
+    says_little = len(key_words(text[after_the_opening(text) :])) < _FEWEST_IN_A_REPLY and not find_names(text)
+    return 0 if need is Need.ANSWER and says_little else _REPLY if need else 1
 
 
 def _passages(text: str) -> Iterator[str]:
@@ -72,7 +85,7 @@ def _passages(text: str) -> Iterator[str]:
         yield text[start:]
 
 
-def _durable_text(text: str, reading: Reading) -> str:
+def durable_text(text: str, reading: Reading) -> str:
     """The best clause, with the neighbours that belong to it or that it needs to be understood."""
     spans = [
         run

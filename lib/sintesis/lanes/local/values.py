@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from datetime import time
+from itertools import pairwise
 from typing import NamedTuple
 
 from sintesis.lanes.local.key_words import key_words
@@ -10,7 +11,7 @@ from sintesis.lanes.local.statements import Statement
 from sintesis.text.amounts import find_amounts
 from sintesis.text.days import WEEKDAYS
 from sintesis.text.facts import parts
-from sintesis.text.languages import any_of, cue
+from sintesis.text.languages import any_of, cue, numbered
 from sintesis.text.names import find_names
 from sintesis.text.spans import Span
 from sintesis.text.words import length_in_words, stem, words
@@ -29,15 +30,21 @@ _VERSION = re.compile(r"(?:[ -]?v?\d[\w.]*\b)?")
 _CODE = re.compile(r"(?<=`)[^`\s]+(?=`)")
 _PATH = re.compile(r"(?<![\w:/.>])~?/[\w.][\w./-]*[\w/]")
 _ENCLOSED = re.compile(r"[*`\"“]*([^*`\"“”()\[\]]+)[*`\"”]*")
+_PERIODS = numbered("periods")
 _REACH, _LONGEST_VALUE = 4, 4  # words
 
 
 class _Measure(NamedTuple):
-    """A time of day, a weekday, a path or an amount. The `kind` of an amount is its unit."""
+    """A time of day, a weekday, a period, a path or an amount. The `kind` of an amount is its unit."""
 
     span: Span
     kind: str
     readings: frozenset[object]
+
+
+def clauses_of(sentence: str) -> list[str]:
+    edges = [0, *(end.start() if end[0][0].isalpha() else end.end() for end in _CLAUSE_END.finditer(sentence)), None]
+    return [clause for start, end in pairwise(edges) if (clause := sentence[start:end].strip(" ,;:，；"))]
 
 
 def given_up(text: str) -> set[str]:
@@ -129,6 +136,10 @@ def _measures_swapped(fact: str, label: str, statement: Statement) -> list[Swap]
     is_path = bool(_PATH.search(text))
     if not is_path and names_in(fact) and any(key_words(n.of(text)) - key_words(label + fact) for n in names_in(text)):
         return []
+    # A day or a number in common says little. Something else must show that both are about one thing.
+    own = key_words(f"{label} {fact}").difference(*(key_words(old.span.of(fact)) for old in held))
+    if own and not own & key_words(statement.passage):
+        return []
     mentioned = [old for old in held if any(old.readings & said.readings for said in _measures(statement.passage))]
     fresh = [
         new
@@ -165,6 +176,8 @@ def _measures(text: str) -> list[_Measure]:
     for word in _WORD.finditer(text):
         if (day := _weekday(word[0])) is not None:
             found.append(_Measure(Span(*word.span()), "weekday", frozenset([("weekday", day)])))
+        elif period := _PERIODS.get(word[0].lower()):
+            found.append(_Measure(Span(*word.span()), "period", frozenset([("period", period)])))
     return found
 
 
