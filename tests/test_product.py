@@ -22,7 +22,7 @@ def test_the_demo_prints_a_report_touches_no_home_and_says_what_comes_next(home)
     out = home.cli("demo", env={"SINTESIS_LANE": "browser"}).out
     assert all(heading in out for heading in ("## A. New", "## B. Stale", "## C. Not worth recording"))
     assert "not-a-real-password" not in out and "sintesis init" in out.split("end of sintesis-report")[-1]
-    assert "Mealie" in out.split("## S. Overturned")[1]
+    assert "~/cookbook" in out.split("## S. Overturned")[1]
     assert (sorted(home.folder.rglob("*")), home.entries("user")) == before
 
 

@@ -385,7 +385,7 @@ class Sintesis:
 
     @staticmethod
     def demo_audit() -> tuple[Outcome, str]:
-        """Audit the months before that invented week."""
+        """Audit that invented week and the months before it."""
         from sintesis.setup.demo import demo_audit
 
         return _explained(demo_audit, None)

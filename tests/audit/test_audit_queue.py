@@ -60,7 +60,7 @@ def test_after_a_usage_limit_it_goes_on_where_it_stopped(life, set_clock, comman
     with ModelServer(third_request(lambda _: refusal(429, "Slow down.", retry_after=7200))) as server:
         life.use_model(server, SMALL_PROMPTS)
         life.cli("tick")
-        audit(life, expect=1)
+        assert "keeps its 2 answers" in audit(life, expect=1)["remedy"]
         life.cli(command, expect=0 if command == "tick" else 1)
         assert sends(server) == [1, 1, 1]
         set_clock(0, hours=4)
@@ -101,6 +101,7 @@ def test_a_waiting_audit_and_a_weekly_run_each_take_their_own_answers(life, set_
     weekly = life.cli("tick", "--json").json
     assert weekly["token"] not in queued["tokens"]
     assert "1 of the audit's 3 prompts are answered." in life.answer(queued["tokens"][1], [], expect=42)["notes"]
+    assert "1 of 3 prompts are answered" in life.cli("status").out
     assert "entries" not in life.answer(weekly["token"], [])
     assert "entries" in answer_round(life, audit(life, expect=42))
 
@@ -144,6 +145,16 @@ def test_tick_repeats_the_audit_every_so_many_weeks_after_the_weekly_run(life, s
             assert (first["status"], "entries" in first, third["status"]) == ("reported", False, "idle")
             audits.append("entries" in second)
     assert audits == [True, False, True, False, True]
+
+
+def test_an_audit_that_failed_at_once_is_made_anew_with_the_mended_settings(life):
+    with ModelServer(
+        lambda request: refusal(400, "Too long.") if request.prompt.count("\n[m") > 20 else empty_answer(request)
+    ) as server:
+        life.use_model(server)
+        audit(life, expect=1)
+        life.use_model(server, SMALL_PROMPTS)
+        assert life.cli("audit", "--json").json["status"] == "reported"
 
 
 def test_again_starts_anew_and_cancel_drops_it(life):

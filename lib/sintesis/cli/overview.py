@@ -86,7 +86,8 @@ def status(call: Call, in_full: bool) -> None:
         if run.failure:
             lines += [f"Failed: {since}.", run.failure.problem, run.failure.remedy]
         else:
-            lines += [f"Queued: {since}.", *(f"  {path}" for path in prompts)]
+            so_far = f" {len(run.answers)} of {len(run.parts)} prompts are answered." if run.answers else ""
+            lines += [f"Queued: {since}.{so_far}", *(f"  {path}" for path in prompts)]
     lines = lines or ["Nothing is queued."]
     due = "at its next call" if now.due is None else f"on {calendar.moment(now.due):%A %Y-%m-%d at %H:%M}"
     lines.append(f"`tick`, if you have scheduled it, starts the next run {due}.")

@@ -15,7 +15,7 @@ from sintesis.cli.outcomes import outcome_fields
 if TYPE_CHECKING:
     from sintesis.api import Check
 
-_BETWEEN = "A weekly run reads only its week. An audit finds what changed in the months before it:\n"
+_BETWEEN = "A weekly run reads only its week. An audit also finds what changed months ago:\n"
 _AFTER_THE_DEMO = """\
 All of that is invented, and nothing of yours was read or changed. To review your own Hermes:
   {0} init      find Hermes and write config.toml

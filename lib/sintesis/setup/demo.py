@@ -10,7 +10,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from sintesis.places import Places
-from sintesis.records import DAY, TaskName
+from sintesis.records import TaskName
 from sintesis.services import Services
 from sintesis.settings.load import load_settings
 from sintesis.settings.schema import Settings
@@ -31,8 +31,7 @@ def demo(reports_dir: Path | None) -> tuple[Outcome, str]:
 
 
 def demo_audit() -> tuple[Outcome, str]:
-    """It ends where the week begins, so that the two reports show different things."""
-    return _shown(lambda s, monday: s.auditor.start(Auditing(monday - 7 * DAY)), None)
+    return _shown(lambda s, monday: s.auditor.start(Auditing(monday)), None)
 
 
 def _shown(task: Callable[[Services, float], Outcome], reports_dir: Path | None) -> tuple[Outcome, str]:

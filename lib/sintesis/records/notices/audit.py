@@ -17,6 +17,7 @@ class Audit(Wording):
     JUDGING = "Judging: prompt {number} of {prompts}."
     ANSWERED = "{answered} of the audit's {prompts} prompts are answered."
     RESUMED = "This goes on with the audit of {day}. To start anew: sintesis audit --again"
+    KEPT = "The audit keeps its {answers:#answer}: `sintesis audit` goes on from there, and --again starts anew."
     ELSEWHERE = "Another process is working on the audit."
     AGE_UNKNOWN = "Where an entry's age is unknown, your words are taken to be newer than it. Mind the quotes' dates."
     LOCAL_MISSES = "The local lane misses many changes that are reworded or only implied. A model's lane finds more."

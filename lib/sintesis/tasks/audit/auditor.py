@@ -8,7 +8,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from sintesis.errors import SintesisError
+from sintesis.errors import SintesisError, UsageError
 from sintesis.lanes.answer import UnreadableAnswer, read_answer
 from sintesis.locks import LockHeld
 from sintesis.records import DAY, LaneName, TaskName
@@ -44,11 +44,20 @@ class Auditor:
                     raise SintesisError(
                         f"The {run.lane} lane's usage limit lasts until "
                         f"{self.calendar.minute(run.failure.retry_at or 0)}. Nothing was sent.",
-                        "The answers so far are kept. Run it again then, or with another --lane; `tick` does so too.",
+                        "Run it again then, or with another --lane; `tick` does so too.",
                     )
+                if run.failure and not run.answers:  # nothing is lost, and the settings may have been mended
+                    return self._with_progress(self.queue.begin(TaskName.AUDIT, run.auditing))
                 return self._with_progress(self._go_on(run), Audit.RESUMED(day=self.calendar.day(run.started)))
         except LockHeld as held:
             return self._elsewhere(held)
+        except UsageError:
+            raise
+        except SintesisError as error:
+            if (run := self._unfinished()) and run.failure and run.answers:
+                kept = Audit.KEPT(answers=len(run.answers))
+                raise SintesisError(error.problem, f"{error.remedy}\n{kept}") from error
+            raise
 
     def plan(self, request: Auditing) -> Outcome:
         """What a new audit would read and send. Nothing is stored."""

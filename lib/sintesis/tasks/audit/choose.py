@@ -3,8 +3,9 @@
 import heapq
 import math
 from bisect import bisect_left
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import cache
 from itertools import chain, islice
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ from sintesis.digest.shorten import shorten
 from sintesis.digest.threads import takes_back
 from sintesis.records import Entry, Message
 from sintesis.tasks.audit.nearness import Nearness
-from sintesis.tasks.audit.packing import least_size, packed
+from sintesis.tasks.audit.packing import least_size, packed, size
 
 _LONGEST = 600  # characters kept of one message, once room is short
 _ORDINARY = 300
@@ -36,16 +37,19 @@ class _Best:
     def __init__(self, room: int, longest: int) -> None:
         self._room, self._longest = room, longest
         self._heap: list[tuple[float, int, tuple[str, str]]] = []
-        self.kept: dict[tuple[str, str], _Ranked] = {}
+        self._kept: dict[tuple[str, str], _Ranked] = {}
 
     def offer(self, ranked: _Ranked) -> None:
         words = ranked.message.text, ranked.message.agent
-        if words not in self.kept:
+        if words not in self._kept:
             heapq.heappush(self._heap, (ranked.worth, ranked.place, words))
             self._room -= least_size(ranked.message, self._longest)
-        self.kept[words] = ranked
+        self._kept[words] = ranked
         while self._room < 0 and len(self._heap) > 1:
-            self._room += least_size(self.kept.pop(heapq.heappop(self._heap)[2]).message, self._longest)
+            self._room += least_size(self._kept.pop(heapq.heappop(self._heap)[2]).message, self._longest)
+
+    def best_first(self) -> list[_Ranked]:
+        return sorted(self._kept.values(), key=lambda ranked: ranked[:2], reverse=True)
 
 
 def choose(
@@ -67,9 +71,8 @@ def choose(
     for place, message, worths in _weighed(chain(head, messages), groups, head[:_SAMPLE]):
         for each, worth in zip(best, worths, strict=True):
             each.offer(_Ranked(worth, place, message))
-    raw = {ranked.place: ranked.message for each in best for ranked in each.kept.values()}
-    shown = {place: _shortened(message, longest) for place, message in zip(raw, show([*raw.values()]), strict=True)}
-    return [_trimmed(each.kept.values(), shown, parts, room) for each in best]
+    fitted = cache(lambda message: _shortened(show([message])[0], longest))
+    return [_filled(each.best_first(), fitted, parts, room) for each in best]
 
 
 def _weighed(
@@ -112,14 +115,19 @@ def _shortened(message: Message, room: int) -> Message:
     return replace(message, text=shorten(text, pieces(text, shipped_cues()), room)[0], whole=text)
 
 
-def _trimmed(kept: Iterable[_Ranked], shown: Mapping[int, Message], parts: int, room: int) -> Placed:
-    """The most that fit, best first."""
-    places = [ranked.place for ranked in sorted(kept, key=lambda ranked: ranked[:2], reverse=True)]
+def _filled(ranked: Iterable[_Ranked], show: Callable[[Message], Message], parts: int, room: int) -> Placed:
+    """As many of the first as fit. The end of each prompt may stay empty, so their sizes alone don't tell."""
+    shown: list[tuple[int, Message]] = []
+    left = parts * room
+    for each in ranked:
+        shown.append((each.place, show(each.message)))
+        if (left := left - size(shown[-1][1])) < 0:
+            break
 
     def best(number: int) -> Placed:
-        return {place: shown[place] for place in sorted(places[:number])}
+        return dict(sorted(shown[:number], key=lambda each: each[0]))
 
-    numbers = range(1, len(places) + 1)
+    numbers = range(1, len(shown) + 1)
     return best(bisect_left(numbers, True, key=lambda number: _overflows(best(number).values(), parts, room)))
 
 

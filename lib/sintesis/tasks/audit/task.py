@@ -137,7 +137,7 @@ def _verdicts(digests: Sequence[Digest], findings: Findings, shown: Sequence[Can
     against = {
         entry.place: candidate.said[0]
         for candidate in (*findings.overturned, *shown)
-        for entry in (*candidate.retired, *candidate.twins)
+        for entry in (*candidate.retired, *candidate.twins, *(copy.entry for copy in candidate.copies))
     }
     verdicts = []
     for entry in {entry.ref: entry for digest in digests for entry in digest.entries}.values():

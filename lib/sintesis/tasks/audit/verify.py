@@ -13,6 +13,7 @@ from sintesis.records.notices.refusal import Refusal
 from sintesis.tasks.audit.ages import Ages
 from sintesis.tasks.proposals import Item, check_each, entry_named, ref_of, text_of
 from sintesis.tasks.weekly.verify import Verifier
+from sintesis.text.words import one_line
 
 _AGREEING = ("agrees", "confirmed")
 _DOUBTING = ("differs", "unsure", "overturned")
@@ -68,7 +69,7 @@ class AuditVerifier:
             try:
                 (said,) = self._said([citation])
             except Refused as refusal:
-                self.findings.discarded.append(Discarded(Category.AUDIT, "", refusal.reason))
+                self.findings.discarded.append(Discarded(Category.AUDIT, one_line(entry.text, 200), refusal.reason))
                 continue
             if verdict in _AGREEING:
                 self._confirm(entry, [said])
@@ -126,9 +127,9 @@ def _verdict(item: Item) -> str:
     raise Refused(Audit.UNKNOWN_VERDICT())
 
 
-def _citations(item: Item) -> list[Any]:
+def _citations(item: Item) -> list[Item]:
     cited = item.get("evidence") or {}
-    return cited if isinstance(cited, list) else [cited]
+    return [each if isinstance(each, dict) else {} for each in (cited if isinstance(cited, list) else [cited])]
 
 
 def _joined(items: Sequence[Any]) -> list[Any]:
