@@ -85,6 +85,7 @@ def test_enter_at_every_question_sets_up_hermess_own_model_and_the_schedule(home
     assert (home.hermes / "config.yaml").read_text().startswith(CONFIG)
     assert machine.table.read_text().endswith(f" tick --hermes-home {home.hermes}\n")
     assert "big/model from the provider openrouter" in home.cli("doctor", env={"PATH": "/nowhere"}).out
+    assert "already scheduled in your crontab" in converse(home, ("another?", ""), ("a skill)?", ""))
 
 
 def test_whoever_declines_the_plugin_chooses_again_and_hermes_stays_as_it_is(home, machine):

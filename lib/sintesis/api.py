@@ -352,6 +352,12 @@ class Sintesis:
 
         return schedulers(self.places)
 
+    def scheduled_in(self) -> str | None:
+        """The one of those that runs us already."""
+        from sintesis.setup.init import scheduled_in
+
+        return scheduled_in(self.places)
+
     def plugin_changes(self) -> list[str]:
         """What `init(plugin=True)` would change in Hermes's home."""
         from sintesis.setup.init import plugin_changes

@@ -7,7 +7,7 @@ from sintesis.agents.hermes.installing import plan_plugin
 from sintesis.errors import SintesisError
 
 PINS = {"llm": {"allow_provider_override": True, "allow_model_override": True}}
-MODEL = "model:\n  provider: openrouter  # cheap\n  default: 'big/model'\n"
+MODEL = "model:\n  provider: custom  # cheap\n  default: 'big/model'\n"
 CONFIGS = {
     "empty": "",
     "only comments": "# mine",
@@ -62,7 +62,7 @@ def test_doctor_names_the_provider_and_model_and_each_thing_that_is_missing(home
     assert "init --lane hermes" in told and "`hermes model`" in told
     config.write_text(MODEL + "  base_url: https://ana:hunter22@models.example/v1\n")
     plan_plugin(home.hermes).apply()
-    assert "big/model from the provider openrouter at models.example\n" in home.cli("doctor").out
+    assert "big/model from the provider custom at models.example\n" in home.cli("doctor").out
     (home.hermes / "plugins/sintesis/ask.py").write_text("")
     assert "warn hermes plugin" in home.cli("doctor").out
     config.write_text(config.read_text().replace("allow_model_override: true", "allow_model_override: false"))

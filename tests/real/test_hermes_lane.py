@@ -36,7 +36,7 @@ class Rig:
             f"DEEPSEEK_API_KEY=other-0123456789\nDEEPSEEK_BASE_URL={self.other.base_url}\n"
             + (f"OPENROUTER_BASE_URL={self.main.base_url}\n" if provider.endswith("openrouter") else "")
         )
-        self.cli("init", "--lane", "hermes", "--cron")
+        self.cli("init", "--lane", "hermes")
 
     def cli(self, *arguments, expect=0, **settings):
         variables = {f"SINTESIS_HERMES_{name.upper()}": str(value) for name, value in settings.items()}
@@ -44,8 +44,7 @@ class Rig:
         return self.home.cli(*arguments, env=env, expect=expect)
 
     def schedule(self):
-        job = ["*/10 * * * *", "--no-agent", "--script", "sintesis-tick.sh", "--name", "sintesis", "--deliver", "local"]
-        assert self.hermes.cli("cron", "create", *job).returncode == 0
+        self.cli("init", "--schedule", "hermes")
 
     def run_job(self, **env):
         self.hermes.cli("cron", "run", "sintesis", env={"SINTESIS_HERMES_WAIT_SECONDS": "150"} | env)
@@ -69,6 +68,7 @@ def test_a_cron_job_asks_once_with_no_tools_memory_or_session_and_the_answer_out
     rig.main.script = lambda request: released.wait(170) and empty_answer(request)
     assert f"scripted from the provider custom at 127.0.0.1:{rig.main.port}" in rig.cli("doctor").out
     rig.schedule()
+    rig.schedule()  # `run_job` would see a second job
     assert "timed out" in rig.run_job(HERMES_CRON_SCRIPT_TIMEOUT="20")["last_error"]
     until(lambda: rig.main.chats)
     released.set()
@@ -118,6 +118,26 @@ def test_a_prompt_that_may_have_arrived_is_not_sent_again(rig, reply, told):
 def test_a_provider_with_no_key_is_not_replaced_by_one_that_has_a_key(rig, provider):
     rig.set_up(f"provider: {provider}")
     assert "nothing was sent" in rig.cli("run", expect=1).err
+
+
+def test_it_reaches_a_provider_that_hermes_knows_by_name_and_one_that_the_user_has_named(rig):
+    rig.set_up("provider: zai")
+    with (rig.hermes.home / ".env").open("a") as env:
+        env.write(f"GLM_API_KEY={KEY}\nGLM_BASE_URL={rig.main.base_url}\n")
+    rig.cli("run")
+    rig.set_up(
+        f"provider: custom:mine\ncustom_providers: [{{name: mine, base_url: '{rig.main.base_url}', api_key: {KEY}}}]"
+    )
+    rig.cli("run", "--again")
+    assert [chat.headers["authorization"] for chat in rig.main.chats] == [f"Bearer {KEY}"] * 2
+
+
+def test_it_asks_the_model_of_its_own_home_when_another_profile_is_active(rig):
+    (work := rig.hermes.home / "profiles" / "work").mkdir(parents=True)
+    RealHermes(work, FULL).use_model(rig.other.base_url)
+    (rig.hermes.home / "active_profile").write_text("work")
+    rig.cli("run")
+    assert len(rig.main.chats) == 1
 
 
 def test_with_no_pin_hermes_does_pass_a_failed_prompt_on(tmp_path):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import shlex
+import textwrap
 from typing import TYPE_CHECKING
 
 import click
@@ -61,7 +62,7 @@ def init(
         wanted = click.confirm(f"Check all of memory against your whole history every {_AUDIT_WEEKS} weeks (an audit)?")
         audit_every = _AUDIT_WEEKS if wanted else 0
     if asks and schedule is None and cron is None:
-        schedule = _choose_scheduler(sintesis.schedulers())
+        schedule = sintesis.scheduled_in() or _choose_scheduler(sintesis.schedulers())
     scheduler = None if schedule == "none" else schedule
     done = sintesis.init(
         lane or "local", bool(skill), bool(cron), audit_every or 0, settings, is_chosen, plugin, scheduler
@@ -77,7 +78,8 @@ def init(
         lines += ["Installed the plugin."] if asks else ["Done for the plugin:", *_indented(done.plugin)]
     lines += [f"Installed {path}" for path in done.files]
     first = "sintesis doctor" if settings else _FIRST_STEPS.get(lane, "sintesis doctor")
-    lines += [*_schedule_lines(done, scheduler, bool(cron)), f"Next: {first}, then sintesis run"]
+    then = ". Reports then come by themselves: decide each with sintesis ratify" if scheduler else ", then sintesis run"
+    lines += [*_schedule_lines(done, scheduler, bool(cron)), f"Next: {first}{then}"]
     lines.append("To check what memory holds already against all that you have said: sintesis audit")
     fields = {"hermes_home": places.hermes, "config": places.config, "schedule": done.schedule}
     call.answer(fields | {"scheduled": scheduler, "plugin": done.plugin}, *lines)
@@ -152,7 +154,7 @@ def _choose_scheduler(found: list[str]) -> str:
 
 def _schedule_lines(done: Installed, scheduler: str | None, cron: bool) -> list[str]:
     if scheduler and not done.is_schedule_new:
-        return ["It was scheduled there already."]
+        return [f"It is already scheduled in {'your crontab' if scheduler == 'crontab' else 'Hermes'}."]
     if scheduler == "hermes":
         return ["Created the job `sintesis`. For its summary in a chat: hermes cron edit sintesis --deliver telegram"]
     if scheduler:
@@ -165,4 +167,5 @@ def _schedule_lines(done: Installed, scheduler: str | None, cron: bool) -> list[
 
 
 def _indented(lines: list[str]) -> list[str]:
-    return [f"  - {line}" for line in lines]
+    wrapper = textwrap.TextWrapper(80, "  - ", "    ", break_long_words=False, break_on_hyphens=False)
+    return [wrapper.fill(line) for line in lines]

@@ -25,18 +25,38 @@ def line(variables: Mapping[str, str], arguments: Sequence[str]) -> str:
 
 def install(ours: str, hermes: Path) -> bool:
     """Add the line, in place of any that another install of ours left for this home. False if it is there already."""
-    listed = _crontab("-l", ours)
-    if listed.returncode and not any(words in listed.stderr for words in _NONE_YET):
-        raise _failure(listed.stderr.decode(errors="replace"), ours)  # writing now would lose what we couldn't read
-    lines = [] if listed.returncode or not listed.stdout else os.fsdecode(listed.stdout).removesuffix("\n").split("\n")
-    jobs = [each for each in lines if not each.lstrip().startswith("#")]
-    if any(f"{ours.removeprefix(_EVERY_TEN_MINUTES)} " in f"{job} " for job in jobs):  # at whatever times
+    lines = _listed(ours)
+    if _holds(lines, ours):
         return False
-    earlier = [job for job in jobs if "sintesis" in job and job.endswith(f" tick --hermes-home {_word(str(hermes))}")]
+    ending = f" tick --hermes-home {_word(str(hermes))}"
+    earlier = [job for job in _jobs(lines) if "sintesis" in job and job.endswith(ending)]
     text = "".join(f"{each}\n" for each in [*lines, ours] if each not in earlier)
     if (written := _crontab("-", ours, os.fsencode(text))).returncode:
         raise _failure(written.stderr.decode(errors="replace"), ours)
     return True
+
+
+def is_installed(ours: str) -> bool:
+    try:
+        return _holds(_listed(ours), ours)
+    except SintesisError:
+        return False
+
+
+def _listed(ours: str) -> list[str]:
+    listed = _crontab("-l", ours)
+    if listed.returncode and not any(words in listed.stderr for words in _NONE_YET):
+        raise _failure(listed.stderr.decode(errors="replace"), ours)  # writing now would lose what we couldn't read
+    return [] if listed.returncode or not listed.stdout else os.fsdecode(listed.stdout).removesuffix("\n").split("\n")
+
+
+def _jobs(lines: Sequence[str]) -> list[str]:
+    return [each for each in lines if not each.lstrip().startswith("#")]
+
+
+def _holds(lines: Sequence[str], ours: str) -> bool:
+    """At whatever times, and with whatever the user has added after it."""
+    return any(f"{ours.removeprefix(_EVERY_TEN_MINUTES)} " in f"{job} " for job in _jobs(lines))
 
 
 def _crontab(option: str, ours: str, text: bytes = b"") -> subprocess.CompletedProcess[bytes]:

@@ -65,7 +65,7 @@ def survey(places: Places, weekly_tokens: Callable[[], int | None]) -> Survey:
     else:
         recipient = f"{model.host or model.provider}, where your chats with Hermes go"
         name = f"{model.name}, the model that your Hermes uses"
-        offers.insert(0, Offer("hermes", LaneName.HERMES, name, recipient, "paid as Hermes's are", is_large=True))
+        offers.insert(0, Offer("hermes", LaneName.HERMES, name, recipient, "on the same plan or bill", is_large=True))
     try:
         tokens = weekly_tokens()
     except SintesisError as error:
@@ -74,9 +74,13 @@ def survey(places: Places, weekly_tokens: Callable[[], int | None]) -> Survey:
 
 
 def schedulers(places: Places) -> list[str]:
-    """Those that this machine has. One that runs us already comes first, so that we aren't scheduled twice."""
-    found = [name for name, path in (("crontab", shutil.which("crontab")), ("hermes", _hermes_command(places))) if path]
-    return found[::-1] if hermes_cron.has_job(places.hermes) else found
+    return [name for name, path in (("crontab", shutil.which("crontab")), ("hermes", _hermes_command(places))) if path]
+
+
+def scheduled_in(places: Places) -> str | None:
+    if hermes_cron.has_job(places.hermes):
+        return "hermes"
+    return "crontab" if crontab.is_installed(_crontab_line(places)) else None
 
 
 def plugin_changes(places: Places) -> list[str]:
@@ -87,7 +91,7 @@ def init(places: Places, wishes: Wishes) -> Installed:
     places.require_hermes()
     if wishes.scheduler not in (None, "crontab", "hermes"):
         raise UsageError("The schedule goes in `crontab` or `hermes`.")
-    if wishes.scheduler and wishes.scheduler not in schedulers(places):
+    if wishes.scheduler and wishes.scheduler not in schedulers(places) and wishes.scheduler != scheduled_in(places):
         raise SintesisError(
             f"There is no `{wishes.scheduler}` command on PATH, so nothing was set up.",
             "Put it there, or leave --schedule out to be shown how to schedule the run.",
@@ -101,7 +105,7 @@ def init(places: Places, wishes: Wishes) -> Installed:
         plan.apply()
     script = wishes.script or wishes.scheduler == "hermes"
     installed = [do(places) for do, wanted in ((install_skill, wishes.skill), (install_script, script)) if wanted]
-    line = crontab.line(_variables(places), _arguments(places, "tick"))
+    line = _crontab_line(places)
     if wishes.scheduler == "crontab":
         return Installed(is_new, installed, line, crontab.install(line, places.hermes), changes)
     is_created = bool(wishes.scheduler) and hermes_cron.create_job(places.hermes, _hermes_command(places) or "hermes")
@@ -117,6 +121,10 @@ def _with_paths(places: Places, settings: Mapping[str, object]) -> dict[str, obj
     if isinstance(argv := settings.get("command.argv"), list) and argv:
         return {**settings, "command.argv": [locate(argv[0], Path.cwd()) or argv[0], *argv[1:]]}
     return {**settings}
+
+
+def _crontab_line(places: Places) -> str:
+    return crontab.line(_variables(places), _arguments(places, "tick"))
 
 
 def _hermes_command(places: Places) -> str | None:

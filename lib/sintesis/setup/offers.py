@@ -42,7 +42,13 @@ _ALWAYS = [
         True,
     ),
     Offer("api", LaneName.API, "any OpenAI-compatible server", "that server", "at its price"),
-    Offer("command", LaneName.COMMAND, "any program that answers a prompt", "whom it sends to", "at its price"),
+    Offer(
+        "command",
+        LaneName.COMMAND,
+        "any program that answers a prompt",
+        "wherever that program sends it",
+        "at its price",
+    ),
     Offer("manual", LaneName.MANUAL, "any chat that you paste the prompt into", "that chat's site", "pasted by hand"),
     Offer("local", LaneName.LOCAL, "a small classifier on this machine, which finds much less", "nobody"),
 ]

@@ -63,7 +63,7 @@ class MainModel:
 
     provider: str
     name: str
-    host: str  # if config.yaml names one
+    host: str  # of a custom provider, whose name says nothing
 
     def __str__(self) -> str:
         return f"{self.name} from the provider {self.provider}" + (f" at {self.host}" if self.host else "")
@@ -83,7 +83,7 @@ def main_model(home: Path) -> MainModel:
                 host = urlsplit(values.text("model.base_url")).netloc.rpartition("@")[2]
             except ValueError:
                 host = ""
-            return MainModel(provider, name, host)
+            return MainModel(provider, name, host if provider == "custom" else "")
     raise SintesisError(
         f"{path} doesn't name both a provider and a model, so we can't tell who would get your text.",
         "Choose them with `hermes model`, or set provider and default under `model:` in that file.",

@@ -44,13 +44,15 @@ def _client_of(provider: str, model: str) -> Any:
     client, _ = auxiliary_client.resolve_provider_client(provider, model)
     if client is None:
         raise LookupError(f"Hermes has no key or sign-in for {provider}")
-    if chats.get("provider") in ("custom", "openrouter") and _host(client.base_url) != _host(chats.get("base_url")):
-        raise LookupError(f"Hermes would send it to {_host(client.base_url)}, which is not where its chats go")
+    ours, usual = _host(getattr(client, "base_url", "")), _host(chats.get("base_url"))
+    if ours and usual and ours != usual:
+        raise LookupError(f"Hermes would send a plugin's prompt to {ours}, while its chats go to {usual}")
     return client
 
 
 def _host(url: object) -> str:
-    return urlsplit(str(url)).netloc.rpartition("@")[2]
+    parts = urlsplit(str(url))
+    return f"{parts.hostname}{f':{parts.port}' if parts.port else ''}" if parts.hostname else ""
 
 
 def _fault(error: Exception, client: Any) -> dict[str, Any]:
