@@ -7,8 +7,8 @@ from collections import Counter
 
 import pytest
 
-from support.audits import SMALL_PROMPTS, answer_round, audit, chatter
-from support.home import SINTESIS, empty_answer, monday
+from support.audits import SMALL_PROMPTS, answer_round, audit, audited, chatter, finding
+from support.home import SINTESIS, empty_answer, monday, snapshot
 from support.model_server import ModelServer, refusal
 
 AS_OF = ("--as-of", monday().isoformat())
@@ -169,3 +169,12 @@ def test_again_starts_anew_and_cancel_drops_it(life):
 def test_init_points_to_the_audit_and_can_schedule_it(home):
     assert "sintesis audit" in home.cli("init", "--audit-every", "8").out
     assert "\nevery_weeks = 8\n" in (home.ours / "config.toml").read_text()
+
+
+def test_a_purge_reaches_what_an_audit_stored(home):
+    home.remember("user", "Drinks green tea.")
+    home.say("Green tea it is, as Ossiander taught me.", days_ago=40)
+    audited(home, finding("confirmed", "green tea", "Green tea it is"))
+    audit(home, "--lane", "manual", expect=42)
+    assert home.cli("forget", "--purge", "Ossiander", "--yes", "--json").json["status"] == "purged"
+    assert not any(b"Ossiander" in data for data in snapshot(home.ours).values())
