@@ -202,6 +202,19 @@ def test_a_short_reply_changes_what_the_question_was_about(ask, task):
     assert (found["text"], found["evidence"][0]["quote"]) == (TERMS.replace("30", "10"), "the latter")
 
 
+def test_a_reply_can_choose_a_name_or_deny_a_fact(ask):
+    entries = ["Bank is Halden; saves monthly.", "Works at Brill Dental.", "Server is on Vultr."]
+    said = [
+        ("Shall I keep Halden for statements, or switch to Norvik from now on?", "the second"),
+        ("Are you still at Brill Dental?", "no"),
+        ("Is the Vultr console still down?", "no"),
+    ]
+    assert [found["text"] for found in ask(said, entries)] == [
+        "Bank is Norvik; saves monthly.",
+        "Works at Brill Dental (update: Are you still at Brill Dental? no).",
+    ]
+
+
 @pytest.mark.parametrize(
     "exchange",
     [
@@ -253,6 +266,7 @@ def test_an_audit_takes_no_what_if_paste_or_chance_word_for_a_change(ask):
         "if we switched from Dropbox to Nextcloud, what would break?",
         f'my friend wrote this: "{LEFT}"',
         "I finished the wedding plan, so remove it from my list now",
+        "I used Nextcloud this time, Dropbox was down",
         "my yoga class moved from fridays to tuesdays for good",
     ]
     entries = ["Files are synced with Dropbox.", "Plans meals on Sundays; Friday copy to a USB drive."]

@@ -10,7 +10,7 @@ from sintesis.lanes.local.stance import Stance
 from sintesis.lanes.local.statements import Statement
 from sintesis.lanes.local.values import particulars_in, swaps
 from sintesis.records import Message
-from sintesis.text.framing import refusal_in
+from sintesis.text.framing import is_negative, refusal_in
 from sintesis.text.languages import cue
 from sintesis.text.replies import Need, need_of, put_to_the_user
 from sintesis.text.words import sentences
@@ -18,41 +18,58 @@ from sintesis.text.words import sentences
 _OR, _FIRST, _LAST = cue("either_or"), cue("first_option"), cue("last_option")
 _AGREES, _LASTING, _DENIES, _BUT = cue("agrees"), cue("lasting"), cue("denies"), cue("but")
 _OPENING = re.compile(r"[^,.;!?]*")
-_SURENESS = 0.5
+_STILL, _ALWAYS = cue("still"), cue("always")
+_SURENESS, _MOSTLY = 0.5, 0.6
 
 
 def answered(facts: Sequence[Held], messages: Sequence[Message], judge: Judge) -> Iterator[Stance]:
-    """Each reply that agrees, for good, to a new value for just one fact."""
+    """Each reply that agrees, for good, to a new value for just one fact, or says that one no longer holds."""
     for message in messages:
-        if need_of(message.agent, message.text) is not Need.ANSWER or not (chosen := _chosen(message)):
+        if need_of(message.agent, message.text) is not Need.ANSWER:
+            continue
+        question = sentences(put_to_the_user(message.agent)[0], at_semicolons=False)[-1].strip()
+        is_denial = bool(_STILL.search(question) and not _OR.search(question) and _is_plain_no(message.text, question))
+        chosen, passed_over = (f"{question} {message.text}", "") if is_denial else _choice(question, message.text)
+        if not chosen:
             continue
         [reading], asked = judge.read([chosen]), key_words(message.agent)
-        statement = Statement(message, 0, message.agent, chosen, reading, 1.0, is_reply=True)
+        statement = Statement(message, 0, message.agent, chosen, reading, 1.0, True, passed_over)
         fits = {
             fact: len(asked & key_words(fact.entry.text))
             for fact in facts
             if asked & key_words(fact.said)
             and message.time >= (fact.entry.since or 0)
-            and swaps(fact.said, fact.label, statement)
+            and (_asks_about(question, fact) if is_denial else swaps(fact.said, fact.label, statement))
         }
         best = [fact for fact, fit in fits.items() if fit == max(fits.values())]
         if len(best) == 1:
             yield Stance(best[0], statement, _SURENESS)
 
 
-def _chosen(message: Message) -> str:
-    """The agent's words that the reply makes its own, if they are meant to last."""
-    question = sentences(put_to_the_user(message.agent)[0], at_semicolons=False)[-1].strip()
-    options, opening = _OR.split(question), _OPENING.findall(message.text)[0]
-    if refusal_in(message.text) or _DENIES.search(opening) or _BUT.search(message.text) or len(options) > 2:
-        return ""
+def _is_plain_no(reply: str, question: str) -> bool:
+    """To "still no dairy?" a "no" may as well agree."""
+    return bool(refusal_in(reply) or _DENIES.match(reply)) and not is_negative(question) and not _STILL.search(reply)
+
+
+def _asks_about(question: str, fact: Held) -> bool:
+    """Whether the question is little more than the fact: "Still at Acme?", but not "Is the Acme site still down?"."""
+    asked = key_words(_STILL.sub("", question))
+    return bool(asked) and not fact.is_denial and len(asked & key_words(fact.text)) > _MOSTLY * len(asked)
+
+
+def _choice(question: str, reply: str) -> tuple[str, str]:
+    """The agent's words that the reply makes its own, if they are meant to last, and those that it passes over."""
+    options, opening = [option.strip() for option in _OR.split(question)], _OPENING.findall(reply)[0]
+    if refusal_in(reply) or _DENIES.search(opening) or _BUT.search(reply) or len(options) > 2:
+        return "", ""
     if len(options) == 1:
         picked = options if _AGREES.match(opening) else []
     else:
         picked = [option for option, word in zip(options, (_FIRST, _LAST), strict=True) if word.search(opening)]
         picked = picked or [option for option in options if key_words(option) & key_words(opening)]
-    if len(picked) != 1 or not _LASTING.search(f"{picked[0]} {message.text}"):
-        return ""
+    if len(picked) != 1 or not any(cue.search(f"{picked[0]} {reply}") for cue in (_LASTING, _ALWAYS)):
+        return "", ""
     # In "at 04:30 just tomorrow, or from now on?" the value stands in the other option.
-    is_bare = not key_words(_LASTING.sub("", picked[0])) and not particulars_in(picked[0])
-    return question if is_bare else picked[0].strip()
+    if not key_words(_LASTING.sub("", picked[0])) and not particulars_in(picked[0]):
+        return question, ""
+    return picked[0], "".join(option for option in options if option not in picked)

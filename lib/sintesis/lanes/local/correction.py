@@ -45,6 +45,8 @@ def _changes(fact: Held, statement: Statement, words: str) -> tuple[list[Swap], 
     said = fact.said
     if found := swaps(said, fact.label, statement):
         return found, Local.OVERTURNS_PART
+    if statement.is_reply:
+        return [(Span(len(said), len(said)), f" (update: {words})")], Local.OVERTURNS_SOMEHOW
     every = parts(said, Span(0, len(said)))
     if len(every) == 1 and _is_spent(fact, statement) and not _MARKUP.search(said):
         opens = said[:1].isupper() and not fact.label and words.partition(" ")[0].isalpha()

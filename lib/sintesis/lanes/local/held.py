@@ -13,12 +13,14 @@ from sintesis.records import Entry
 from sintesis.text.facts import parts, standalone
 from sintesis.text.facts.finding import labelled_facts
 from sintesis.text.first_person import first_person
-from sintesis.text.languages import any_of
+from sintesis.text.languages import any_of, word_set
 from sintesis.text.spans import Span
+from sintesis.text.words import stem, words
 
 _SHARED_STEM, _GIVEN_UP, _SWAPS = 0.15, 0.3, 0.2
 _ASIDE = re.compile(r" ?\([^()]*\)")
 _PREDICATE = re.compile(rf"^(?:{any_of('before_predicate')}\s){{0,3}}{any_of('predicates')}\s", re.IGNORECASE)
+_DENYING = frozenset(map(stem, word_set("negators") | word_set("refusing") | word_set("excusing")))
 _CLEAR_LEAD = 0.08
 
 
@@ -50,6 +52,11 @@ class Held:
     @cached_property
     def names(self) -> set[str]:
         return key_words(" ".join(name.of(self.said) for name in names_in(self.said)))
+
+    @property
+    def is_denial(self) -> bool:
+        """To give up what such a fact names is to agree with it."""
+        return not _DENYING.isdisjoint(map(stem, words(self.text)))
 
     @property
     def is_about_the_user(self) -> bool:

@@ -1,5 +1,6 @@
 """Finding, by their words alone, the few sentences of a history that may bear on each fact."""
 
+import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -20,6 +21,7 @@ from sintesis.text.words import words
 
 _LONGEST_SENTENCE, _LONGEST_QUOTE, _SHORT_MESSAGE = 400, 160, 300  # characters
 _NOT_ASSERTED = frozenset(Frame) - {Frame.DENIAL, Frame.PAST}
+_THIS_ONCE, _REQUESTS, _DIGIT = cue("this_once"), cue("requests"), re.compile(r"\d")
 _RARE, _RARE_SHARE = 6, 0.005  # of the sentences
 _LASTING, _MOVES_TO, _RETURNS = map(cue, ("lasting", "moves_to", "returns"))
 
@@ -60,7 +62,7 @@ class Mention:
         nearest = max(clauses, key=lambda clause: len(key_words(clause) & self.shared))
         first = next(clause for clause in clauses if clause is nearest or _MOVES_TO.search(clause))
         rest = self.sentence[self.sentence.index(first) :]
-        while len(rest) > _LONGEST_QUOTE and len(clauses := clauses_of(rest)) > 1:
+        while len(clauses := clauses_of(rest)) > 1 and (len(rest) > _LONGEST_QUOTE or _REQUESTS.match(clauses[-1])):
             rest = rest[: rest.rindex(clauses[-1])].rstrip(" ,;:，；")
         return rest
 
@@ -71,10 +73,10 @@ def announces_change(sentence: str, message: Message) -> bool:
 
 
 def is_asserted(sentence: str, message: Message, about: Iterable[str] = ()) -> bool:
-    """Whether what it says about those words isn't asked, supposed, planned, pasted or said of someone else."""
+    """Whether what it says about those words isn't asked, supposed, planned, pasted, passing or about someone else."""
     setting = setting_of(sentence, message.text)
     framed = framing(" ".join(sorted(about)), setting, ends=True)
-    return not setting.borrowed and not (framed and framed.frame in _NOT_ASSERTED)
+    return not (setting.borrowed or _THIS_ONCE.search(sentence) or (framed and framed.frame in _NOT_ASSERTED))
 
 
 class History:
@@ -121,7 +123,8 @@ class History:
             shared = key_words(sentence) & about
             mention = Mention(fact, message, sentence, shared, self.rare(shared))
             is_named = mention.is_pointed or len(shared) > 1 or mention.naming_clause
-            if (is_named or (mention.rare and mention.announces_change)) and is_asserted(sentence, message, shared):
+            may_be_news = mention.rare and (mention.announces_change or all(map(_DIGIT.search, (sentence, fact.said))))
+            if (is_named or may_be_news) and is_asserted(sentence, message, shared):
                 yield mention
 
 

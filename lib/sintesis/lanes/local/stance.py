@@ -10,7 +10,6 @@ from sintesis.lanes.local.mentions import Mention
 from sintesis.lanes.local.statements import Statement, durable_text
 from sintesis.lanes.local.values import given_up, swaps
 from sintesis.models.entailment import Chances
-from sintesis.text.framing import is_negative
 from sintesis.text.languages import cue
 
 _LONGEST_CHOICE = 160  # characters
@@ -77,9 +76,11 @@ def _against(mention: Mention, statement: Statement, chances: Chances, overturns
     if clause and entails >= _LIKELY:
         return 0
     update = statement.reading.kinds["update"]
-    if is_update and fact.names & given_up(mention.sentence) and not is_negative(fact.said):
+    if is_update and fact.names & given_up(mention.sentence) and not fact.is_denial:
         return update
-    if mention.is_pointed and update >= _PLAIN_CHANGE and overturns >= _LIKELY and entails < _SURE:
+    left = mention.rare & given_up(mention.sentence)
+    is_ended = any(2 * len(topic & left) >= len(topic) for topic in fact.topics) and not fact.is_denial
+    if (mention.is_pointed or is_ended) and update >= _PLAIN_CHANGE and overturns >= _LIKELY and entails < _SURE:
         return update * overturns
     if contradicts >= _SURE and ((clause and fact.is_about_the_user) or (is_change and len(mention.shared) > 1)):
         return contradicts * statement.durable

@@ -34,6 +34,7 @@ class Statement:
     reading: Reading
     durable: float
     is_reply: bool = False  # the text is the agent's, and the whole message agrees to it
+    passed_over: str = ""  # the option that such a reply did not choose
 
     @property
     def cited(self) -> list[dict[str, str]]:

@@ -66,7 +66,10 @@ def successor(text: str) -> str:
 
 def swaps(fact: str, label: str, statement: Statement) -> list[Swap]:
     """The values of the fact that the statement replaces, each with the new one. In doubt, none."""
-    named = _name_swapped(fact, label, statement) or _name_paralleled(fact, statement)
+    if statement.is_reply:
+        named = _name_chosen(fact, statement)
+    else:
+        named = _name_swapped(fact, label, statement) or _name_paralleled(fact, statement)
     return _measures_swapped(fact, label, statement) or named
 
 
@@ -128,6 +131,15 @@ def _name_paralleled(fact: str, statement: Statement) -> list[Swap]:
         and not _DENIES.search(_clause_before(text, new.start))
     ]
     return found if len(found) == 1 else []
+
+
+def _name_chosen(fact: str, statement: Statement) -> list[Swap]:
+    """The one name of a chosen option, where the fact has a name that the question holds and that option doesn't."""
+    chosen, passed_over = statement.text, key_words(statement.passed_over) - key_words(statement.text)
+    olds = [name for name in names_in(fact) if set() < key_words(name.of(fact)) <= passed_over]
+    news = [name.of(f"or {chosen}") for name in names_in(f"or {chosen}")]  # a first word counts as no name
+    news = [name for name in news if not key_words(name) & key_words(fact)]
+    return [(olds[0], news[0])] if len(olds) == len(news) == 1 else []
 
 
 def _measures_swapped(fact: str, label: str, statement: Statement) -> list[Swap]:
