@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from sintesis.agents.hermes.echoes import without_echoes
 from support.home import empty_answer, monday
 from support.model_server import ModelServer, check_word
 
@@ -25,11 +26,12 @@ def server(home):
 
 
 @pytest.mark.parametrize("command", [["run", *AS_OF], ["audit", *AS_OF], ["forget", "Leeds"], ["compact"]])
-def test_every_prompt_has_its_check_word_in_the_first_line_and_nowhere_else(home, server, command):
+def test_every_prompt_has_its_check_word_in_the_first_line_alone_and_is_known_when_pasted(home, server, command):
     prompt = Path(home.cli(*command, "--lane", "manual", "--json", expect=42).json["prompts"][0]).read_text()
     first, second, *_ = prompt.splitlines()
     assert first.startswith("Today is ") and second.startswith("You are ")
     assert check_word(first) and prompt.count(check_word(first)) == 1
+    assert without_echoes(f"Look:\n{prompt}Odd, no?").split() == ["Look:", "Odd,", "no?"]
 
 
 def test_an_answer_without_it_is_refused_and_the_week_is_read_again(home, server):

@@ -11,7 +11,7 @@ _REPORT = re.compile(
 )
 _SUMMARY = re.compile(r"^(?:[ \t>]*+|(\[[^\[\]\n]{1,100}\] ))Sintesis Mingguan:[^\n]*+\n?", re.MULTILINE)
 _PROMPT_FIRST = "Today is "
-_PROMPT_SIGN = "You are reviewing the memory of a personal AI agent."
+_PROMPT_SIGN = re.compile(r"You are (?:review|audit)ing the memory of a personal AI agent\.")
 _PROMPT_LAST = re.compile(r"^[ \t>]*+token: \w{6}[ \t]*+$", re.MULTILINE)
 _PROMPT_LEAD_CHARS = 300
 
@@ -19,7 +19,7 @@ _PROMPT_LEAD_CHARS = 300
 def without_echoes(text: str) -> str:
     if "<" in text:
         text = _RECALLED.sub("", text)
-    if _PROMPT_SIGN in text:
+    if "personal AI agent" in text:
         text = _without_prompts(text)
     if "intesis" in text:
         text = _SUMMARY.sub(r"\1", _REPORT.sub("", text))
@@ -28,7 +28,8 @@ def without_echoes(text: str) -> str:
 
 def _without_prompts(text: str) -> str:
     kept, position = [], 0
-    while (sign := text.find(_PROMPT_SIGN, position)) >= 0:
+    while found := _PROMPT_SIGN.search(text, position):
+        sign = found.start()
         first = text.rfind(_PROMPT_FIRST, max(position, sign - _PROMPT_LEAD_CHARS), sign)
         kept.append(text[position : first if first >= 0 else sign])
         last = _PROMPT_LAST.search(text, sign)
