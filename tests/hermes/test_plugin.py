@@ -1,9 +1,13 @@
-"""Installing our plugin, and what `doctor` says of the hermes lane. tests/real/ asks a model through it."""
+"""Installing our plugin, and the hermes lane's side of it. tests/real/ asks a model through the real Hermes."""
+
+import json
+import time
 
 import pytest
 import yaml
 
 from sintesis.agents.hermes.installing import plan_plugin
+from sintesis.agents.hermes.plugin.ask import MARK
 from sintesis.errors import SintesisError
 
 PINS = {"llm": {"allow_provider_override": True, "allow_model_override": True}}
@@ -69,3 +73,30 @@ def test_doctor_names_the_provider_and_model_and_each_thing_that_is_missing(home
     assert "FAIL hermes plugin" in home.cli("doctor", expect=1).out
     plan_plugin(home.hermes).apply()
     assert "hermes plugin: " + str(home.hermes / "plugins/sintesis\n") in home.cli("doctor").out
+
+
+@pytest.mark.parametrize(
+    ("reply", "sends"),
+    [
+        ({"error": "Connection error.", "is_sent": False}, (2, 3)),
+        ({"error": "API key not valid", "status": 400}, (2, 3)),
+        ({"error": "The prompt is too long", "status": 400}, (1, 2)),
+        ({"error": "Slow down", "status": 429, "retry_after": "600"}, (1, 1)),
+        ({"error": "Invalid API key upstream", "status": 502}, (1, 1)),
+        ({"text": ""}, (1, 1)),
+    ],
+)
+def test_what_the_plugin_replies_decides_whether_a_tick_or_a_new_setting_sends_again(home, reply, sends):
+    home.say("I keep bees in Porto.", at=time.time() - 3600)
+    hermes, log = home.folder / "stand-in", home.folder / "sends"
+    hermes.write_text(f"#!/bin/sh\necho >>'{log}'\necho A notice.\necho '{MARK}{json.dumps(reply)}'\n")
+    hermes.chmod(0o755)
+    (home.hermes / "config.yaml").write_text(MODEL)
+    plan_plugin(home.hermes).apply()
+    home.configure(config := f'lane = "hermes"\n[hermes]\nprogram = "{hermes}"\nwait_seconds = 60\n')
+    assert reply.get("error", "empty answer") in home.cli("tick", expect=1).err
+    home.cli("tick")
+    after_a_tick = len(log.read_text())
+    home.configure(f"{config}[digest]\ntotal_chars = 9000")
+    home.cli("tick", expect=None)
+    assert (after_a_tick, len(log.read_text())) == sends

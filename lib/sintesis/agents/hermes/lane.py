@@ -9,9 +9,9 @@ from sintesis.agents.hermes.agent import hermes_program
 from sintesis.agents.hermes.config import main_model
 from sintesis.agents.hermes.installing import check_plugin
 from sintesis.agents.hermes.plugin.ask import MARK
-from sintesis.lanes.lane import LaneError
+from sintesis.lanes.lane import LaneError, Refused
 from sintesis.lanes.program.complaints import is_refusal
-from sintesis.lanes.program.lane import Invocation, ProgramLane
+from sintesis.lanes.program.lane import MAY_HAVE_ARRIVED, Invocation, ProgramLane
 from sintesis.lanes.program.locate import check_program
 from sintesis.records import DAY, Check, LaneName
 from sintesis.secrets.redact import redact
@@ -20,6 +20,8 @@ from sintesis.text.words import one_line
 
 _SPARE_SECONDS = 60  # so that our deadline comes first: after its own, some releases of Hermes send the prompt again
 _SIGN_IN = "Mend its key or sign-in with `hermes model`. A key must be in Hermes's .env to reach a run under cron."
+_ANOTHER_WAY = "Lower total_chars under [digest], or choose another model with `hermes model`."
+_TURNED_DOWN = (400, 403, 413, 422)
 _REFUSALS = {
     401: _SIGN_IN,
     402: "Add credit with that provider.",
@@ -55,7 +57,7 @@ class HermesLane(ProgramLane):
         if not (text := str(reply.get("text") or "")).strip():
             raise LaneError(
                 "Hermes's model gave an empty answer: it may have spent its whole allowance on thinking.",
-                "Lower total_chars under [digest], or choose another model with `hermes model`.",
+                _ANOTHER_WAY,
             )
         return text
 
@@ -75,11 +77,11 @@ def _explained(reply: dict[str, Any]) -> LaneError:
     if not reply.get("is_sent", True):
         remedy = f"Check that the provider can be reached, and that Hermes itself answers. {_SIGN_IN}"
         return LaneError(f"Hermes could not ask its model, so nothing was sent: {said}", remedy, retry_after=0)
-    if status in _REFUSALS or (status in (400, 403) and is_refusal(said)):
-        stated = str(reply.get("retry_after"))
-        wait = min(int(stated), DAY) if stated.isdecimal() else 0
-        return LaneError(f"Hermes's provider refused the prompt: {said}", _REFUSALS.get(status, _SIGN_IN), wait)
-    return LaneError(
-        f"Hermes's provider gave no answer: {said}",
-        "The prompt may have arrived, so it is not sent again unasked. If it is too long, lower total_chars.",
-    )
+    refused, stated = f"Hermes's provider refused the prompt: {said}", str(reply.get("retry_after"))
+    if status == 429 and stated.isdecimal():
+        return LaneError(refused, _REFUSALS[429], min(int(stated), DAY))
+    if status in _REFUSALS or (status in _TURNED_DOWN and is_refusal(said)):
+        return Refused(refused, _REFUSALS.get(status, _SIGN_IN), 0)
+    if status in _TURNED_DOWN:  # daily, since the mending may be in Hermes's settings, whose changes we don't see
+        return Refused(refused, _ANOTHER_WAY, DAY)
+    return LaneError(f"Hermes's provider gave no answer: {said}", MAY_HAVE_ARRIVED)

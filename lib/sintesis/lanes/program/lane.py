@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import ClassVar
 
 from sintesis import limits
-from sintesis.lanes.lane import Job, Lane, LaneError
+from sintesis.lanes.lane import Job, Lane, LaneError, Refused
 from sintesis.lanes.program.attempt import Attempt, Cause, Ending
 from sintesis.lanes.program.complaints import is_refusal, last_words
 from sintesis.lanes.program.locate import locate
@@ -22,7 +22,7 @@ from sintesis.settings.programs import ProgramSettings
 
 _STARTING_SECONDS = 30
 _GRACE_SECONDS = 60  # past its deadline by this much, it is the worker itself that hangs
-_MAY_HAVE_ARRIVED = "The prompt may have arrived, so it is not sent again unasked."
+MAY_HAVE_ARRIVED = "The prompt may have arrived, so it is not sent again unasked."
 
 
 @dataclass(frozen=True)
@@ -71,7 +71,7 @@ class ProgramLane(Lane):
         why = f" The cause is in {attempt.crash}." if attempt.crash.exists() else ""
         if start := attempt.start():
             start.end_processes()
-            raise LaneError(f"The process that waited for the answer ended before it came.{why}", _MAY_HAVE_ARRIVED)
+            raise LaneError(f"The process that waited for the answer ended before it came.{why}", MAY_HAVE_ARRIVED)
         raise LaneError(f"The program was never started, so nothing was sent.{why}", "Run it again.", retry_after=0)
 
     def cancel(self, job: Job) -> None:
@@ -133,14 +133,14 @@ class ProgramLane(Lane):
         problem = f"The {self.table} lane's program {how} and gave no answer" + (f": {said}" if said else ".")
         kept = f"Its error output is in {attempt.errors}."
         if not ending.read_prompt or is_refusal(said):
-            return LaneError(problem, f"Mend that, and the next run or tick tries again. {kept}", retry_after=0)
-        return LaneError(problem, f"{_MAY_HAVE_ARRIVED} {kept}")
+            return Refused(problem, f"Mend that, and the next run or tick tries again. {kept}", retry_after=0)
+        return LaneError(problem, f"{MAY_HAVE_ARRIVED} {kept}")
 
     def _too_slow(self, attempt: Attempt) -> LaneError:
         return LaneError(
             f"No answer came within {self._timing.timeout_seconds:g} seconds, and the program was stopped.",
             f"Raise timeout_seconds under [{self.table}] in config.toml, or see in {attempt.errors} whether it waited "
-            f"for something. {_MAY_HAVE_ARRIVED}",
+            f"for something. {MAY_HAVE_ARRIVED}",
         )
 
     def _check_table(self) -> str:
