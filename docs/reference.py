@@ -33,7 +33,7 @@ With `--json`, standard output is one object. Later versions may add fields, and
 | `status` | From | Other fields |
 |---|---|---|
 | `queued` | `run`, `audit`, `poll`, `tick`, `forget`, `compact` | `token`, `tokens`, `prompts`, `lane` |
-| `reported` | the same | `report`, `lane`, `candidates`, `diary`, `discarded`, `written`, `waiting`, `warnings`, `notes` |
+| `reported` | the same | `report`, `lane`, `candidates`, `diary`, `discarded`, `waiting`, `warnings`, `notes` |
 | | weekly | `lapsed`, shaped like `discarded` |
 | | audit | `entries`: each has `target`, `text`, `evidence`, and its `verdict` ([the audit](audit.md)) |
 | `planned` | `audit --dry-run` | `planned`, the prompts of the first round; `notes` |
@@ -50,7 +50,7 @@ A candidate has `id`, `category`, `kind`, `action` (`add`, `replace`, `remove` o
 null; a reply also has `agent`, the turn that it answers), `also_removes`, `twins`, `copies` (with
 `target`, `old_text` and `text`), `links` and `warnings`.
 
-`written` lists what others wrote into memory, each with `target`, `text` and `reworded`.
+A report's `written` lists what others wrote into memory, each with `target`, `text` and `reworded`.
 
 `digest` gives `chars`, `messages` (`ref`, `message_id`, `text`, `origin`, and `agent` where it is sent), `entries`
 (`ref`, `target`, `text`), `parts` and `notes`. `chars` counts the agent's turns too.

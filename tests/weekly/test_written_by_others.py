@@ -222,3 +222,20 @@ def test_old_messages_are_searched_through_hermess_index_and_the_reason_says_how
     report = home.run(week=1)
     assert ((JAZZ, "") in offered(report)) is not has_index
     assert ("by key word" if has_index else "only 2 others") in report["candidates"][-1]["reason"]
+
+
+def test_a_memory_folder_is_watched_too(seen, tmp_path):
+    (folder := tmp_path / "notes").mkdir()
+    (note := folder / "user_profile.md").write_text("- Has two cats.\n- Likes rugby.\n")
+    there = ["--memory-dir", folder]
+    assert seen.run(*there, week=1)["status"] == "quiet"
+    seen.cli("add", "Likes opera.", "--target", note.name, *there)
+    note.write_text(note.read_text().replace("cats.", f"cats. {JAZZ}"))
+    (folder / "moved.md").write_text("Likes rugby.\n\nThe site is in ~/www.\n")
+    seen.say(CHORES, week=2)
+    for again in ([], ["--again"]):
+        report = seen.report(week=2, args=[*there, *again])
+        assert sorted(listed(report)) == [f"- Has two cats. {JAZZ}", "The site is in ~/www."]
+        assert offered(report) == [(f"- Has two cats. {JAZZ}", "- Has two cats.")]
+    seen.cli("ratify", "B1")
+    assert "jazz" not in note.read_text() and seen.run(*there, week=3)["status"] == "quiet"

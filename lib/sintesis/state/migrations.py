@@ -77,3 +77,8 @@ def m005_pins_and_indexes(db: Database) -> None:
     db.table("pins").create({"store": str, "key": str}, pk=("store", "key"))
     db.table("candidates").create_index(["status"])
     db.table("listings").create_index(["candidate"])
+
+
+@migrations()
+def m006_sightings_in_memory_folders(db: Database) -> None:
+    db.table("sightings").create({"folder": str, "key": str, "run": int}, pk=("folder", "key"))

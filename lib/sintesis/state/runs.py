@@ -83,8 +83,7 @@ class Run:
     attempts: int = 0
     retried: float = 0
     is_misdated: bool = False  # the clock turned out to be days ahead when it ran
-    last_told: int = 0  # a weekly run tells of others' changes after the one with this number
-    last_change: int = 0  # and up to this one
+    last_change: int = 0  # a weekly run tells of others' changes up to the one with this number
     id: int = 0
 
     @property
@@ -100,6 +99,14 @@ class Run:
 
 
 @dataclass(frozen=True)
+class Unseen:
+    """What no run had told of: others' changes after this number, and these fingerprints in the memory folder."""
+
+    after: int = 0
+    in_folder: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
 class Material:
     """What a run's prompts showed, kept until its answers have been checked against it."""
 
@@ -107,6 +114,7 @@ class Material:
     diary_to_merge: list[Entry] = field(default_factory=list)
     undecided: list[int] = field(default_factory=list)  # the numbers of the earlier candidates, in the order shown
     suspects: list[Suspect] = field(default_factory=list)
+    unseen: Unseen = field(default_factory=Unseen)
 
 
 class Runs:

@@ -9,6 +9,7 @@ from sintesis.state.journal import Journal
 from sintesis.state.prints import Prints
 from sintesis.state.runs import Runs
 from sintesis.state.samples import Samples
+from sintesis.state.sightings import Sightings
 
 
 class State:
@@ -19,4 +20,5 @@ class State:
         self.candidates = Candidates(self.db)
         self.journal = Journal(self.db)
         self.prints = Prints(self.db)
+        self.sightings = Sightings(self.db)
         self.samples = Samples(self.db)

@@ -17,18 +17,19 @@ from sintesis.records.notices.audit import Audit
 from sintesis.records.notices.weekly import Weekly
 from sintesis.records.report import Report, week_name
 from sintesis.secrets.redactor import Redactor
-from sintesis.state.runs import Material, Run
+from sintesis.state.runs import Material, Run, Unseen
 from sintesis.state.state import State
 from sintesis.tasks.doctor import insist
 from sintesis.tasks.outcome import Outcome
 from sintesis.tasks.rot import find_rot
 from sintesis.tasks.task import Round, Task
 from sintesis.tasks.weekly import conclude, diary
+from sintesis.tasks.weekly.arrivals import Arrivals, mark_seen, unseen
 from sintesis.tasks.weekly.gather import Gathered, gather
 from sintesis.tasks.weekly.likeness import Likeness
+from sintesis.tasks.weekly.unsupported import searched, unsupported
 from sintesis.tasks.weekly.verify import Verifier
 from sintesis.tasks.weekly.window import Period, Week, next_period
-from sintesis.tasks.weekly.written import Arrivals, searched, unsupported
 from sintesis.writing.memory import Memory
 
 _EARLIER_TOLD = 20  # rejected candidates in the prompt, and undecided ones
@@ -79,10 +80,9 @@ class WeeklyTask(Task[Week, Answered]):
         period, memory, week = self._read(request)
         run = self.new_run(bool(week.digests), period.as_of, window=period.window, stretches=week.stretches)
         run = replace(run, messages_in_window=week.messages_in_window, warnings=week.warnings, notes=week.notes)
-        run = replace(
-            run, last_told=self._last_told(request, period.window), last_change=self.state.journal.ledger.last_change()
-        )
-        suspects = self._suspects(run, memory, week, period.window)
+        run = replace(run, last_change=self.state.journal.ledger.last_change())
+        untold = unseen(self.state, memory, run, request.again)
+        suspects = self._suspects(run, self._arrivals(run, memory, untold), week, period.window)
         settings = self.settings.diary
         paragraphs = sorted(memory.diary, key=lambda entry: entry.text) if settings.enabled else []
         older = diary.to_merge(paragraphs, settings.chars)
@@ -108,19 +108,12 @@ class WeeklyTask(Task[Week, Answered]):
             "diary_to_merge": older,
             "merge_chars": settings.chars // 4,
         }
-        return run, Round(Material(week.digests, older, [c.number or 0 for c in undecided], suspects), context)
+        return run, Round(Material(week.digests, older, [c.number or 0 for c in undecided], suspects, untold), context)
 
-    def _last_told(self, request: Week, window: Window) -> int:
-        """The number of the last change that a run has told of. One whose window is read again doesn't count."""
-        finished = self.state.runs.find(self.name, "reported", "quiet")
-        last = next((r for r in finished if r.window and not (request.again and r.window.end > window.start)), None)
-        return 0 if not last else last.last_change or self.state.journal.ledger.last_change(last.started)
+    def _arrivals(self, run: Run, memory: Memory, untold: Unseen) -> Arrivals:
+        return Arrivals(self.state.journal.ledger, memory, self.redactor, untold, run.last_change)
 
-    def _arrivals(self, run: Run, memory: Memory) -> Arrivals:
-        return Arrivals(self.state.journal.ledger, memory, self.redactor, run.last_told, run.last_change)
-
-    def _suspects(self, run: Run, memory: Memory, week: Gathered, window: Window) -> list[Suspect]:
-        arrivals = self._arrivals(run, memory)
+    def _suspects(self, run: Run, arrivals: Arrivals, week: Gathered, window: Window) -> list[Suspect]:
         rejected = (c for c in self.state.candidates.having(Status.REJECTED) if c.kind is Kind.UNSUPPORTED)
         suspects = arrivals.suspects([fact for candidate in rejected for fact in candidate.outdated])
         if run.lane in ("", LaneName.LOCAL):
@@ -155,7 +148,8 @@ class WeeklyTask(Task[Week, Answered]):
         unsaid = known.sift(unsupported(material.suspects, verified.verdicts), fresh)[0]
         unsaid, carried, surplus, later = conclude.at_most_three(unsaid, carried)
         rot = unsaid + known.sift(find_rot(memory.entries, memory.notes, today, said), [*fresh, *carried, *unsaid])[0]
-        written = self._arrivals(run, memory).listed(surplus)
+        written = self._arrivals(run, memory, material.unseen).listed(surplus)
+        mark_seen(self.state, run, material.unseen)
         lost = conclude.lost(self.state.journal, self.redactor)
         if not (run.parts or rot or written or backlog.lapsed or any(not entry.reworded for entry in lost)):
             return self.publisher.close_quietly(run, *([Weekly.STILL_OPEN(candidates=len(carried))] if carried else []))
