@@ -239,3 +239,9 @@ def test_a_memory_folder_is_watched_too(seen, tmp_path):
         assert offered(report) == [(f"- Has two cats. {JAZZ}", "- Has two cats.")]
     seen.cli("ratify", "B1")
     assert "jazz" not in note.read_text() and seen.run(*there, week=3)["status"] == "quiet"
+
+
+def test_a_short_entry_that_gains_a_fact_is_reworded_and_not_gone(seen):
+    longer = f"{OLD} The site is in ~/www, and builds with Hugo 0.131 on every push."
+    seen.remember("user", longer)
+    assert seen.run(week=1)["written"] == [{"target": "user", "text": longer, "reworded": True}]

@@ -52,4 +52,5 @@ def _successor(text: str, came: Sequence[str]) -> str | None:
         processor=lambda entry: utils.default_process(entry[:2_000]),
         score_cutoff=_REWORDING,
     )
-    return found[0] if found else None
+    # A short entry that gains a fact looks little like what it was.
+    return found[0] if found else next((entry for entry in came if entry.startswith(f"{text} ")), None)
