@@ -38,6 +38,7 @@ bench: .venv/installed
 	$(BIN)/python -m bench
 	$(BIN)/python -m bench.folder
 	$(BIN)/python -m bench.backlog
+	$(BIN)/python -m bench.audit cost
 	$(BIN)/python -m bench.checks
 	$(BIN)/python -m bench.secrets
 
