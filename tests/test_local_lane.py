@@ -162,6 +162,7 @@ def test_a_change_touches_one_value_and_leaves_every_other_byte(ask, entry, said
     [
         ("Works as a nurse at St Olave in Leeds with Dr Amin.", "I'm not a nurse anymore, I qualified as a midwife"),
         ("Works at Acme as a nurse.", "I changed jobs, I work as a midwife now"),
+        ("Hosted on a Debian Linux server.", "we switched the server from Debian to Ubuntu"),
         ("Dislikes coffee, olives and liquorice.", "I don't dislike coffee anymore, I drink it every day now"),
         ("Drives a 2017 Skoda to the Bexley depot.", "I sold the Skoda, I drive a 2021 Kia now"),
     ],
@@ -203,13 +204,15 @@ def test_a_short_reply_changes_what_the_question_was_about(ask, task):
 
 
 def test_a_reply_can_choose_a_name_or_deny_a_fact(ask):
-    entries = ["Bank is Halden; saves monthly.", "Works at Brill Dental.", "Server is on Vultr."]
+    entries = ["Bank is Halden; saves monthly.", "Works at Brill Dental.", "Server is on Vultr.", "Swims at 07:00."]
     said = [
+        ("Shall I remind you of your swim at 07:00?", "it's at 08:15 now"),
         ("Shall I keep Halden for statements, or switch to Norvik from now on?", "the second"),
         ("Are you still at Brill Dental?", "no"),
         ("Is the Vultr console still down?", "no"),
     ]
     assert [found["text"] for found in ask(said, entries)] == [
+        "Swims at 08:15.",
         "Bank is Norvik; saves monthly.",
         "Works at Brill Dental (update: Are you still at Brill Dental? no).",
     ]
@@ -245,6 +248,11 @@ def test_an_audit_follows_the_last_word_on_each_fact(ask):
     assert {ref for ref, item in found.items() if "edits" in item} == {"e1", "e3", "e4"}
     assert found["e2"]["verdict"] == "confirmed"
     assert found["e4"]["text"] == "Hourly rate is €50; bills monthly."
+
+
+def test_an_audit_is_quiet_if_later_words_hint_that_a_fact_holds_again(ask):
+    said = ["I used to like jazz, but it bores me now.", "I was just thinking about how much I like jazz"]
+    assert ask(said, ["Likes jazz."], task=TaskName.AUDIT) == []
 
 
 LEFT = "we dont use Dropbox anymore, we switched to Nextcloud"

@@ -10,7 +10,7 @@ from sintesis.lanes.local.held import Held, held_in
 from sintesis.lanes.local.judge import Judge
 from sintesis.lanes.local.key_words import key_words
 from sintesis.lanes.local.mentions import History
-from sintesis.lanes.local.stance import Entailer, Stance, stances
+from sintesis.lanes.local.stance import Entailer, Stance, stances, undoubted
 from sintesis.records import DIARY, Digest
 
 _ROUNDS = (2, 2, 4, 8)  # mentions of a fact that are judged, going back in time, until one settles it
@@ -22,7 +22,7 @@ def audit(digest: Digest, judge: Judge, entailer: Entailer | None) -> list[Candi
     history = History(digest.messages)
     found = [*_latest_stances(facts, history, judge, entailer), *answered(facts, digest.messages, judge)]
     latest = {stance.fact: stance for stance in sorted(found, key=lambda stance: stance.statement.message.time)}
-    changes = [stance for stance in latest.values() if stance.against]
+    changes = undoubted([stance for stance in latest.values() if stance.against], history, entailer)
     corrections: dict[str, Candidate] = {}
     for change in sorted(changes, key=lambda change: (-change.against, -_fit(change))):
         statement = None if _fits_another_better(change, changes) else last_word(change, history, judge)

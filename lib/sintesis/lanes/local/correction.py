@@ -65,7 +65,7 @@ def _is_spent(fact: Held, statement: Statement) -> bool:
     if not (key_words(fact.text) & (spoken | left) or said == fact.entry.text.rstrip(".!。！")):
         return False
     particulars = [key_words(span.of(said)) for span in particulars_in(said)]
-    unsaid = [each for each in particulars if not (each & left or (each and each <= spoken))]
+    unsaid = [each for each in particulars if not set() < each <= spoken | left]
     is_value_named = len(unsaid) < len(particulars)
     if len(unsaid) > (0 if is_value_named else 1) or any(each & spoken for each in unsaid):
         return False

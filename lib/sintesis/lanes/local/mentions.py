@@ -114,6 +114,12 @@ class History:
             self._words[message.ref] = key_words(message.text) | set(words(message.text))
         return self._words[message.ref]
 
+    def namings(self, fact: Held, after: float) -> list[Mention]:
+        """The later sentences that name all that a fact is about, however they frame it. The latest first."""
+        about = set().union(*fact.topics)
+        later = ((message, text) for message, text in self.holding(about) if message.time > after)
+        return [Mention(fact, message, text, about, set()) for message, text in later if about <= key_words(text)]
+
     def mentions(self, fact: Held) -> Iterator[Mention]:
         """The latest first. Nothing said before an entry was written bears on it."""
         about = key_words(fact.text)

@@ -6,15 +6,18 @@ from typing import NamedTuple, Protocol
 from sintesis.lanes.local.held import Held
 from sintesis.lanes.local.judge import Judge, Reading
 from sintesis.lanes.local.key_words import key_words
-from sintesis.lanes.local.mentions import Mention
+from sintesis.lanes.local.mentions import History, Mention
 from sintesis.lanes.local.statements import Statement, durable_text
 from sintesis.lanes.local.values import given_up, swaps
 from sintesis.models.entailment import Chances
 from sintesis.text.languages import cue
+from sintesis.text.words import length_in_words
 
 _LONGEST_CHOICE = 160  # characters
 _MAY_LAST, _CHANGE, _PLAIN_CHANGE = 0.3, 0.4, 0.75
-_LIKELY, _SURE = 0.5, 0.9
+_FAINT, _LIKELY, _SURE = 0.1, 0.5, 0.9
+_SHORTEST_CLAUSE = 3  # words
+_MOST_DOUBTS = 4
 _UNKNOWN = Chances(0, 1, 0)
 _BYGONE = cue("bygone")
 
@@ -45,6 +48,19 @@ def stances(mentions: Sequence[Mention], judge: Judge, entailer: Entailer | None
     return found
 
 
+def undoubted(changes: Sequence[Stance], history: History, entailer: Entailer | None) -> list[Stance]:
+    """The changes after which nothing hints that the fact holds again. It takes far less to doubt than to overturn."""
+    hints = [
+        (change, (mention.naming_clause, change.fact.claim))
+        for change in changes
+        for mention in history.namings(change.fact, change.statement.message.time)[:_MOST_DOUBTS]
+        if not _BYGONE.search(mention.naming_clause)
+    ]
+    chances = entailer.judge([pair for _, pair in hints]) if entailer else [_UNKNOWN] * len(hints)
+    doubted = [hint[0] for hint, c in zip(hints, chances, strict=True) if c.entails >= max(_FAINT, c.contradicts)]
+    return [change for change in changes if change not in doubted]
+
+
 def _statement(mention: Mention, reading: Reading) -> Statement:
     """The judge's choice of words leaves out a request, but may be about something else in the message."""
     chosen = durable_text(mention.passage, reading)
@@ -68,13 +84,13 @@ def _against(mention: Mention, statement: Statement, chances: Chances, overturns
     entails, _, contradicts = chances
     if _BYGONE.search(clause):
         return entails if entails >= _LIKELY else 0 if contradicts >= _SURE else None
+    if clause and entails >= _LIKELY:
+        return 0
     is_update = statement.reading.kinds["update"] >= _CHANGE
     is_change = mention.announces_change or is_update
     in_entry = key_words(statement.passage) & key_words(fact.entry.text)
     if (is_update or (is_change and len(in_entry) > 1)) and swaps(fact.said, fact.label, statement):
         return 1
-    if clause and entails >= _LIKELY:
-        return 0
     update = statement.reading.kinds["update"]
     if is_update and fact.names & given_up(mention.sentence) and not fact.is_denial:
         return update
@@ -82,6 +98,7 @@ def _against(mention: Mention, statement: Statement, chances: Chances, overturns
     is_ended = any(2 * len(topic & left) >= len(topic) for topic in fact.topics) and not fact.is_denial
     if (mention.is_pointed or is_ended) and update >= _PLAIN_CHANGE and overturns >= _LIKELY and entails < _SURE:
         return update * overturns
-    if contradicts >= _SURE and ((clause and fact.is_about_the_user) or (is_change and len(mention.shared) > 1)):
+    is_direct = length_in_words(clause) >= _SHORTEST_CLAUSE and fact.is_about_the_user
+    if contradicts >= _SURE and (is_direct or (is_change and len(mention.shared) > 1)):
         return contradicts * statement.durable
     return None

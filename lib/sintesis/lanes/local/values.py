@@ -102,8 +102,19 @@ def _name_swapped(fact: str, label: str, statement: Statement) -> list[Swap]:
     if field := _field_meant(fact, label, statement, new):
         return [(field, new)]
     old = [name for name in names_in(fact) if key_words(name.of(fact)) & left]
-    is_whole_name = len(old) == 1 and not fact[old[0].end :][:2].lstrip().isupper()
+    is_whole_name = len(old) == 1 and _is_named_whole(fact, old[0], statement)
     return [(old[0], new)] if is_whole_name and (not new.islower() or " " not in new) else []
+
+
+def _is_named_whole(fact: str, name: Span, statement: Statement) -> bool:
+    """To leave Debian is not to leave the "Linux" of "Debian Linux"."""
+    spelled = {word for word in key_words(name.of(fact)) if not word[0].isdigit()} or set(words(name.of(fact)))
+    return spelled <= key_words(statement.passage) | set(words(statement.passage)) and not _runs_on(fact, name)
+
+
+def _runs_on(fact: str, value: Span) -> bool:
+    """Whether a capitalised word follows, which may be the rest of a name or of a path with a space in it."""
+    return fact[value.end : value.end + 2].lstrip().isupper()
 
 
 def _field_meant(fact: str, label: str, statement: Statement, new: str) -> Span | None:
@@ -125,7 +136,7 @@ def _name_paralleled(fact: str, statement: Statement) -> list[Swap]:
         (old, new.of(text))
         for old in names_in(fact)
         for new in names_in(text)
-        if key_words(old.of(fact)) & key_words(statement.passage)
+        if _is_named_whole(fact, old, statement)
         and not key_words(new.of(text)) & known
         and words(fact[: old.start])[-1:] == words(text[: new.start])[-1:] != []
         and not _DENIES.search(_clause_before(text, new.start))
@@ -162,6 +173,7 @@ def _measures_swapped(fact: str, label: str, statement: Statement) -> list[Swap]
     for new in fresh:
         alike = [old for old in held if old.kind == new.kind]
         olds = [old for old in alike if old in mentioned] or ([] if _DENIES.search(fact) or not new.kind else alike)
+        olds = [old for old in olds if old.kind != "path" or not _runs_on(fact, old.span)]
         if len(olds) == 1 and sum(other.kind == new.kind for other in fresh) == 1:
             found.append((olds[0].span, _written_like(olds[0].span.of(fact), new.span.of(text))))
     return found
