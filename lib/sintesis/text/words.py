@@ -2,7 +2,9 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from functools import lru_cache
+from itertools import pairwise
 
 from Stemmer import Stemmer
 
@@ -141,14 +143,19 @@ def overlap(first: str, second: str) -> float:
 
 def sentences(text: str, at_semicolons: bool = True) -> list[str]:
     """The text's sentences, each with the space or newline after it, so that they join to the text exactly."""
-    pieces, start = [], 0
+    edges = [0, *(end.end() for end, is_end in stops(text, at_semicolons) if is_end), len(text)]
+    return [text[start:end] for start, end in pairwise(edges) if start < end]
+
+
+def stops(text: str, at_semicolons: bool = True) -> Iterator[tuple[re.Match[str], bool]]:
+    """Each mark that could end a sentence, with the space after it, and whether it does: an abbreviation's doesn't."""
+    start = 0
     for end in _SENTENCE_END.finditer(text):
         mark = end[0].rstrip()
-        if (mark.startswith(";") and not at_semicolons) or (mark == "." and _abbreviates(text, start, end.start())):
-            continue
-        pieces.append(text[start : end.end()])
-        start = end.end()
-    return [*pieces, text[start:]] if start < len(text) else pieces
+        if at_semicolons or not mark.startswith(";"):
+            is_end = mark != "." or not _abbreviates(text, start, end.start())
+            start = end.end() if is_end else start
+            yield end, is_end
 
 
 def _abbreviates(text: str, start: int, stop: int) -> bool:

@@ -7,17 +7,17 @@ from typing import NamedTuple
 from sintesis.text.facts.enclosures import EMPHASIS, HIDDEN, Stretch
 from sintesis.text.languages import any_of, cue
 from sintesis.text.spans import Span
-from sintesis.text.words import FILLERS, UNSPACED, is_unspaced, length_in_words
+from sintesis.text.words import FILLERS, UNSPACED, length_in_words, stops
 
 _STOPS = ".!?。！？"
 _SEPARATORS = ";；|｜"
-_SENTENCE_END = re.compile(rf"(?<![.!?])[.!?]++(?=\s)|[。！？]++|(?=\n)|{HIDDEN}(?=\s)")
+_ENCLOSURE_END = re.compile(rf"{HIDDEN}(?=\s)")
 _ENCLOSED_STOP = re.compile(r"(?<!\.)[.!?。][\"”’')*_]{1,4}\Z")
-_ABBREVIATION = re.compile(rf"\b(?:{any_of('abbreviations')}|\w\.\w)\Z", re.IGNORECASE)
-_INITIAL = re.compile(r"(?<![\w/+#°-])[^\W\d_]\Z")
+_INITIAL = re.compile(r"(?<![\w.])[^\W\d_]\Z")
+_UNIT = re.compile(r"[/+#°-][^\W\d_]\Z|\d\Z")  # "5°C" and "USB-C" end in no initial
 _NUMBERED = re.compile(r"(?<!\S)1\. .{1,500}\s2\. ")
 _NUMBER = re.compile(r"(?<!\S)\d\d?\Z")
-_MONTH_FOLLOWS = re.compile(r"\s(?:Jan|Feb|M[aä][ryi]|Apr|Ju[nl]|Aug|Sep|O[ck]t|Nov|De[cz])")
+_MONTH = re.compile(r"Jan|Feb|M[aä][ryi]|Apr|Ju[nl]|Aug|Sep|O[ck]t|Nov|De[cz]")
 _SEPARATOR = re.compile(rf"[;；](?:(?<=；)|(?=[\s{UNSPACED}])|(?<=[{UNSPACED}];))|(?<=\s)[|·•](?=\s)|｜")
 _COMMA = re.compile(rf",\s(?:{any_of('list_joints')}\s)?|，")
 _COLON = re.compile(rf"：|:(?=[\s{UNSPACED}]|\Z)|(?<=[{UNSPACED}]):")
@@ -71,26 +71,34 @@ def last_sentence(paragraph: Stretch) -> Stretch:
 
 
 def _sentences(paragraph: Stretch) -> Iterator[Stretch]:
+    """A message's sentences, corrected for what entries have: markup, wrapped lines and terse facts."""
     is_numbered = bool(_NUMBERED.search(paragraph.shape))
-    ends = [end.end() for end in _SENTENCE_END.finditer(paragraph.shape) if _ends_sentence(paragraph, end, is_numbered)]
-    for sentence in paragraph.divided([(end, end) for end in ends]):
+    found = stops(paragraph.shape.replace("；", "，"), at_semicolons=False)
+    ends = [stop.end() for stop, is_end in found if _ends_sentence(paragraph, stop, is_end, is_numbered)]
+    ends += [end.end() for end in _ENCLOSURE_END.finditer(paragraph.shape) if _ends_enclosed(paragraph, end.end())]
+    for sentence in paragraph.divided([(end, end) for end in sorted(ends)]):
         if (sentence := sentence.trimmed(left=_SEPARATORS)).text:
             yield sentence
 
 
-def _ends_sentence(paragraph: Stretch, end: re.Match[str], is_numbered: bool) -> bool:
-    before = paragraph.text[max(end.start() - 12, 0) : end.start()]
-    after = paragraph.cut(end.end(), end.end() + 150)
-    if end[0] == HIDDEN:
-        stop = _ENCLOSED_STOP.search(before + paragraph.text[end.start()])
-        return bool(stop and (stop[0][-1] in "*_" or after.text.lstrip()[:1].isupper()))
-    if end[0].startswith(("?", "!")):
-        return not after.text.lstrip()[:1].islower()
-    if end[0] != ".":
-        return not end[0].startswith("..") and bool(end[0] or not before.rstrip().endswith((":", ",")))
-    if _ABBREVIATION.search(before) or (_NUMBER.search(before) and (is_numbered or _MONTH_FOLLOWS.match(after.text))):
+def _ends_sentence(paragraph: Stretch, stop: re.Match[str], is_end: bool, is_numbered: bool) -> bool:
+    before, mark = paragraph.text[max(stop.start() - 12, 0) : stop.start()], stop[0].strip()
+    after = paragraph.cut(stop.end(), stop.end() + 150)
+    if mark.startswith(("?", "!")):
+        return not after.text[:1].islower()
+    if not mark:
+        return not before.rstrip().endswith((":", ","))
+    if mark == "." and _NUMBER.search(before) and (is_numbered or _MONTH.match(after.text)):
         return False
-    return not _INITIAL.search(before) or is_unspaced(before[-1]) or _opens_fact(after.trimmed())
+    if is_end:
+        return not mark.startswith(("..", "…"))
+    return bool(_UNIT.search(before) or (_INITIAL.search(before) and _opens_fact(after)))
+
+
+def _ends_enclosed(paragraph: Stretch, end: int) -> bool:
+    """Whether a quotation, bracket or emphasis holds the sentence's full stop."""
+    stop = _ENCLOSED_STOP.search(paragraph.text[max(end - 13, 0) : end])
+    return bool(stop and (stop[0][-1] in "*_" or paragraph.text[end : end + 150].lstrip()[:1].isupper()))
 
 
 def _opens_fact(text: Stretch) -> bool:
