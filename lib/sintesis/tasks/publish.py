@@ -23,11 +23,13 @@ from sintesis.state.runs import Run
 from sintesis.state.state import State
 from sintesis.tasks.outcome import Outcome
 from sintesis.text.losses import keeps_some
+from sintesis.text.words import overlap, stems
 from sintesis.textfile import read_text, write_atomically
 from sintesis.writing.memory import Memory
 from sintesis.writing.plan import Planner
 
 _TOO_MUCH_RETIRED = 0.25
+_MOSTLY_KEPT = 0.5
 
 
 @dataclass(frozen=True)
@@ -102,7 +104,7 @@ class Publisher:
 
 def _cautions(shown: Sequence[Candidate], memory: Memory) -> list[Notice]:
     cautions = []
-    going = (c for c in shown if c.category != Category.COMPACT and not (c.old and keeps_some(c.old.text, c.text)))
+    going = (c for c in shown if c.category != Category.COMPACT and not _keeps_entry(c))
     retired = {entry.place for candidate in going for entry in candidate.retired}
     files = {file.store for file in memory.notes if file.place in retired}
     for entries in (memory.entries, memory.loaded):
@@ -114,6 +116,12 @@ def _cautions(shown: Sequence[Candidate], memory: Memory) -> list[Notice]:
         if after.used > after.limit and after.used >= memory.space[store].used and any(c.store == store for c in shown):
             cautions.append(Caution.OVERFULL(store=store.name, over=after.used - after.limit))
     return cautions
+
+
+def _keeps_entry(candidate: Candidate) -> bool:
+    """A cut, or a change to a few words, retires no entry."""
+    old, new = candidate.old.text if candidate.old else "", candidate.text
+    return bool(old and new) and (stems(new) <= stems(old) or overlap(old, new) > _MOSTLY_KEPT or keeps_some(old, new))
 
 
 def _claim(folder: Path, name: str, marker: str, used: Collection[str]) -> Path:
