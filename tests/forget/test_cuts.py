@@ -1,7 +1,5 @@
 """What goes with a topic, and what is left. Every entry here is invented."""
 
-from unittest.mock import ANY
-
 import pytest
 
 from forget.folders import forget, ids, read, write
@@ -83,7 +81,6 @@ def test_a_shared_stem_is_not_always_the_topic(topic, text, is_in):
         ("[Zorbo] Exports covers. Slow on Mondays.", ""),
         ("Zorbo skill at ~/.skills/zorbo. Needs a token.", ""),
         ("Zorbo exports: nightly. Watchdog: watch.sh. Slow on Mondays.", ""),
-        ("Merged the Zorbo branch. See `notes/may.md`.", ""),
         ("Zorbo. Tall. Left-handed.", "Tall. Left-handed."),
         ("Zorbo: nightly\nPort: 8080", ""),
         ("Zorbo: nightly. Allergic to nuts.", "Allergic to nuts."),
@@ -91,6 +88,7 @@ def test_a_shared_stem_is_not_always_the_topic(topic, text, is_in):
         ("- Zorbo: nightly\n- bins on Tuesday", "- bins on Tuesday"),
         ("## Zorbo\n- nightly\n\n## Home\n- bins on Tuesday", "## Home\n- bins on Tuesday"),
         ("## Zorbo and garden\n- Zorbo is slow\n- beans in May", "## garden\n- beans in May"),
+        ("Zorbo posts to the attic Pi. The attic Pi runs Debian.", "The attic Pi runs Debian."),
         ("Zorbo runs nightly. Bins go out on Tuesday.", "Bins go out on Tuesday."),
         ("Export all three Zorbo layouts. Never only one of them.", ""),
         ("Uses Zorbo for covers. Key in .env. Swims daily.", "Swims daily."),
@@ -105,28 +103,19 @@ def test_what_stands_under_the_topic_or_leans_on_it_goes_too_and_nothing_else(te
     [
         ("Ines P. Works on: binding, Zorbo exports (covers, spines). Is tall.", "Ines P. Works on: binding. Is tall."),
         ("Uses Zorbo, vim and git.", "Uses vim and git."),
-        ("Has three tools (vim, Zorbo, git).", "Has three tools (vim, git)."),
+        ("Has some tools (vim, Zorbo, git).", "Has some tools (vim, git)."),
+        ("Projects: Zorbo, tax sheet", "Projects: tax sheet"),
+        ("Works on Zorbo, a price bot for vegetables.", ""),
         ("Prints wide covers on Fridays (never with the old Zorbo rig).", "Prints wide covers on Fridays."),
-        ("Prefers pen and ink instead of Zorbo.", "Prefers pen and ink."),
-        ("Vim + Git + Zorbo form the daily editing stack.", "Vim + Git form the daily editing stack."),
         ("Relays go out by chat (Zorbo/Signal).", "Relays go out by chat (Signal)."),
-        ("The queue is the only way in — never Zorbo.", "The queue is the only way in."),
-        ("Uses a ledger, accessed via Zorbo.", "Uses a ledger."),
-        ("笔记用钢笔，Zorbo负责导出。", "笔记用钢笔。"),
         ("Reachable by day via Signal or Zorbo.", "Reachable by day via Signal."),
         ("Bored by tools like Zorbo and Blip Pro.", "Bored by tools like Blip Pro."),
         ("Prefers local Zorbo/Blip for exports.", "Prefers local Blip for exports."),
+        ("Tools: Zorbo, vim", "Tools: vim"),
+        ("Uses Zorbo for covers and spines.", ""),
+        ("Is tall. Owns a Zorbo, which she built in May.", "Is tall."),
         ("Zorbo 2, Python 3, Git", "Python 3, Git"),
-        ("Works at Zorbo and Ana stays at home.", ""),
-        ("Keeps its code in src/zorbo", ""),
         ("工具：钢笔、Zorbo、墨水", "工具：钢笔、墨水"),
-        ("Works at Zorbo and commutes by bike.", ""),
-        ("His cat, Zorbo, sleeps all day.", ""),
-        ("Flow: camera → Zorbo → press checks covers + prints spines + ships.", ""),
-        ("Set up three roles — lead, writer, Zorbo — and acts as editor.", ""),
-        ("When tired, use Zorbo.", ""),
-        ("Pet: Zorbo, a beagle.", ""),
-        ("Has to choose between vim and Zorbo.", ""),
     ],
 )
 def test_an_item_or_an_aside_goes_alone_only_if_the_rest_still_reads(text, rest):
@@ -136,10 +125,8 @@ def test_an_item_or_an_aside_goes_alone_only_if_the_rest_still_reads(text, rest)
 @pytest.mark.parametrize(
     ("text", "others"),
     [
-        ("Works at Zorbo and commutes by bike.", ["commutes by bike"]),
         ("Zorbo (bot): nightly. Bins go out on Tuesday.", ["Bins go out on Tuesday"]),
         ("Has Zorbo. It is slow. Is vegan.", ["It is slow"]),
-        ("Cuts clips (ffmpeg; the slow old face tracker of the first Zorbo for tall shots).", ["ffmpeg", ANY]),
         ("Is vegan; uses Zorbo.", []),
     ],
 )
@@ -166,15 +153,82 @@ def test_only_a_real_lesson_is_a_gravestone(text, is_lesson):
     assert is_gravestone(text) == is_lesson
 
 
-def test_what_would_open_the_entry_in_the_topic_s_place_is_pointed_out_unless_it_is_about_the_user(home):
-    home.remember("memory", "The founder is Zorbo. Leads sales.", "Uses Zorbo. Lives in Leeds.")
-    doubtful, plain = forget(home, topic="Zorbo")["candidates"]
-    assert "“Leads sales”" in doubtful["warnings"][0]
-    assert plain["warnings"] == []
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Works at Zorbo and commutes by bike.",
+        "Works at Zorbo and Ana stays at home.",
+        "Works at Zorbo, Berlin.",
+        "Uses Zorbo for covers and vim for code.",
+        "Prefers pen and ink instead of Zorbo.",
+        "His cat, Zorbo, sleeps all day.",
+        "Pet: Zorbo, a beagle.",
+        "Has three tools (vim, Zorbo, git).",
+        "Runs two bots: Zorbo and Blip.",
+        "Pays the stall by Blip Pay/Zorbo on market days.",
+        "Note: Blip and Zorbo conflict.",
+        "Note: Zorbo and Blip conflict.",
+        "Has to choose between vim and Zorbo.",
+        "Flow: camera → Zorbo → press checks covers + prints spines + ships.",
+        "Set up three roles — lead, writer, Zorbo — and acts as editor.",
+        "Old invoices from the spring market stall sit behind the blue Zorbo crate.",
+        "笔记用钢笔，Zorbo负责导出。",
+        "| vim | 9 | quicker than Zorbo |",
+    ],
+)
+def test_a_mention_among_other_facts_is_not_cut(text):
+    assert cut(text).rest == text
 
 
-def test_the_second_half_of_a_cut_sentence_is_pointed_out():
-    assert cut("Is tall. Dislikes the word Zorbo; say pilot run.").stranded == "say pilot run"
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The founder is Zorbo. Leads sales.",
+        "Has a sister called Zorbo. She lives in Leeds.",
+        "Is tall. Dislikes the word Zorbo; say pilot run.",
+        "Merged the Zorbo branch. See `notes/may.md`.",
+        "Is tall. Exports covers with Zorbo. Covers take an hour.",
+        "1. Log in\n2. Export to Zorbo\n3. Log out",
+        "- Zorbo is slow\n- Both need a restart",
+    ],
+)
+def test_a_fact_is_not_cut_if_the_next_may_lean_on_it(text):
+    assert cut(text).rest == text
+
+
+def test_every_mention_that_is_not_cut_is_listed_with_what_to_do(home):
+    long = "Sends the weekly " + "long and dull " * 12 + "letter by Zorbo to the printer."
+    home.remember("memory", f"The founder is Zorbo. Leads sales. {long}", "Uses Zorbo. Lives in Leeds.")
+    report = forget(home, topic="Zorbo")
+    assert [candidate["text"] for candidate in report["candidates"]] == ["Lives in Leeds."]
+    founder, letter = report["warnings"]
+    assert "`sintesis edit`" in founder
+    assert "“The founder is Zorbo.”" in founder
+    assert "by Zorbo to the printer" in letter
+
+
+def test_a_description_and_an_index_line_that_keep_the_topic_are_listed(home):
+    hook = "What sells at the fair, and why nobody there ever asks about Zorbo"
+    files = {"fair.md": f"---\ndescription: {hook}\n---\nCups sell.\n", "MEMORY.md": f"- [Fair](fair.md) — {hook}\n"}
+    said = home.cli("forget", "Zorbo", "--memory-dir", write(home.folder / "notes", files)).out
+    assert "fair.md still names" in said
+    assert "MEMORY.md still names" in said
+
+
+def test_a_model_s_quote_settles_a_doubtful_cut_and_what_it_strands_is_pointed_out():
+    subject = Subject(Topic("Zorbo"), quotes=["dislikes the word zorbo"])
+    found = cut_entry("Is tall. Dislikes the word Zorbo; say pilot run.", subject)
+    assert (found.rest, found.stranded) == ("Is tall. say pilot run.", "say pilot run")
+
+
+def test_a_small_cut_does_not_count_as_retiring_its_entry(home):
+    home.remember("memory", "Uses Zorbo, vim and git.")
+    assert forget(home, topic="Zorbo")["warnings"] == []
+
+
+def test_a_topic_in_capitals_is_found_though_it_is_a_filler_in_lower_case(home):
+    home.remember("memory", "Is vegan. Backs up to the NAS.", "Trabalha nas férias.")
+    assert [candidate["text"] for candidate in forget(home, topic="NAS")["candidates"]] == ["Is vegan."]
 
 
 def test_a_lesson_shields_the_topic_only_if_it_is_about_it():

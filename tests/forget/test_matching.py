@@ -66,9 +66,8 @@ def test_what_shares_an_entry_with_the_topic_stays(text, rest):
     assert [candidate.text for candidate in in_entry(text)] == [rest]
 
 
-def test_a_sentence_that_joins_the_topic_to_something_else_carries_a_warning():
-    [candidate] = in_entry("Builds a beehive sensor and teaches piano.")
-    assert "“teaches piano”" in str(candidate.warnings[0])
+def test_a_sentence_that_joins_the_topic_to_something_else_is_not_proposed():
+    assert in_entry("Builds a beehive sensor and teaches piano.") == []
 
 
 def test_a_topic_that_is_itself_about_lessons_is_no_gravestone():

@@ -12,7 +12,7 @@ class Forget(Wording):
     STRANDED = "This follows what would go. See that it still makes sense alone: “{fact}”"
     NARROWED = "Nothing in memory has all of “{request}”, so this is about “{topic}”."
     SUBFOLDERS = "These subfolders were not read: {names}. To search one, name it with --memory-dir."
-    LEFT = "{store} still names the topic where a cut would break it. Change that by hand: “{text}”"
+    LEFT = "{store} still names the topic where no cut is safe. Use `sintesis edit` or a model lane: “{text}”"
     JUDGED = "{reason} The model judged so; the topic's own words are not in it."
     SAYS_MORE = "A sentence that goes may tell of other things too. To keep a part, accept it with --text."
     SILENT_ENTRIES = (

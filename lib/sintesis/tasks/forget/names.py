@@ -22,12 +22,15 @@ def names_to_cut(text: Stretch, subject: Subject) -> list[Span]:
 
 
 def _slashed(text: Stretch, subject: Subject) -> list[Span]:
-    """All in lower case, it could be a path; with a digit, an account and its repository."""
+    """With a word in lower case, it could be a path; with a digit, an account and its repository."""
     cuts = []
     for run in _SLASHED.finditer(text.shape):
         names = list(re.finditer(r"\w++", run[0]))
-        going = [name for name in names if _is_just(name[0], subject) and not name[0].islower()]
-        if len(going) == 1 and all(name[0].isalpha() for name in names):
+        going = [name for name in names if _is_just(name[0], subject)]
+        beside = text.shape[: run.start()].split()[-1:] + text.shape[run.end() :].split(",")[0].split()[:1]
+        if any(word.isalpha() and word[0].isupper() for word in beside):
+            continue  # one of the names has a second word
+        if len(going) == 1 and all(name[0].isalpha() and not name[0].islower() for name in names):
             start, end = (text.at + run.start() + edge for edge in going[0].span())
             cuts.append(Span(start, end + 1) if going[0] is names[0] else Span(start - 1, end))
     return cuts

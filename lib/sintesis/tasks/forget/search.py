@@ -13,14 +13,15 @@ from sintesis.records.notices.forget import Forget
 from sintesis.secrets.redact import redact
 from sintesis.tasks.forget.cuts import Cut, cut_entry, cut_heading, cut_summary, cut_whole
 from sintesis.tasks.forget.judgements import ABOUT, LESSON, MENTIONS, Judgement, Verdicts
-from sintesis.tasks.forget.sections import Change, grouped, holders, introduces, is_row, lets_go
+from sintesis.tasks.forget.sections import Change, grouped, holders, introduces, is_row, leaned_on, lets_go
 from sintesis.tasks.forget.subject import Subject
 from sintesis.text.facts import facts
 from sintesis.text.topic import Topic
-from sintesis.text.words import one_line
+from sintesis.text.words import one_line, sentences
 
 _MOST_NAMED = 12
 _NAMED_CHARS = 120
+_NEARBY = 7  # words
 
 
 class Search:
@@ -139,9 +140,9 @@ class Search:
         if is_its_file:
             self._gravestones |= note.names
         else:
-            self._note_all_left(note, changes, unlinked | {block for block, cut in cuts.items() if cut.is_lesson})
             fields = ((block, self._in_field(note, block)) for block in note.head)
             changes += [Change(block, cut, []) for block, cut in fields if cut.rest != block.text]
+            self._note_all_left(note, changes, unlinked | {block for block, cut in cuts.items() if cut.is_lesson})
         found = [
             replace(self._candidate(note.entry(block), block.text, cut), also=list(map(note.entry, also)))
             for block, cut, also in changes
@@ -163,7 +164,7 @@ class Search:
         lessons: set[Block | None] = set()
         belonging: set[Block | None] = {None} if is_its_file else set()
         parents = holders(note)
-        holding = set(parents.values())
+        holding, needed = set(parents.values()), leaned_on(parents, self._subject)
         reasons = {parent: block.text for block, parent in reversed(parents.items()) if block.is_paragraph}
         for block, parent in parents.items():
             entry, is_about = note.entry(block), parent in belonging
@@ -184,6 +185,7 @@ class Search:
                 cut = Cut(block.text)  # one column may be the topic's, and a table needs its header
             else:
                 cut = self._cut(entry, block.text)
+                cut = Cut(block.text) if block in needed and not (cut.rest or self._verdicts.on(entry)) else cut
             cuts[block] = cut
             if parent in lessons or (has_lesson and cut.rest == block.text):
                 lessons.add(block)
@@ -216,13 +218,25 @@ class Search:
     def _note_all_left(self, note: Note, changes: Sequence[Change], settled: set[Block]) -> None:
         rests = {block: cut.rest for block, cut, _ in changes}
         gone = settled.union(*(change.also for change in changes))
-        for block in note.blocks:
-            if block not in gone and not indexed_name(block.text):
-                self._note_left(note.entry(block), rests.get(block, block.text))
+        described = [block for block in note.head if block.text.startswith("description:")]
+        for block in (*described, *note.blocks):
+            rest = rests.get(block, block.text)
+            if block not in gone and indexed_name(block.text) not in self._gravestones:
+                line = INDEX_LINE.match(rest) if note.is_index else None
+                self._note_left(note.entry(block), f"{line['title']} — {line['hook']}" if line else rest)
 
     def _note_left(self, entry: Entry, rest: str) -> None:
-        for line in list(filter(self._subject.is_in, rest.split("\n")))[:1]:
-            self.left.append(Forget.LEFT(store=entry.store.name, text=_shown(line)))
+        """Each sentence that still names the topic."""
+        said = [line for line in sentences(rest, at_semicolons=False) if self._subject.is_in(line)]
+        for line in said or filter(self._subject.is_in, [rest]):
+            self.left.append(Forget.LEFT(store=entry.store.name, text=_shown(self._near_topic(line))))
+
+    def _near_topic(self, text: str) -> str:
+        """A long sentence is shown from a little before the topic."""
+        spelled = one_line(redact(text)).split(" ")
+        starts = range(len(spelled)) if len(text) > _NAMED_CHARS else ()
+        start = next((n for n in starts if self._subject.is_in(" ".join(spelled[n : n + _NEARBY]))), 0)
+        return "…" * bool(start) + " ".join(spelled[start:])
 
     def _candidate(self, entry: Entry, text: str, cut: Cut) -> Candidate:
         reason = Forget.MENTION() if cut.rest else Forget.ABOUT()

@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 from sintesis.agents.folder.notes import Block, Note, is_link_list
 from sintesis.tasks.forget.cuts import Cut
+from sintesis.tasks.forget.leaning import may_need
+from sintesis.tasks.forget.subject import Subject
 from sintesis.text.facts import facts, without
 
 _INTRODUCES = re.compile(r"[:：][*_ ]*+\Z")
@@ -40,6 +42,12 @@ def holders(note: Note) -> dict[Block, Block | None]:
         if parent and block.is_paragraph and parent.is_paragraph and introduces(parent.text):
             parents[block] = parents[parent]
     return parents
+
+
+def leaned_on(parents: Mapping[Block, Block | None], subject: Subject) -> set[Block]:
+    """The blocks that the next of their kind may need."""
+    pairs = ((block, after) for block, after in pairwise(parents) if parents[block] is parents[after])
+    return {block for block, after in pairs if may_need(after.text, block.text, subject)}
 
 
 def is_row(block: Block) -> bool:
