@@ -171,7 +171,8 @@ def _is_item(item: Stretch) -> bool:
     leans = _LEANS.match(item.text) or _PREDICATE.match(item.text) or not _NEGATORS.isdisjoint(words(item.shape)[:1])
     leans = leans or item.shape.endswith(("—", "–"))  # it closes an aside that another dash opened
     is_short = (
-        length_in_words(" ".join(word for word in words(item.shape) if word not in FILLERS)) <= _LONGEST_NEIGHBOUR
+        length_in_words(" ".join(word for word in words(item.shape) if word not in FILLERS and word.isalpha()))
+        <= _LONGEST_NEIGHBOUR
     )
     return is_short and any(map(str.isalpha, item.text)) and not leans and not _BREAK.search(item.shape)
 

@@ -13,7 +13,7 @@ from sintesis.text.words import FILLERS, is_unspaced, stems, words
 _BEFORE_VERB = rf"(?:{any_of('before_predicate')}\s){{0,3}}"
 _CONTINUES = cue("continues")
 _MAY_CONTINUE = cue("may_continue")
-_PERSONAL = re.compile(_BEFORE_VERB + cue("personal").pattern, re.IGNORECASE)
+_PERSONAL = re.compile(_BEFORE_VERB + cue("personal").pattern + "(?!-)", re.IGNORECASE)
 _PREDICATE = re.compile(_BEFORE_VERB + cue("predicates").pattern, re.IGNORECASE)
 _ARTICLES = word_set("articles")
 _NUMBERED = re.compile(r"\s*+\d{1,3}[.)]\s")
