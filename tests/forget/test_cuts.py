@@ -209,6 +209,13 @@ def test_every_mention_that_is_not_cut_is_listed_with_what_to_do(home):
     assert "by Zorbo to the printer" in letter
 
 
+def test_a_script_is_told_of_mentions_even_when_nothing_is_proposed(home):
+    home.remember("memory", "Works at Zorbo and commutes by bike.")
+    said = forget(home, topic="Zorbo")
+    assert said["status"] == "quiet"
+    assert "commutes by bike" in said["notes"][-1]
+
+
 def test_a_description_and_an_index_line_that_keep_the_topic_are_listed(home):
     hook = "What sells at the fair, and why nobody there ever asks about Zorbo"
     files = {"fair.md": f"---\ndescription: {hook}\n---\nCups sell.\n", "MEMORY.md": f"- [Fair](fair.md) — {hook}\n"}

@@ -78,7 +78,8 @@ def outcome_fields(outcome: Outcome) -> dict[str, Any]:
         fields |= {"still_in": outcome.still_in, "found_in": outcome.found_in}
     if outcome.status == "failed":
         return fields | {"error": outcome.notes[0]}
-    return fields | ({"notes": outcome.notes} if outcome.is_news or (outcome.run and outcome.run.auditing) else {})
+    has_notes = outcome.run and (outcome.run.auditing or outcome.run.kind == "forget")  # mentions that were left
+    return fields | ({"notes": outcome.notes} if outcome.is_news or has_notes else {})
 
 
 def _verdict(verdict: Verdict) -> dict[str, Any]:
