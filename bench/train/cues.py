@@ -11,7 +11,7 @@ from sklearn.linear_model import LogisticRegression
 from bench.train import examples
 from bench.train.examples import Example
 from sintesis.digest import durability
-from sintesis.lanes.local import lexical
+from sintesis.lanes.local import lexical, own_words
 from sintesis.lanes.local.judge import KINDS
 from sintesis.text.cues import SCALE, damping, features
 from sintesis.text.spans import segments
@@ -24,13 +24,14 @@ def train() -> None:
     _write(durability.WEIGHTS, fit(telling_rows(every)))
     known = [(lexical.typed_text(example.text), example.kind) for example in every if example.kind]
     _write(lexical.WEIGHTS, {kind: fit((text, label == kind) for text, label in known) for kind in KINDS})
+    _write(own_words.WEIGHTS, fit(personal_rows(every), strength=10, balanced=True))
 
 
 def _write(path: Path, weights: object) -> None:
     path.write_text(json.dumps(weights, ensure_ascii=False, separators=(",", ":")) + "\n", encoding="utf-8")
 
 
-def fit(rows: Iterable[tuple[str, bool]], strength: float = STRENGTH) -> dict[str, int]:
+def fit(rows: Iterable[tuple[str, bool]], strength: float = STRENGTH, balanced: bool = False) -> dict[str, int]:
     texts, labels = zip(*rows, strict=True)
     counted = [Counter(features(text)) for text in texts]
     uses = Counter(feature for counts in counted for feature in counts)
@@ -39,7 +40,9 @@ def fit(rows: Iterable[tuple[str, bool]], strength: float = STRENGTH) -> dict[st
         {feature: count * scale for feature, count in counts.items() if uses[feature] >= FEWEST_USES}
         for counts, scale in zip(counted, map(damping, texts), strict=True)
     )
-    model = LogisticRegression(C=strength, max_iter=1000).fit(matrix, labels)
+    model = LogisticRegression(C=strength, max_iter=1000, class_weight="balanced" if balanced else None).fit(
+        matrix, labels
+    )
     weights = zip(vectorizer.feature_names_, model.coef_[0], strict=True)
     kept = {feature: round(weight * SCALE) for feature, weight in weights if abs(weight) >= SMALLEST_WEIGHT}
     return {"": round(model.intercept_[0] * SCALE)} | kept
@@ -56,3 +59,10 @@ def telling_rows(group: Iterable[Example]) -> Iterable[tuple[str, bool]]:
             if sentence.kind == "prose":
                 for span in dict.fromkeys([sentence, *durability.divide(example.text, sentence)]):
                     yield span.of(example.text), example.is_marked(span)
+
+
+def personal_rows(group: Iterable[Example]) -> Iterable[tuple[str, bool]]:
+    """Lasting statements, against the talk of work and the prose of documents that look like them."""
+    yield from ((mark.of(example.text), True) for example in group for mark in example.marks)
+    yield from ((line, True) for line in examples.lines("plain-facts.txt"))
+    yield from ((line, False) for line in examples.lines("work-talk.txt"))

@@ -47,9 +47,13 @@ def pairs() -> list[Example]:
     return [_example(relation, text, entry) for relation, entry, text in _rows("pairs-*.txt")]
 
 
+def lines(pattern: str) -> list[str]:
+    every = (line for path in sorted(FOLDER.glob(pattern)) for line in path.read_text(encoding="utf-8").splitlines())
+    return [line for line in dict.fromkeys(every) if line.strip() and not line.startswith("#")]
+
+
 def _rows(pattern: str) -> list[list[str]]:
-    lines = (line for path in sorted(FOLDER.glob(pattern)) for line in path.read_text(encoding="utf-8").splitlines())
-    return [line.split(" | ") for line in dict.fromkeys(lines) if line.strip() and not line.startswith("#")]
+    return [line.split(" | ") for line in lines(pattern)]
 
 
 def _example(label: str, marked: str, entry: str = "") -> Example:

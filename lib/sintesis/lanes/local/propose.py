@@ -1,6 +1,7 @@
 """From a digest to candidates: what is new, what it overturns, and what only looked worth keeping."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from sintesis.digest import threads
@@ -9,9 +10,11 @@ from sintesis.lanes.local.correction import REDACTED, Candidate, correction
 from sintesis.lanes.local.held import fact_meant, held_in
 from sintesis.lanes.local.judge import Judge
 from sintesis.lanes.local.key_words import key_words
+from sintesis.lanes.local.own_words import is_own
 from sintesis.lanes.local.statements import Statement, statements
 from sintesis.lanes.local.target import target_for
 from sintesis.lanes.local.values import given_up
+from sintesis.lanes.local.whole import whole
 from sintesis.records import DIARY, Digest, Entry
 from sintesis.records.notices.local import Local
 from sintesis.text.words import covers, stems
@@ -37,7 +40,8 @@ def propose(digest: Digest, judge: Judge) -> list[Candidate]:
     """The candidates of the lane's answer, best first within each category."""
     trivial = threads.trivial(digest.messages)
     every = statements([message for index, message in enumerate(digest.messages) if index not in trivial], judge)
-    likely = sorted((s for s in every if s.durable >= _WORTH_A_LOOK), key=lambda s: -s.durable)[:_MOST_STATEMENTS]
+    own = (s for s in every if s.durable >= _WORTH_A_LOOK and is_own(s.text, s.message.whole or s.message.text))
+    likely = sorted(own, key=lambda s: -s.durable)[:_MOST_STATEMENTS]
     gone = _taken_back(likely, every, judge)
     misses = [(1.0, s, _TAKEN_BACK) for s in likely if s.place in gone and s.durable >= judge.bars.durable]
     likely = [s for s in likely if s.place not in gone and (s.durable >= judge.bars.durable or not _retracts(s))]
@@ -53,8 +57,8 @@ def propose(digest: Digest, judge: Judge) -> list[Candidate]:
             misses.append((statement.durable, statement, _UNSURE))
         elif _is_covered(statement, matches[statement.place], judge):
             misses.append((_NEAR_MISS, statement, _COVERED))
-        elif not _repeats(statement, used + new, judge):
-            new.append(statement)
+        elif not _repeats(statement, used + new, judge) and (text := whole(statement.text, statement.passage)):
+            new.append(replace(statement, text=text))
     return [
         *(candidate for _, candidate in stale),
         *({"category": "A", "target": target_for(s.text), "text": s.text, "evidence": s.cited} for s in new),
