@@ -62,6 +62,12 @@ def test_a_rule_in_a_spec_is_not_the_persons_but_typed_alone_it_is():
     assert is_own(rule, rule)
 
 
+def test_a_command_is_not_a_statement_but_a_rule_about_an_option_is():
+    command, rule = "ping -c 4 mama", "i always run rsync with -av"
+    assert not is_own(command, command)
+    assert is_own(rule, rule)
+
+
 def test_a_list_about_oneself_is_ones_own():
     assert is_own("allergic to shellfish", "some things about me:\n- night nurse\n- allergic to shellfish\n- two kids")
 

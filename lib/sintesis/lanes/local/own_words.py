@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 
 from sintesis.text.cues import Cues
-from sintesis.text.languages import cue
+from sintesis.text.languages import cue, word_set
 from sintesis.text.quoting import Setting, setting_of
 from sintesis.text.spans import segments
 
@@ -16,17 +16,25 @@ _LAID_OUT = re.compile(
 )
 _WRAPPED = re.compile(r"^.{55,90}[\w,]\n[ \t]*[a-z]", re.MULTILINE)  # no one typing breaks a sentence at the margin
 _FEWEST_LAID_OUT, _FEWEST_WRAPPED, _LONGEST_CHAT = 3, 2, 700
+_OPTION, _STRING = re.compile(r"\s--?[a-zA-Z]"), re.compile(r'"[^"]*"')
+_SMALL_WORDS = word_set("fillers") | word_set("common") | word_set("pointers") | word_set("negators")
 _FIRST_PERSON, _INTRODUCES_SELF = cue("first_person"), cue("introduces_self")
 
 
 def is_own(quote: str, message: str) -> bool:
     """In a document or a long text, only a sentence in the first person can be, and it must be plainly personal."""
     setting = setting_of(quote, message)
-    if setting.borrowed:
+    if setting.borrowed or _is_command(setting.sentence):
         return False
     if _is_chat(message) or _follows_an_introduction(setting):
         return _cues().chance(quote) >= _PERSONAL
     return bool(_FIRST_PERSON.search(setting.sentence)) and _cues().chance(quote) >= _PERSONAL_IN_A_LONG_TEXT
+
+
+def _is_command(sentence: str) -> bool:
+    """It has an option, and none of the small words that a sentence about an option would have."""
+    bare = _STRING.sub("", sentence)
+    return bool(_OPTION.search(bare)) and _SMALL_WORDS.isdisjoint(bare.lower().split())
 
 
 def _is_chat(message: str) -> bool:

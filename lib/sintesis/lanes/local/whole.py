@@ -14,7 +14,7 @@ _LEANS_BACK = re.compile(rf"(?:{any_of('leans_back')})\b", re.IGNORECASE)
 _BREAKS_OFF = re.compile(rf"(?:[:：(]|\b{any_of('breaks_off')})\s*\Z", re.IGNORECASE)
 _FIRST_PERSON = cue("first_person")
 _ITEM_MARK = re.compile(r"\A[-*•+]\s+")
-_PAIRS = ("()", "[]", "{}", "“”", "（）")
+_PAIRS = {"(": ")", "[": "]", "{": "}", "“": "”", "（": "）"}
 _SYNTAX = re.compile(r"[{};]\s*\Z|&&|\|\||=>|->|\w\(\)|\$[A-Z_]{2}|\s=+\s|\*\*|</?[a-z]+>")
 
 
@@ -41,6 +41,6 @@ def _is_scrap(text: str) -> bool:
         or CUT_OPENING in text
         or REDACTED in text
         or (len(words(text)) < _FEWEST_WORDS and not is_unspaced(text))
-        or any(text.count(opening) != text.count(closing) for opening, closing in _PAIRS)
+        or any(text.count(opening) != text.count(closing) for opening, closing in _PAIRS.items())
         or bool(_BREAKS_OFF.search(text) or _SYNTAX.search(text))
     )
