@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from ratify.rig import A1, A2, B1, MEMORY, PEANUTS, SURABAYA, USER, VIOLIN, WEEK, edit
-from support.home import new, stale, tick
+from support.home import new, passed_over, stale, tick
 
 
 def texts(report):
@@ -89,7 +89,16 @@ def test_a_c_is_overruled_in_the_users_own_words(week):
 
 def test_a_c_overruled_without_words_is_written_as_the_user_said_it(week):
     week.cli("ratify", "C1")
-    assert week.entries("user") == [*USER, "I am having noodles for lunch"]
+    assert week.entries("user") == [*USER, "I am having noodles for lunch."]
+
+
+def test_a_c_overruled_without_words_is_never_a_cropped_quote(home):
+    home.say("Hello. If I moved to Berlin would I need a visa?")
+    home.say("Look at this:\n> I own three boats")
+    home.report(passed_over("I moved to Berlin"), passed_over("I own three boats"))
+    home.cli("ratify", "C1")
+    assert "--text" in home.cli("ratify", "C2", expect=1).err
+    assert home.entries("user")[-1] == "If I moved to Berlin would I need a visa?"
 
 
 def test_undecided_candidates_come_back_while_they_still_apply(week):

@@ -10,7 +10,7 @@ from sintesis import limits
 from sintesis.deciding.ticks import Box, read_boxes, read_marker, wording_in
 from sintesis.errors import SintesisError
 from sintesis.records import TaskName
-from sintesis.records.candidates import APPLIED, Candidate, Category, Kind, Status
+from sintesis.records.candidates import APPLIED, Candidate, Category, Evidence, Kind, Status
 from sintesis.records.report import Filed
 from sintesis.state.candidates import Candidates
 from sintesis.state.runs import Runs
@@ -158,8 +158,7 @@ class Chooser:
     def _choice(self, filed: Filed, candidate: Candidate, accept: bool | None) -> Choice:
         """An edit counts in whichever report it was made."""
         if candidate.kind is Kind.PASSED_OVER:
-            said = candidate.said[0]  # a reply would mean nothing in memory, so it needs words of its own
-            return Choice(candidate, "" if said.agent else said.quote, accept, filed.path.stem)
+            return Choice(candidate, _own_sentence(candidate.said[0]), accept, filed.path.stem)
         listings = [(filed, candidate)]
         others = [other for other in self._open if other.run != filed.run]
         listings += [(f, c) for f in others for c in f.report.candidates if c.number == candidate.number]
@@ -175,6 +174,12 @@ class Chooser:
             is_ours = read_marker(text, filed.path) in (None, filed.report.marker)
             self._boxes[filed.path] = read_boxes(text, filed.path) if is_ours else {}
         return self._boxes[filed.path].get(candidate.id)
+
+
+def _own_sentence(said: Evidence) -> str:
+    """A quote may be cropped. A reply, pasted text or part of a sentence would mislead, so they give no words."""
+    is_abridged = said.sentence.count("…") > said.quote.count("…")
+    return "" if said.agent or said.borrowed or is_abridged else said.sentence or said.quote
 
 
 def _ids(given: Sequence[str]) -> list[str]:
