@@ -274,7 +274,7 @@ class Sintesis:
 
         def work(s: Services) -> list[Recalled]:
             topics = [forgetting.topic for forgetting in s.decisions.forgotten()]
-            return recall(s.state.journal.archive, s.stores, query, topics, forgotten)[:limit]
+            return recall(s.state.journal.archive, s.stores, s.writer.moves, query, topics, forgotten)[:limit]
 
         return self._call(work)
 

@@ -285,3 +285,41 @@ def test_a_private_topic_goes_whole_though_one_sentence_reads_like_a_value(home)
     home.cli("ratify", *ids(forget(home, topic="clinic visit")))
     erase(home, "clinic visit")
     assert holding("clinic", home.ours) == []
+
+
+class TestAFolderThatHasMoved:
+    SECRET = "Zx9kq27Lm44"
+
+    @pytest.fixture
+    def notes(self, home):
+        (home.folder / "old").mkdir()
+        notes = write(
+            home.folder / "old" / "notes", {"house.md": f"Green van.\n\nThe wifi password is {self.SECRET}.\n"}
+        )
+        home.cli("ratify", *ids(forget(home, "--purge", "--memory-dir", notes, topic="wifi password")))
+        return notes
+
+    def test_it_is_followed(self, home, notes):
+        moved = notes.rename(home.folder / "notes")
+        assert "Erased." in home.cli("forget", "wifi password", "--purge", "--yes").out
+        assert holding(self.SECRET, moved) == []
+
+    def test_nothing_is_called_erased_until_it_is_found(self, home, notes):
+        moved = notes.rename(home.folder / "elsewhere")
+        said = home.cli("forget", "wifi password", "--purge", "--yes", expect=1)
+        assert str(notes) in said.out + said.err and "Erased." not in said.out
+        assert "Erased." in home.cli("forget", "wifi password", "--purge", "--yes", "--memory-dir", moved).out
+        assert holding(self.SECRET, moved) == []
+
+    def test_recall_knows_what_is_back_in_it(self, home, notes):
+        home.cli("undo")
+        notes.rename(home.folder / "notes")
+        assert "in memory now" in home.cli("recall", "wifi", "--forgotten").out
+
+
+def test_a_folder_that_was_only_read_is_searched_too(home):
+    notes = write(home.folder / "notes", {"house.md": "The wifi password is Zx9kq27Lm44.\n"})
+    home.say("hello there")
+    home.report(args=["--memory-dir", notes])
+    said = home.cli("forget", "wifi password", "--purge", "--yes", expect=1)
+    assert "house.md" in said.out + said.err

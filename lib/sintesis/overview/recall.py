@@ -1,6 +1,6 @@
 """`recall`: searching the archive and the diary."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,6 +12,7 @@ from sintesis.state.archive import Archive, Archived, matching_terms
 from sintesis.text.facts import lost
 from sintesis.text.topic import Topic
 from sintesis.text.words import printable, stems
+from sintesis.writing.moves import Moves
 
 _STANDING = {
     Fate.STALE: "no longer true",
@@ -34,7 +35,7 @@ class Recalled:
 
 
 def recall(
-    archive: Archive, stores: Stores, query: str, forgotten: Sequence[str], with_forgotten: bool
+    archive: Archive, stores: Stores, moves: Moves, query: str, forgotten: Sequence[str], with_forgotten: bool
 ) -> list[Recalled]:
     """Best match first. Of an entry that left several times, the last time counts."""
     topics = [] if with_forgotten else list(map(Topic, forgotten))
@@ -44,8 +45,9 @@ def recall(
         latest[entry.store, entry.text] = entry if not earlier or entry.id > earlier.id else earlier
     found = []
     held = {name: set(store.texts()) for name, store in stores.lists.items() if any(name == s for s, _ in latest)}
+    folders = moves.places_now(Path(entry.store).parent for entry in latest.values() if entry.store.is_note)
     for entry in latest.values():
-        is_back = _is_in_file(entry) if entry.store.is_note else entry.text in held[entry.store]
+        is_back = _is_in_file(entry, folders) if entry.store.is_note else entry.text in held[entry.store]
         if with_forgotten or is_back or entry.fate is not Fate.FORGOTTEN:
             standing = _standing(entry, archive)
             standing = f"in memory now (archived as: {standing})" if is_back else standing
@@ -70,6 +72,7 @@ def _standing(entry: Archived, archive: Archive) -> str:
     return "; ".join(told) or "reworded; memory kept what it says"
 
 
-def _is_in_file(entry: Archived) -> bool:
-    content = (read_file(Path(entry.store)) or "").replace("\r\n", "\n")
+def _is_in_file(entry: Archived, folders: Mapping[Path, Path]) -> bool:
+    path = Path(entry.store)
+    content = (read_file(folders[path.parent] / path.name) or "").replace("\r\n", "\n")
     return "\n" + entry.text.replace("\r\n", "\n").strip("\n") + "\n" in f"\n{content}\n"

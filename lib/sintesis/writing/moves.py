@@ -1,7 +1,7 @@
 """Finding a memory folder that has moved since a change was made to it."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -26,7 +26,7 @@ class Moves:
 
     def follow(self, change: Change) -> Change:
         """The change, with each note's path as it is now. A folder that can't be found keeps its old one."""
-        now = {folder: self._find(folder) for folder in folders_of(change)}
+        now = self.places_now(folders_of(change))
 
         def moved(store: StoreId) -> StoreId:
             old = next((folder for folder in Path(store).parents if folder in now), None)
@@ -42,6 +42,10 @@ class Moves:
             trash=[replace(file, store=moved(file.store)) for file in change.trash],
             progress=progress,
         )
+
+    def places_now(self, folders: Iterable[Path]) -> dict[Path, Path]:
+        """Where each folder is. One that can't be found keeps its old path."""
+        return {folder: self._find(folder) for folder in set(folders)}
 
     def require(self, change: Change) -> Change:
         """As `follow`, but it refuses if a folder can't be found."""

@@ -22,6 +22,7 @@ from sintesis.textfile import write_atomically
 from sintesis.writing import traces, trash
 from sintesis.writing.erasing import Eraser, secret_named, texts_in
 from sintesis.writing.memory import read_memory
+from sintesis.writing.moves import folders_of
 from sintesis.writing.purge_records import Records
 from sintesis.writing.writer import Writer
 
@@ -41,8 +42,9 @@ class Purge:
         writer.observe()
         self._writer, self._state, self._places = writer, state, places
         stores, changes = writer.planner.stores, state.journal.done()
-        changed = {Path(store).parent for change in changes for store in change.stores if store.is_note}
-        self._folders = sorted(each for each in changed | {folder} if each and each.is_dir())
+        now = writer.moves.places_now(each for change in changes for each in folders_of(change))
+        read = {run.memory_dir for run in state.runs.find()}
+        self._folders = sorted(each for each in {*now.values(), *read, folder} if each and each.is_dir())
         notes = [(note.store, note.searchable) for each in self._folders for note in stores.folder(each).notes()]
         self._memory = [*read_memory(stores, state.journal.ledger, None).texts, *notes]
         self._tag = state.prints.known().digest(fold(name))
@@ -52,6 +54,9 @@ class Purge:
         self._eraser = Eraser(self.secret, forgotten, memory)
         self._thorough = Eraser(self.secret, forgotten, memory, is_thorough=True)
         self._records = Records(state, self.secret, self._eraser, memory)
+        # A folder's trash keeps what left it, so one that we can't find may hold the secret still.
+        holders = (change for change in changes if change.purged or self._eraser.moves_it(change.steps))
+        self.missing = sorted({old for change in holders for old in folders_of(change) if not now[old].is_dir()})
 
     def erasures(self, cancel: Callable[[Run], None]) -> list[Erasure]:
         """All that will happen, in order. Our database comes last, since it is what tells the label's value."""

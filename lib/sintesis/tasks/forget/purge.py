@@ -56,10 +56,18 @@ def _checked(work: Purge) -> Outcome:
             "Take it out of the agent's files, and reject any pending approval that holds it; our copies of memory "
             "follow. If a database is named, stop the agent. Then run this command again."
         )
+    elif work.missing:
+        notes.append("The purge is not complete. No copy is left in the places that could be searched.")
     elif work.secret:
         notes.append("Erased. A search of every file of ours and of each store found no copy of it.")
     else:
         notes.append("Nothing gives a value for that label, so none could be searched for. Name the secret itself.")
+    for folder in work.missing:
+        places.append(f"{work.secret.masked(str(folder))} (not found)")
+        notes.append(
+            f"A memory folder whose trash may hold it was not searched: {places[-1]}. If it has moved, run this "
+            "command again with --memory-dir. If it was deleted, nothing more is needed there."
+        )
     if still_in and not places:
         notes.append(f"Its label is still in {', '.join(still_in)}.")
     if lookalikes := work.lookalikes():
