@@ -182,6 +182,50 @@ class TestOneDecisionForOneFact:
         home.cli("ratify", "B1", "--text", "Lives in Rotherham.")
         assert "lives in Rotherham, by the canal" in home.entries("memory")[0]
 
+    def test_copies_follow_words_that_put_the_change_off(self, home, notes):
+        home.report(edited("Lives in Leeds.", MOVED, Leeds="Sheffield"))
+        home.cli("ratify", "B1", "--text", "Lives in Leeds until the move to Sheffield.")
+        assert "lives in Sheffield" not in home.entries("memory")[0] and "by the canal" in home.entries("memory")[0]
+
+    def test_a_copy_that_the_agent_has_changed_since_is_named_as_left(self, home, notes):
+        home.report(edited("Lives in Leeds.", MOVED, Leeds="Sheffield"))
+        home.remember("memory", "Uses vim; lives in Leeds; has a cat.")
+        assert "B1 left its copy in MEMORY.md" in home.cli("ratify", "B1").out
+
+    @pytest.mark.parametrize(
+        ("place", "text"),
+        [
+            ("memory", "Sister Ana is a vet. Lives in Leeds, by the park."),
+            ("memory", "Client Carl Ray; lives in Leeds; pays late."),
+            ("memory", "Lives in Leeds city centre."),
+            ("user", "Carl is her plumber; lives in Leeds."),
+            ("ana.md", "- Lives in Leeds\n"),
+            ("profile.md", "## Carl\n- Lives in Leeds\n"),
+        ],
+    )
+    def test_the_same_words_about_something_else_are_named_and_left(self, home, notes, place, text):
+        home.remember("memory")
+        (notes / "profile.md").unlink()
+        if place.endswith(".md"):
+            (notes / place).write_text(text)
+        else:
+            home.remember(place, *home.entries(place), text)
+        done = home.report(edited("Lives in Leeds.", MOVED, Leeds="Sheffield"), args=["--memory-dir", notes])
+        assert [c["copies"] for c in done["candidates"] if c["kind"] == "contradicted"] == [[]]
+        assert "Not changed, in" in Path(done["report"]).read_text()
+
+    def test_someone_elses_move_is_not_the_users(self, home):
+        home.remember("memory", "Sister Ana is a vet; lives in Leeds.")
+        home.remember("user", "Lives in Leeds.")
+        home.say(said := "Ana moved to York")
+        assert home.report(edited("Sister", said, Leeds="York"))["candidates"][0]["copies"] == []
+
+    def test_a_pinned_copy_does_not_expire_with_another(self, home):
+        home.remember("user", "On leave until 3 January 2026.")
+        home.remember("memory", "Vegan; on leave until 3 January 2026; uses vim")
+        home.cli("pin", "Vegan")
+        assert [(c["kind"], c["copies"]) for c in home.report()["candidates"]] == [("expired", [])]
+
     def test_only_leaves_the_copies(self, home, notes):
         home.report(edited("Lives in Leeds.", MOVED, Leeds="Sheffield"))
         home.cli("ratify", "B1", "--only")

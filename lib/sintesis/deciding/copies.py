@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 
+from sintesis.deciding.subjects import Subjects
 from sintesis.records import Entry
 from sintesis.records.candidates import Candidate, Copy, Kind
 from sintesis.text.facts import changed, facts, splice, standalone
@@ -16,7 +17,8 @@ from sintesis.text.words import FILLERS, overlap, stem, stems, wording, words
 _NEGATORS, _OTHER_PEOPLE = word_set("negators"), word_set("relatives")
 _NO_NEW_SUBJECT = {stem(word) for word in word_set("habitual")}
 _PARTICULAR = re.compile(r"(?<=\S )[A-Z]\w++|\d\w*+")
-_MOST_MENTIONS = 2
+_MOST_MENTIONS, _MOST_IN_DOUBT = 2, 5
+_WORD_PAIR = re.compile(r"\b([^\W\d]\w*+)(?=[ -](\w++))")
 _STANDS_ALONE = 4  # key words
 
 
@@ -34,6 +36,10 @@ class Copies:
                 holders[word].append(entry)
         return holders
 
+    @cached_property
+    def _subjects(self) -> Subjects:
+        return Subjects(self._entries)
+
     def of(self, candidate: Candidate) -> Candidate:
         """With the copies that it lacks, and with the other facts that name the value that goes."""
         if not candidate.old or candidate.kind not in (Kind.CONTRADICTED, Kind.EXPIRED, Kind.CONFLICT):
@@ -41,26 +47,29 @@ class Copies:
         taken = {entry.place for entry in (candidate.old, *candidate.twins, *candidate.witnesses)}
         taken |= {copy.entry.place for copy in candidate.copies}
         texts: dict[Entry, str] = {}
-        mentions = []
+        mentions, in_doubt = [], []
         for old, new in _changes(candidate):
             stale = stems(old) - stems(new)
+            values, ours = _particulars(old) & stale, self._subject(candidate.old, old)
             for entry in dict.fromkeys(e for word in sorted(stale) for e in self._by_stem.get(word, ())):
                 for span in facts(entry.text) if entry.place not in taken else ():
                     fact, alone = span.of(entry.text), standalone(entry.text, span)
-                    is_copy = _says_the_same(alone, old, stale, entry) and not _needs_its_file(
-                        old, candidate.old, entry
-                    )
-                    text = _reworded(fact, old, new) if is_copy else None
-                    if text is not None and (current := texts.get(entry, entry.text)).count(fact) == 1:
-                        texts[entry] = splice(current, [(fact, text)])
-                    elif (
-                        (values := _particulars(old) & stale)
-                        and values <= stems(fact)
-                        and not stems(new) <= stems(fact)
-                    ):
+                    if _says_the_same(alone, old, stale, entry) and not _needs_its_file(old, candidate.old, entry):
+                        is_sure = self._subjects.of(entry, span) == ours and not _qualifies(fact, old, stale)
+                        text, current = _reworded(fact, old, new), texts.get(entry, entry.text)
+                        if is_sure and text is not None and current.count(fact) == 1:
+                            texts[entry] = splice(current, [(fact, text)])
+                        else:
+                            in_doubt.append(replace(entry, text=alone))
+                    elif values and values <= stems(fact) and not stems(new) <= stems(fact):
                         mentions.append(replace(entry, text=alone))
         copies = [*candidate.copies, *(Copy(entry, text) for entry, text in texts.items())]
-        return replace(candidate, copies=copies, mentions=mentions if len(mentions) <= _MOST_MENTIONS else [])
+        named = in_doubt[:_MOST_IN_DOUBT] + (mentions if len(mentions) <= _MOST_MENTIONS else [])
+        return replace(candidate, copies=copies, mentions=named)
+
+    def _subject(self, entry: Entry, fact: str) -> set[str]:
+        span = max(facts(entry.text), key=lambda span: overlap(span.of(entry.text), fact))
+        return self._subjects.of(entry, span)
 
 
 def joined(candidates: Sequence[Candidate]) -> list[Candidate]:
@@ -80,19 +89,18 @@ def joined(candidates: Sequence[Candidate]) -> list[Candidate]:
 
 
 def following(candidate: Candidate, text: str) -> list[Copy]:
-    """The candidate's copies, once the person has given it other words. None keeps a value that they have corrected."""
+    """The candidate's copies, once the person has given it other words. One that can't take those is left out."""
     if text == candidate.text or not candidate.old:
         return candidate.copies
-    added = stems(candidate.text) - stems(candidate.old.text)
-    if added and added <= stems(text):
-        return candidate.copies
     changes, copies = list(_changes(replace(candidate, text=text))), []
+    if changes and changes == list(_changes(candidate)):
+        return candidate.copies
     for copy in candidate.copies:
         fact = next((old for old, _ in changed(copy.entry.text, copy.text) if old), "")
         if changes and fact and copy.entry.text.count(fact) == 1:
             old, new = max(changes, key=lambda change: overlap(change[0], fact))
-            reworded = _reworded(fact, old, new)
-            copies.append(Copy(copy.entry, splice(copy.entry.text, [(fact, new if reworded is None else reworded)])))
+            if (reworded := _reworded(fact, old, new)) is not None:
+                copies.append(Copy(copy.entry, splice(copy.entry.text, [(fact, reworded)])))
     return copies
 
 
@@ -122,6 +130,12 @@ def _says_the_same(fact: str, old: str, stale: set[str], entry: Entry) -> bool:
     about = set(words(f"{fact} {entry.store.target if entry.store.is_note else ''}")) ^ set(words(old))
     is_history = {word for word in words(fact) if word.endswith("ed")} - set(words(old))
     return not (set(own[:last]) - known - _NO_NEW_SUBJECT or about & (_NEGATORS | _OTHER_PEOPLE) or is_history)
+
+
+def _qualifies(fact: str, old: str, stale: set[str]) -> bool:
+    """In "Uses vim keybindings" the old value is part of another thing's name."""
+    known = stems(old) | _NO_NEW_SUBJECT
+    return any(stems(word) & stale and stems(after) - known for word, after in _WORD_PAIR.findall(fact))
 
 
 def _needs_its_file(fact: str, first: Entry, second: Entry) -> bool:

@@ -67,7 +67,7 @@ class OwnChanges:
             pins = [Pin(entry.store, fingerprint(stores[entry.store].find(entry) or ""), is_on) for entry in entries]
             undecided = self.candidates.having(Status.OPEN, Status.WAITING) if is_on else []
             places = {entry.place for entry in entries}
-            against = [c for c in undecided if c.is_housekeeping and any(e.place in places for e in c.retired)]
+            against = [c for c in undecided if c.is_housekeeping and any(p.entry.place in places for p in c.places)]
             lapses = [Decision(c.number or 0, self.candidates.status(c), Status.LAPSED) for c in against]
             summary = f"{'pin' if is_on else 'unpin'} “{one_line(entries[0].text, 80)}” in {entries[0].store.name}"
             return self._apply(set(), lambda: Change("pin", summary, decisions=lapses, pins=pins), dry_run)

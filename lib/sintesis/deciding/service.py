@@ -2,7 +2,7 @@
 
 import shlex
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -20,6 +20,7 @@ from sintesis.render.report import space_after
 from sintesis.state.candidates import Candidates
 from sintesis.state.runs import Forgetting, Runs
 from sintesis.text.topic import Topic
+from sintesis.text.words import one_line
 from sintesis.writing.memory import Memory
 from sintesis.writing.summary import Changed, summarise
 from sintesis.writing.trash import MANIFEST, trash_for
@@ -73,9 +74,9 @@ class Decisions:
         if choices:
             with self.writer.changing():
                 if new := [choice for choice in choices if self._is_new(choice)]:
-                    touches = {edit.store for edit in _edits(new)}
+                    touches, left = {edit.store for edit in _edits(new)}, list(self._copies_left(new))
                     done = self._planned(new) if dry_run else self.writer.apply(touches, lambda: self._planned(new))
-                    change = summarise(done, self.writer.planner.stores, self._after_forgetting(done))
+                    change = summarise(done, self.writer.planner.stores, left + self._after_forgetting(done))
         return Ratified(
             change,
             [choice for choice in new if choice.accept],
@@ -158,6 +159,14 @@ class Decisions:
         summary = f"ratify {reports}: {summary}" if reports else f"ratify: {summary}"
         trash = trash_for(plan.rewrites, plan.steps, summary, time.time())
         return Change("ratify", summary, plan.steps, plan.rewrites, decisions, trash)
+
+    def _copies_left(self, choices: Sequence[Choice]) -> Iterator[str]:
+        """The report said that these would change too, so the person has to learn that they don't."""
+        for choice in (choice for choice in choices if choice.accept):
+            made = [e.old for e in _edits([choice]) if e.if_present and not self.writer.planner.is_overtaken(e)]
+            for entry in (*choice.candidate.twins, *(copy.entry for copy in choice.candidate.copies)):
+                if entry not in made:
+                    yield str(Writing.COPY_LEFT(id=choice.id, store=entry.store.name, text=one_line(entry.text, 120)))
 
     def _after_forgetting(self, change: Change) -> list[str]:
         if not any(step.fate is Fate.FORGOTTEN and step.old for step in change.steps):

@@ -59,7 +59,13 @@ class Settled:
             return candidate
         copies = [copy for copy in candidate.copies if copy.entry.place in self._places]
         twins = [e for e in self._by_wording.get(wording(candidate.old.text), []) if all(e != c.entry for c in copies)]
-        return self._copies.of(replace(candidate.with_twins(twins), copies=copies))
+        found = self._copies.of(replace(candidate.with_twins(twins), copies=copies))
+        spared = self._pinned if candidate.is_housekeeping else set()
+        return replace(
+            found,
+            twins=[twin for twin in found.twins if twin.place not in spared],
+            copies=[copy for copy in found.copies if copy.entry.place not in spared],
+        )
 
     def obsolete(self, candidate: Candidate) -> Notice | None:
         """Why it no longer applies to memory as it is, if it doesn't."""

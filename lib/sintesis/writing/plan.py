@@ -43,6 +43,14 @@ class Planner:
                 return first, new
         return None
 
+    def is_overtaken(self, edit: Edit) -> bool:
+        """Whether its entry has gone, or has changed so that the edit can't be made."""
+        try:
+            self._on_stored_text(replace(edit, if_present=False), check_words=False)
+        except SintesisError:
+            return True
+        return False
+
     def plan(self, edits: Sequence[Edit], check_words: bool = True, check_room: bool = True) -> Plan:
         by_store: dict[Store, list[Edit]] = defaultdict(list)
         # What leaves goes first, to make room for what comes.

@@ -9,6 +9,7 @@ class Writing(Wording):
     CONTROL = "it holds a control character"
     DELIMITER = "it has a line with only §, which would split it into two entries"
     BLOCKED = "{agent}'s scanner would hide it from the agent because of “{words}”"
+    COPY_LEFT = "{id} left its copy in {store}, which has changed since or can't take your words: “{text}”"
     DEAD_LINK = "its link led nowhere"
     OVERRULED = "you overruled a C"
     EDITED = "you edited it"
