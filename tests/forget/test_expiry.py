@@ -31,7 +31,9 @@ def rot_in_note(content, name="plans.md"):
         ("Night nurse in Leeds, on leave until 3 January.", "Night nurse in Leeds."),
         ("Lives in Leeds and is on leave until 3 January.", "Lives in Leeds."),
         ("Lives in Leeds (in Lisbon until 3 January).", "Lives in Leeds."),
-        ("Kiln is a timer app for the spring fair (deadline 2026-11-09).", "Kiln is a timer app for the spring fair."),
+        ("Vegan; on leave until 3 January; uses vim", "Vegan; uses vim"),
+        ("Vegan. On leave until 3 January. She edits in a terminal.", "Vegan. She edits in a terminal."),
+        ("The sale ends 2027-01-03; show the banner during the sale.", ""),
         ("Blue van, red trailer, hired digger until 2027-01-03.", "Blue van, red trailer."),
         ("Her mother, her aunt and two cousins are visiting until 3 January.", ""),
         ("Bo leads on 5 December (Ana is on leave until 3 January).", "Bo leads on 5 December."),
@@ -90,8 +92,24 @@ def test_what_goes_with_it_or_stays_in_doubt_is_named():
     [kept] = rot("On call until 2027-01-03; forward all alerts to Discord.")
     assert kept.text == "forward all alerts to Discord."
     assert [warning.code for warning in kept.warnings] == ["rot.stays_in_doubt"]
-    [undivided] = rot("Hired digger until 2027-01-03, blue van, red trailer.")
-    assert [warning.params["text"] for warning in undivided.warnings] == ["blue van", "red trailer"]
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        "Hired digger until 2027-01-03, blue van, red trailer.",
+        "Has the gold plan; expires 2026-03-01.",
+        "Has the gold plan (valid until 2026-03-01).",
+        "Gym membership at the Mill, expires 2026-03-01",
+        "Uploads are off (quota used up until 2026-03-01).",
+        "The new job doesn't start until 3 January.",
+        "Has a cat. The trial ends 2026-03-01; check whether to pay.",
+        "The kiln is being relined; that work is due 2026-03-01.",
+        "The mail key expires 2026-03-01. The mail key is kept in the safe.",
+    ],
+)
+def test_nothing_is_cut_unless_a_whole_fact_goes_and_the_rest_stands_without_it(entry):
+    assert rot(entry, since=DECEMBER) == []
 
 
 def test_a_date_with_no_year_in_an_entry_of_unknown_age_passes_once_we_have_seen_it_go_by():

@@ -24,6 +24,10 @@ _NOT_PROSE = re.compile(r"\s*+(?:\||```|~~~|>|\d{1,3}[.)] |[-*+] \[[ xX]\])")
 _STATE, _DEPENDENT, _SUBORDINATOR = cue("states"), cue("dependents"), cue("subordinators")
 _UNTIL_THEN, _SUCCESSOR, _POSTPONED = cue("until_then"), cue("successors"), cue("postponed")
 _UNTIL, _STAY, _DONE = cue("until"), cue("stays"), cue("done")
+_NOT_BEFORE, _POINTS_BACK, _SO, _WHEREABOUTS = cue("not_before"), cue("back_references"), cue("so"), cue("whereabouts")
+_STATUS = re.compile(rf"\W*+{any_of('bare_statuses')}\W*+(?:{any_of('until')}|{any_of('ends_on')}|\d)", re.IGNORECASE)
+_COPULA, _DURING = cue("copulas"), cue("during")
+_A_DETAIL = 3  # words; a longer neighbour with no subject may go on from what ended
 _LONGEST = 20  # words; a longer clause says more than what ended
 _CONTINUES, _REFERRING, _RECORD = cue("continues"), cue("referring"), cue("record_titles")
 _DATING = re.compile("|".join(any_of(name, r"\b") for name in ("ends_on", "before_end_date")) + r"|\d", re.IGNORECASE)
@@ -66,7 +70,57 @@ def endings(text: str, today: date, written: date | None = None) -> list[Ending]
     return found
 
 
-def parts_beside_the_date(text: str, span: Span) -> list[str]:
+def clean_endings(text: str, today: date, written: date | None = None) -> list[Ending]:
+    """Those that code may cut by itself: each is a whole fact, and nothing that stays leans on it."""
+    found = endings(text, today, written)
+    gone = [span for ending in found for span in (ending.span, *ending.dependents)]
+    return [each for each in found if _is_whole(text, each.span) and _leaves_a_sound_rest(text, each, gone)]
+
+
+def _is_whole(text: str, span: Span) -> bool:
+    aside = _ASIDE.fullmatch(span.of(text))
+    said = aside[1] if aside else span.of(text)
+    # "Valid until 3 May" is about something that is named elsewhere, and would be left to hold for ever.
+    if _NOT_BEFORE.search(said) or _POINTS_BACK.match(said) or _STATUS.match(said):
+        return False
+    others = [p for p in _parts_beside_the_date(text, span) if not (_SO.match(p) or _UNTIL_THEN.search(p))]
+    if others and not _is_one_statement(said, others):
+        return False
+    if _STATE.search(said):
+        return True
+    if aside:  # any other aside is the term or the reason of what it follows
+        return bool(_WHEREABOUTS.match(said))
+    return _says_something(standalone(text, span))
+
+
+def _is_one_statement(said: str, others: list[str]) -> bool:
+    """Whether its commas only open it ("Until 3 May, works from home") or list its subjects."""
+    if _UNTIL.match(said):
+        return len(others) == 1
+    last = said.rpartition(", ")[2]
+    return bool(find_dates(last) and _COPULA.search(last)) and ": " not in said and not _PREDICATE.match(said)
+
+
+def _leaves_a_sound_rest(text: str, ending: Ending, gone: list[Span]) -> bool:
+    span, said = ending.span, ending.span.of(text)
+    if _ASIDE.fullmatch(said):
+        return True
+    end = max(each.end for each in (span, *ending.dependents))
+    opens = text[: span.start].rstrip(" *").endswith((".", ":", "!", "?"))
+    if (opens and text.startswith(";", end)) or (": " in said and text.startswith(",", end)):
+        return False  # the rest of the sentence would lose its start, or its label
+    own, is_personal = stems(_DATING.sub(" ", said)), _STATE.search(said)
+    for fact in (fact for fact in ending.doubtful if fact not in gone):
+        other = fact.of(text)
+        if _PREDICATE.match(other) and worth(other) >= Worth.PERSONAL:
+            continue
+        goes_on = fact.start > span.start and not is_personal and length_in_words(other) > _A_DETAIL
+        if goes_on or own & stems(other) or _POINTS_BACK.search(other):
+            return False
+    return True
+
+
+def _parts_beside_the_date(text: str, span: Span) -> list[str]:
     """Of an ended fact that couldn't be divided, the parts between commas that give no end."""
     fact = aside[1] if (aside := _ASIDE.fullmatch(span.of(text))) else span.of(text)
     shape = hide_enclosed(fact)
@@ -165,7 +219,8 @@ def _hanging_on(text: str, clause: Span, later: list[Span]) -> tuple[list[Span],
         has_no_subject = (
             goes_on and "|" not in gap and (":" not in said or said[0].islower()) and not _PREDICATE.match(said)
         )
-        if _UNTIL_THEN.search(said):
+        during = _DURING.search(said)  # "show the banner during the sale"
+        if _UNTIL_THEN.search(said) or (during and set() < stems(said[during.end() :]) <= stems(clause.of(text))):
             dependents.append(fact)
         elif points_back or has_no_subject:
             doubtful.append(fact)

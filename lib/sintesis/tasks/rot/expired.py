@@ -12,7 +12,7 @@ from sintesis.records.notices.rot import Rot
 from sintesis.secrets.redact import redact
 from sintesis.tasks.rot.layout import Layout, stale
 from sintesis.text.dates import find_dates
-from sintesis.text.expiry import Ending, endings, parts_beside_the_date
+from sintesis.text.expiry import Ending, clean_endings
 from sintesis.text.facts import without
 from sintesis.text.topic import is_gravestone
 from sintesis.text.words import one_line
@@ -20,7 +20,7 @@ from sintesis.text.words import one_line
 
 def expired(layout: Layout, today: date) -> Iterator[Candidate]:
     for entry in layout.prose:
-        ended = endings(entry.text, today, entry.written_by)
+        ended = clean_endings(entry.text, today, entry.written_by)
         if ended and not layout.is_in_a_record(entry) and (candidate := layout.tidied(_cut(entry, ended))):
             yield candidate
 
@@ -39,8 +39,7 @@ def _cut(entry: Entry, ended: list[Ending]) -> Candidate:
     text, last = entry.text, max(ended, key=lambda ending: ending.day)
     dependents = [span for ending in ended for span in ending.dependents]
     gone = [*(ending.span for ending in ended), *dependents]
-    going = [part for ending in ended for part in parts_beside_the_date(text, ending.span)]
-    going += [span.of(text) for span in dependents]
+    going = [span.of(text) for span in dependents]
     staying = [span.of(text) for ending in ended for span in ending.doubtful if span not in gone]
     warnings: list[Words] = [Rot.GOES_WITH_IT(text=one_line(part, 200)) for part in going]
     warnings += [Rot.STAYS_IN_DOUBT(text=one_line(part, 200)) for part in staying]
