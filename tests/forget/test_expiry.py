@@ -98,6 +98,7 @@ def test_what_goes_with_it_or_stays_in_doubt_is_named():
     "entry",
     [
         "Hired digger until 2027-01-03, blue van, red trailer.",
+        "Merges are frozen until 2026-03-01. **Why:** the audit.",
         "Has the gold plan; expires 2026-03-01.",
         "Has the gold plan (valid until 2026-03-01).",
         "Gym membership at the Mill, expires 2026-03-01",

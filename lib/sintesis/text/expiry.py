@@ -27,6 +27,7 @@ _UNTIL, _STAY, _DONE = cue("until"), cue("stays"), cue("done")
 _NOT_BEFORE, _POINTS_BACK, _SO, _WHEREABOUTS = cue("not_before"), cue("back_references"), cue("so"), cue("whereabouts")
 _STATUS = re.compile(rf"\W*+{any_of('bare_statuses')}\W*+(?:{any_of('until')}|{any_of('ends_on')}|\d)", re.IGNORECASE)
 _COPULA, _DURING = cue("copulas"), cue("during")
+_REASON = re.compile(rf"\W++{any_of('reason_labels')}\**:", re.IGNORECASE)
 _A_DETAIL = 3  # words; a longer neighbour with no subject may go on from what ended
 _LONGEST = 20  # words; a longer clause says more than what ended
 _CONTINUES, _REFERRING, _RECORD = cue("continues"), cue("referring"), cue("record_titles")
@@ -109,6 +110,8 @@ def _leaves_a_sound_rest(text: str, ending: Ending, gone: list[Span]) -> bool:
     opens = text[: span.start].rstrip(" *").endswith((".", ":", "!", "?"))
     if (opens and text.startswith(";", end)) or (": " in said and text.startswith(",", end)):
         return False  # the rest of the sentence would lose its start, or its label
+    if _REASON.match(text, end):
+        return False
     own, is_personal = stems(_DATING.sub(" ", said)), _STATE.search(said)
     for fact in (fact for fact in ending.doubtful if fact not in gone):
         other = fact.of(text)
