@@ -17,7 +17,7 @@ from sintesis.text.languages import word_set
 from sintesis.text.personal import key_roots
 from sintesis.text.replies import put_to_the_user
 from sintesis.text.rewording import carried
-from sintesis.text.words import FILLERS, one_line, stem, stems, words
+from sintesis.text.words import FILLERS, covers, one_line, stem, stems, words
 from sintesis.writing.plan import Planner
 
 WEEKS = 8
@@ -130,7 +130,12 @@ class Backlog:
         if not candidate.old or not candidate.text:
             return candidate
         own, *copies = map(self._current, [Copy(candidate.old, candidate.text), *candidate.copies])
-        return replace(candidate, old=own.entry, text=own.text, copies=copies)
+        places = [own, *copies, *(Copy(twin, candidate.text) for twin in candidate.twins)]
+        left = [copy for copy in places if self.known.entry_at(copy.entry.place)]
+        # The agent may make the change itself, and leave the copies behind.
+        if left and own not in left and any(covers(entry.text, own.text) for entry in self.known.entries):
+            own, copies = left[0], [copy for copy in copies if copy != left[0]]
+        return replace(candidate, store=own.entry.store, old=own.entry, text=own.text, copies=copies)
 
     def _current(self, copy: Copy) -> Copy:
         texts = None if self.known.entry_at(copy.entry.place) else self.planner.reworded_since(copy.entry)

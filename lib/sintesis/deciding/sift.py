@@ -11,6 +11,7 @@ from sintesis.records import Entry, StoreId
 from sintesis.records.candidates import Candidate, Discarded, Kind
 from sintesis.records.notices import Notice
 from sintesis.records.notices.refusal import Refusal
+from sintesis.text.facts import changed
 from sintesis.text.topic import Topic
 from sintesis.text.words import covers, fold, one_line, overlap, stems, wording
 
@@ -139,13 +140,20 @@ def _was_refused(candidate: Candidate, rejected: Candidate) -> bool:
         return False  # "keep it" says nothing of whether it stays true
     anew = [evidence.quote for evidence in candidate.said if (evidence.time or 0) > rejected.as_of]
     if candidate.old and rejected.old:
-        return candidate.repeats(rejected) and not anew
+        return (candidate.repeats(rejected) or _is_same_edit(candidate, rejected)) and not anew
     if not (candidate.text and rejected.text):
         return False
     is_alike = candidate.shares_quote(rejected) or overlap(candidate.text, rejected.text) >= _LIKE_A_REJECTED_ONE
     if not (is_alike or candidate.repeats(rejected)):
         return False
     return not stems(" ".join(anew)) & stems(" ".join([candidate.text, *(said.quote for said in rejected.said)]))
+
+
+def _is_same_edit(first: Candidate, second: Candidate) -> bool:
+    """Its entry has another fingerprint once any other fact of it has changed."""
+    if not (first.old and second.old and first.text and second.text and first.store == second.store):
+        return False
+    return first.kind is second.kind and changed(first.old.text, first.text) == changed(second.old.text, second.text)
 
 
 def carry_over(
