@@ -135,6 +135,47 @@ def test_a_secret_in_another_part_of_the_entry_keeps_its_bytes(home):
     assert home.entries("user") == [entry.replace("Leeds", "Sheffield")]
 
 
+@pytest.mark.parametrize(
+    ("text", "stored"),
+    [
+        ("Office wifi password is [REDACTED]", "Office wifi password is Xk9#pL2qZ7"),
+        (
+            "Office wifi password is [REDACTED]; home wifi password is [REDACTED]",
+            "Office wifi password is Xk9#pL2qZ7; home wifi password is Tr0ub4dor-x91",
+        ),
+        ("The wifi password is [REDACTED]", None),
+    ],
+)
+def test_a_rewrite_never_gives_one_secret_the_place_of_another(home, text, stored):
+    home.remember("user", entry := "Home wifi password is Tr0ub4dor-x91; office wifi password is Xk9#pL2qZ7")
+    home.report(stale("wifi password", MOVED, text))
+    home.cli("ratify", "B1", expect=0 if stored else 1)
+    assert home.entries("user") == [stored or entry]
+
+
+def test_entries_that_differ_only_in_their_secret_are_no_copies(home):
+    home.remember("user", own := "The wifi password is Tr0ub4dor-x91", other := "The wifi password is Xk9#pL2qZ7")
+    home.cli("edit", "wifi password", "--text", "No wifi.", expect=1)
+    assert home.cli("compact", "--json").json.get("candidates", []) == []
+    done = home.report(stale("wifi password", MOVED))
+    home.cli("ratify", *(c["id"] for c in done["candidates"]))
+    assert home.entries("user") in ([own], [other])
+
+
+def test_a_models_duplicate_that_may_hold_another_secret_is_named(home):
+    home.remember("user", "The wifi password is Tr0ub4dor-x91", "The wifi password is Xk9#pL2qZ7")
+    duplicate = {"category": "B", "entry": "e1", "evidence": [{"entry": "e2", "quote": "The wifi password"}]}
+    assert "wifi password" in home.report(duplicate)["candidates"][0]["warnings"][0]
+
+
+def test_a_rejected_cut_stays_rejected_when_another_fact_of_its_entry_changes(home):
+    home.remember("user", "Lives in Leeds; on leave until 3 January 2026; uses vim.")
+    home.report(MOVE)
+    home.cli("ratify", "B1", "--reject", "B2")
+    home.say("hello there", week=1)
+    assert home.report(week=1)["candidates"] == []
+
+
 def test_a_mark_that_a_model_moves_is_never_written(home):
     home.remember("user", "Lives in Leeds; the wifi password is Tr0ub4dor-x91")
     home.report(edited("Leeds", MOVED, Leeds="[REDACTED]"))
@@ -225,6 +266,19 @@ class TestOneDecisionForOneFact:
         home.remember("memory", "Vegan; on leave until 3 January 2026; uses vim")
         home.cli("pin", "Vegan")
         assert [(c["kind"], c["copies"]) for c in home.report()["candidates"]] == [("expired", [])]
+
+    def test_a_copy_is_still_offered_when_the_agent_has_made_the_change_elsewhere(self, home, notes):
+        home.report(edited("Lives in Leeds.", MOVED, Leeds="Sheffield"))
+        home.remember("user", "Lives in Sheffield.")
+        home.say("hello there", week=1)
+        home.report(week=1)
+        home.cli("ratify", "B1")
+        assert "lives in Sheffield, by the canal" in home.entries("memory")[0]
+
+    def test_edit_leaves_the_same_line_under_another_name(self, home, notes):
+        home.remember("memory")
+        home.cli("edit", "Lives in Leeds", "--to", "Lives in York", env={"SINTESIS_MEMORY_DIR": str(notes)})
+        assert "York" in (notes / "profile.md").read_text() and "York" not in (notes / "brother.md").read_text()
 
     def test_only_leaves_the_copies(self, home, notes):
         home.report(edited("Lives in Leeds.", MOVED, Leeds="Sheffield"))

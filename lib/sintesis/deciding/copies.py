@@ -9,6 +9,7 @@ from functools import cached_property
 from sintesis.deciding.subjects import Subjects
 from sintesis.records import Entry
 from sintesis.records.candidates import Candidate, Copy, Kind
+from sintesis.secrets.redact import MARK
 from sintesis.text.facts import changed, facts, splice, standalone
 from sintesis.text.languages import word_set
 from sintesis.text.rewording import carried, hunks
@@ -57,7 +58,7 @@ class Copies:
                     if _says_the_same(alone, old, stale, entry) and not _needs_its_file(old, candidate.old, entry):
                         is_sure = self._subjects.of(entry, span) == ours and not _qualifies(fact, old, stale)
                         text, current = _reworded(fact, old, new), texts.get(entry, entry.text)
-                        if is_sure and text is not None and current.count(fact) == 1:
+                        if is_sure and MARK not in fact and text is not None and current.count(fact) == 1:
                             texts[entry] = splice(current, [(fact, text)])
                         else:
                             in_doubt.append(replace(entry, text=alone))
@@ -83,6 +84,7 @@ def joined(candidates: Sequence[Candidate]) -> list[Candidate]:
         first = kept[position]
         warnings = list(dict.fromkeys([*first.warnings, *candidate.warnings]))
         is_twin = first.old and wording(first.old.text) == wording(candidate.old.text) and not candidate.store.is_note
+        is_twin = is_twin and MARK not in candidate.old.text
         copies = [] if is_twin and not first.store.is_note else [Copy(candidate.old, candidate.text)]
         kept[position] = replace(first, copies=[*first.copies, *copies], warnings=warnings)
     return kept

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from sintesis.deciding.subjects import Subjects
 from sintesis.errors import SintesisError, UsageError
 from sintesis.records import Entry, Fate, StoreId, fingerprint
 from sintesis.records.candidates import Status
@@ -12,6 +13,7 @@ from sintesis.records.changes import Change, ChangeKind, Decision, Edit, Pin
 from sintesis.records.notices.writing import Writing
 from sintesis.state.candidates import Candidates
 from sintesis.text.facts import splice
+from sintesis.text.spans import Span
 from sintesis.text.words import covers, find_quote, one_line, wording
 from sintesis.writing.memory import Memory, read_memory
 from sintesis.writing.summary import Changed, summarise
@@ -46,7 +48,7 @@ class OwnChanges:
         if (text is None) == (to is None):
             raise UsageError("Give --to for those words alone, or --text for the whole entry.")
         edits = []
-        for entry in self.find(words):
+        for entry in self._about_one_subject(self.find(words)):
             try:
                 new = (
                     (text or "").strip()
@@ -86,6 +88,17 @@ class OwnChanges:
             problem = f"{len(found):,} entries hold “{one_line(words, 80)}”. Nothing was changed.{listed}"
             raise SintesisError(problem, "Give more words of the one that you mean.")
         return found
+
+    def _about_one_subject(self, entries: list[Entry]) -> list[Entry]:
+        """The same line may stand under several people's names. Then only the user's own is meant."""
+        subjects = Subjects(self._memory().entries)
+        about = [subjects.of(entry, Span(0, len(entry.text))) for entry in entries]
+        if any(each != about[0] for each in about):
+            entries = [entry for entry, subject in zip(entries, about, strict=True) if not subject]
+        if not entries or any(entry.may_hide_another_secret_than(entries[0]) for entry in entries):
+            problem = "Several entries read the same, and may be about different things. Nothing was changed."
+            raise SintesisError(problem, "Edit the one that you mean in its file.")
+        return entries
 
     def _memory(self) -> Memory:
         return read_memory(self.writer.planner.stores, self.writer.journal.ledger, self.folder)

@@ -14,6 +14,7 @@ from sintesis.errors import SintesisError
 DAY = 86_400.0
 CROWDED = 0.85
 WHOLE_FILE = "file:"
+MARK = "[REDACTED]"  # stands for a secret
 ERASED = "[purged]"
 
 
@@ -135,6 +136,10 @@ class Entry:
     @property
     def place(self) -> tuple[StoreId, str]:
         return self.store, self.key
+
+    def may_hide_another_secret_than(self, other: "Entry") -> bool:
+        """Two entries can read the same once they are redacted, and hold different passwords."""
+        return MARK in self.text and self.key != other.key
 
     @property
     def is_file(self) -> bool:

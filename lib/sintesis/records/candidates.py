@@ -187,7 +187,8 @@ class Candidate:
             return self
         spared, said = {entry.place for entry in self.witnesses}, wording(self.old.text)
         mirrored = (entry for entry in entries if not entry.store.is_note and entry.place not in spared)
-        copies = [entry for entry in mirrored if said and wording(entry.text) == said]
+        alike = (entry for entry in mirrored if said and wording(entry.text) == said)
+        copies = [entry for entry in alike if not entry.may_hide_another_secret_than(self.old)]
         if self.old.place in (places := [entry.place for entry in copies]):
             del copies[places.index(self.old.place)]
         return replace(self, twins=copies)

@@ -2,7 +2,8 @@
 
 import re
 
-MARK = "[REDACTED]"
+from sintesis.records import MARK as MARK
+
 Span = tuple[int, int]
 CJK = "\u3040-\u30ff\u3400-\u9fff"  # no space parts these letters from a secret beside them
 

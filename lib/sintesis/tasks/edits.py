@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
-from sintesis.records import Entry
+from sintesis.records import MARK, Entry
 from sintesis.records.candidates import Candidate, Kind, Refused
 from sintesis.records.notices.refusal import Refusal
 from sintesis.records.notices.stale import Stale
 from sintesis.tasks.proposals import Item, text_of
-from sintesis.text.facts import lost, splice
+from sintesis.text.facts import facts, lost, splice
 from sintesis.text.losses import losses
 from sintesis.text.replies import put_to_the_user
 from sintesis.text.words import find_quote, one_line, printable
@@ -44,6 +44,9 @@ def with_losses(candidate: Candidate, edits: int) -> Candidate:
     meant: list[str] = []
     if candidate.kind is Kind.DUPLICATE:
         others = lost(old, "\n".join([candidate.text, *witnesses]))
+        if all(map(candidate.old.may_hide_another_secret_than, candidate.witnesses)):
+            hidden = [span.of(old) for span in facts(old) if MARK in span.of(old)]
+            others = list(dict.fromkeys([*others, *(fact for fact in hidden if fact not in candidate.text)]))
     else:
         grounds = " ".join(f"{put_to_the_user(evidence.agent)[0]} {evidence.quote}" for evidence in candidate.evidence)
         meant, others = losses(old, candidate.text, grounds, edits, is_expiry=candidate.kind is Kind.EXPIRED)

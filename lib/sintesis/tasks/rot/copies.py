@@ -81,7 +81,7 @@ def _duplicate(entry: Entry, kept: Entry, layout: Layout) -> Candidate | None:
     said, other = gist(entry.text), gist(kept.text)
     if len(set(said.terms).difference(other.terms)) > allowance(said) or not _share_subject(entry, kept, layout):
         return None
-    if (own := own_words(entry.text, kept.text)) is None:
+    if entry.may_hide_another_secret_than(kept) or (own := own_words(entry.text, kept.text)) is None:
         return None
     reason = Rot.SAME if said.terms == other.terms else Rot.COVERED if covers(kept.text, entry.text) else Rot.ALIKE
     warnings: list[Words] = [Rot.ONLY_HERE(words=one_line(", ".join(own), 200))] if own else []
