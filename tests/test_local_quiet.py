@@ -56,6 +56,13 @@ def test_a_teams_progress_does_not_replace_the_names_of_teammates(pretrained, re
     assert proposed([said], pretrained, ["User's team: Ines (backend), Kofi (design) and Mara (QA)."]) == []
 
 
+def test_a_change_that_reads_like_a_manual_counts_only_if_memory_names_what_it_leaves():
+    said = ["The loans database is now backed up to Backblaze B2 instead of Dropbox."]
+    [found] = proposed(said, True, ["The loans database is backed up to Dropbox every night."])
+    assert found["category"] == "B"
+    assert proposed(said, True, ["Lives in Leeds."]) == []
+
+
 def test_a_rule_in_a_spec_is_not_the_persons_but_typed_alone_it_is():
     rule = "We never open on Sundays"
     assert not is_own(rule, SPEC)

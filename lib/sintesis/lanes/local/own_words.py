@@ -31,6 +31,12 @@ def is_own(quote: str, message: str) -> bool:
     return bool(_FIRST_PERSON.search(setting.sentence)) and _cues().chance(quote) >= _PERSONAL_IN_A_LONG_TEXT
 
 
+def is_chatted(quote: str, message: str) -> bool:
+    """Whether the words were typed in talk, whatever they are about."""
+    setting = setting_of(quote, message)
+    return _is_chat(message) and not setting.borrowed and not _is_command(setting.sentence)
+
+
 def _is_command(sentence: str) -> bool:
     """It has an option, and none of the small words that a sentence about an option would have."""
     bare = _STRING.sub("", sentence)

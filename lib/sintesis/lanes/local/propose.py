@@ -10,7 +10,7 @@ from sintesis.lanes.local.correction import REDACTED, Candidate, correction
 from sintesis.lanes.local.held import fact_meant, held_in
 from sintesis.lanes.local.judge import Judge
 from sintesis.lanes.local.key_words import key_words
-from sintesis.lanes.local.own_words import is_own
+from sintesis.lanes.local.own_words import is_chatted, is_own
 from sintesis.lanes.local.statements import Statement, statements
 from sintesis.lanes.local.target import target_for
 from sintesis.lanes.local.values import given_up
@@ -40,7 +40,8 @@ def propose(digest: Digest, judge: Judge) -> list[Candidate]:
     """The candidates of the lane's answer, best first within each category."""
     trivial = threads.trivial(digest.messages)
     every = statements([message for index, message in enumerate(digest.messages) if index not in trivial], judge)
-    own = (s for s in every if s.durable >= _WORTH_A_LOOK and is_own(s.text, s.message.whole or s.message.text))
+    names = {name for entry in digest.entries for fact in held_in(entry) for name in fact.names}
+    own = (s for s in every if s.durable >= _WORTH_A_LOOK and (_is_own(s) or _gives_up_one_of(names, s)))
     likely = sorted(own, key=lambda s: -s.durable)[:_MOST_STATEMENTS]
     gone = _taken_back(likely, every, judge)
     misses = [(1.0, s, _TAKEN_BACK) for s in likely if s.place in gone and s.durable >= judge.bars.durable]
@@ -51,7 +52,7 @@ def propose(digest: Digest, judge: Judge) -> list[Candidate]:
     used = [statement for statement, _ in stale]
     new: list[Statement] = []
     for statement in likely:
-        if statement in used or REDACTED in statement.text:
+        if statement in used or REDACTED in statement.text or not _is_own(statement):
             continue
         if statement.durable < judge.bars.durable:
             misses.append((statement.durable, statement, _UNSURE))
@@ -64,6 +65,16 @@ def propose(digest: Digest, judge: Judge) -> list[Candidate]:
         *({"category": "A", "target": target_for(s.text), "text": s.text, "evidence": s.cited} for s in new),
         *_near_misses(misses, [s for s in every if s.durable < _WORTH_A_LOOK]),
     ]
+
+
+def _is_own(statement: Statement) -> bool:
+    return is_own(statement.text, statement.message.whole or statement.message.text)
+
+
+def _gives_up_one_of(names: set[str], statement: Statement) -> bool:
+    """A change to a system reads like a manual. It is the person's if what it leaves is named in their memory."""
+    said = statement.message.whole or statement.message.text
+    return bool(names & given_up(statement.text)) and is_chatted(statement.text, said)
 
 
 def _retracts(statement: Statement) -> bool:
