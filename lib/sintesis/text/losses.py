@@ -16,6 +16,8 @@ class Losses(NamedTuple):
 def losses(old: str, new: str, grounds: str, edits: int = 1, is_expiry: bool = False) -> Losses:
     """`grounds` are the words that the change rests on. Each edit may be about one fact without their naming it."""
     gone, said = lost(old, new), stems(grounds)
+    if len(gone) == 1 and not is_expiry and _is_beside_the_point(gone[0], old, new, said):
+        return Losses([], gone)
     if len(gone) <= 1:
         return Losses(gone, [])
     if is_expiry:
@@ -34,6 +36,11 @@ def losses(old: str, new: str, grounds: str, edits: int = 1, is_expiry: bool = F
         answered = [p for p, come in counterparts.items() if stems(p) & come and set() < come - stems(p) <= said]
         meant = answered if len(answered) >= edits else list(dict.fromkeys(answered + nearest))[:edits]
     return Losses(meant, [piece for piece in gone if piece not in meant])
+
+
+def _is_beside_the_point(piece: str, old: str, new: str, said: set[str]) -> bool:
+    """Whether it is simply cut, though the grounds speak of a fact that stays and not of this one."""
+    return not (stems(piece) & said or stems(new) - stems(old)) and bool(stems(new) & said)
 
 
 def keeps_some(old: str, new: str) -> bool:
