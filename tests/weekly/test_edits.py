@@ -168,6 +168,21 @@ def test_a_models_duplicate_that_may_hold_another_secret_is_named(home):
     assert "wifi password" in home.report(duplicate)["candidates"][0]["warnings"][0]
 
 
+def test_an_edit_cannot_unmask_a_password_by_changing_its_label(home):
+    home.remember("user", entry := "The router password is sunflower; lives in Leeds")
+    said = home.cli("edit", "router password is", "--to", "modem:", expect=1)
+    assert "sunflower" not in said.out + said.err and home.entries("user") == [entry]
+    home.cli("edit", "router", "--to", "modem")
+    assert home.entries("user") == [entry.replace("router", "modem")]
+
+
+def test_a_lone_cut_is_named_when_the_quote_is_about_a_fact_that_stays(home):
+    home.remember("user", "Drinks coffee; allergic to dairy; has a cat")
+    home.say(said := "I switched from coffee to tea")
+    [candidate] = home.report(edited("coffee", said, **{"allergic to dairy": ""}))["candidates"]
+    assert "allergic to dairy" in candidate["warnings"][0]
+
+
 def test_a_rejected_cut_stays_rejected_when_another_fact_of_its_entry_changes(home):
     home.remember("user", "Lives in Leeds; on leave until 3 January 2026; uses vim.")
     home.report(MOVE)

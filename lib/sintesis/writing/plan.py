@@ -102,12 +102,24 @@ class Planner:
             text = with_secrets(edit.text, edit.old.text, texts[0])
             if MARK in text and check_words and MARK not in texts[0]:
                 raise _changed(edit, edit.old)
+            if check_words and self._unmasks(edit, texts[0], text):
+                raise SintesisError(
+                    f"{edit.label or 'That'} would leave a secret without the words that mark it as one, so it could "
+                    "no longer be hidden. Nothing was changed.",
+                    "Keep its label, or take the secret out too.",
+                )
             if (current := carried(texts[0], text, texts[1])) is not None:
                 key = fingerprint(texts[1]) if stored is None else edit.old.key
                 return replace(edit, text=current, old=replace(edit.old, text=texts[1], key=key))
         if edit.if_present:
             return edit
         raise _changed(edit, edit.old)
+
+    def _unmasks(self, edit: Edit, before: str, after: str) -> bool:
+        """A password that is an ordinary word is known only by its label."""
+        if not edit.old or MARK not in edit.text or self.redactor(before) != edit.old.text:
+            return False
+        return self.redactor(after).count(MARK) < edit.text.count(MARK)
 
 
 def _joined(edits: Sequence[Edit]) -> list[Edit]:
