@@ -123,3 +123,13 @@ def test_no_entry_is_lost_while_hermes_writes_to_the_same_file(home):
     assert sorted(entries) == sorted([*USER, *theirs, *(f"Keeps box{number}x." for number in range(ROUNDS))])
     turns = sum(first[0] != second[0] for first, second in pairwise(entries))
     assert turns > ROUNDS / 4, "the two did not write at the same time"
+
+
+def test_a_fact_that_holds_more_than_the_copy_changes_in_part_and_is_undone(home):
+    packed = "Keeps bees; lives in Bandung."
+    RealHermes(home.hermes, numpy=True).python(FACTS + "    facts.add_fact(given)", packed)
+    home.propose(B1)
+    home.cli("ratify", "B1")
+    assert "Keeps bees; lives in Surabaya." in [entry["text"] for entry in home.digest()["entries"]]
+    home.cli("undo")
+    assert packed in [entry["text"] for entry in home.digest()["entries"]]
