@@ -70,6 +70,11 @@ def test_a_sentence_that_joins_the_topic_to_something_else_is_not_proposed():
     assert in_entry("Builds a beehive sensor and teaches piano.") == []
 
 
+@pytest.mark.parametrize("lead_in", ["- **Beehive sensor.**", "**Beehive sensor**."])
+def test_a_bold_lead_in_labels_what_follows(lead_in):
+    assert [candidate.action for candidate in in_entry(f"{lead_in} Runs nightly and mails a summary.")] == ["remove"]
+
+
 def test_a_topic_that_is_itself_about_lessons_is_no_gravestone():
     assert [candidate.action for candidate in in_entry("Has piano lessons on Monday.", "piano lessons")] == ["remove"]
 

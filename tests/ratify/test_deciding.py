@@ -189,7 +189,7 @@ def test_status_shows_the_queue_the_open_ids_the_space_and_each_weeks_record(hom
     lines = home.cli("status").out.splitlines()
     assert lines[0].startswith("Queued: the weekly run") and "manual lane" in lines[0]
     assert lines[1].endswith("prompt.txt") and "starts the next run" in lines[2]
-    assert lines[3] == f"Awaiting your decision: B2 in {home.first['report']}"
+    assert "not been checked" in lines[3] and lines[4] == f"Awaiting your decision: B2 in {home.first['report']}"
     assert f"USER.md: {len(home.file('user').read_text(encoding='utf-8'))} of 1,375 characters (9%)" in lines
     counts = dict.fromkeys(("accepted", "edited", "rejected", "undecided", "overruled", "unsupported"), "1")
     assert dict(zip(*map(str.split, lines[-2:]), strict=True)) == {"week": "2026-W45", "lane": "manual"} | counts

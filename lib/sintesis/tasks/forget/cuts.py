@@ -174,7 +174,9 @@ def _titled(text: str, found: Sequence[Fact], subject: Subject) -> list[Fact]:
     if not found:
         return []
     title = plain_label(found[0].labels[0].of(text)) if found[0].labels else ""
-    if not (subject.is_title(title) if title else _opens_with_name(found[0].span.of(text), subject)):
+    first = found[0].span.of(text)
+    is_lead_in = "**" in text[: found[0].span.start + 2] and subject.is_in(first) and not subject.topic.beyond(first)
+    if not (subject.is_title(title) if title else is_lead_in or _opens_with_name(first, subject)):
         return []
     # "Coffee:" may be one field among others. "Project Kiln:" and "Kiln (the old one):" head all that follows.
     is_field = bool(title) and not (is_undertaking(title) or subject.beyond(title))
