@@ -11,7 +11,7 @@ from support.home import Home, snapshot, tick
 FIXTURES = Path(__file__).parent / "fixtures"
 
 
-@pytest.fixture(params=["format-1"])
+@pytest.fixture(params=["format-1", "format-2"])
 def kept(request, tmp_path):
     folder = shutil.copytree(FIXTURES / request.param, tmp_path / "moved here")
     (folder / "sintesis" / "history" / "dot-git").rename(folder / "sintesis" / "history" / ".git")
@@ -49,6 +49,11 @@ def test_its_queued_run_can_be_answered_and_its_cursor_holds(kept):
     kept.say("already read", week=1)
     kept.say("in a missed week", week=2)
     assert [message["text"] for message in kept.digest(week=3)["messages"]] == ["in a missed week"]
+
+
+@pytest.mark.parametrize("kept", ["format-2"], indirect=True)
+def test_its_pin_holds(kept):
+    assert kept.cli("pin", "Moss", "--json").json == {"status": "unchanged"}
 
 
 def test_its_trash_restores_the_folder(kept):

@@ -82,6 +82,12 @@ def test_the_archive_does_not_call_false_what_a_rewrite_merely_dropped(home):
     assert "Leeds" in untrue and "penicillin" not in untrue and "penicillin" in dropped
 
 
+def test_a_removal_names_who_else_stands_in_the_one_fact(home):
+    home.remember("user", "Lives in Leeds with Ana and the twins.")
+    home.say(said := "I don't live in Leeds any more")
+    assert "Ana" in home.report(stale("Leeds", said))["candidates"][0]["warnings"][0]
+
+
 def test_a_whole_text_that_keeps_the_other_facts_has_no_check_line(home):
     assert home.report(stale("Leeds", MOVED, PACKED.replace("Leeds", "Sheffield")))["candidates"][0]["warnings"] == []
 

@@ -4,7 +4,8 @@ from functools import partial
 from typing import NamedTuple
 
 from sintesis.text.dates import find_dates
-from sintesis.text.facts import changed, facts, lost, standalone
+from sintesis.text.facts import changed, facts, lost, parts, standalone
+from sintesis.text.spans import Span
 from sintesis.text.words import overlap, stems
 
 
@@ -19,7 +20,7 @@ def losses(old: str, new: str, grounds: str, edits: int = 1, is_expiry: bool = F
     if len(gone) == 1 and not is_expiry and _is_beside_the_point(gone[0], old, new, said):
         return Losses([], gone)
     if len(gone) <= 1:
-        return Losses(gone, [])
+        return Losses(gone, [] if is_expiry else _companions(gone, said))
     if is_expiry:
         meant = [piece for piece in gone if find_dates(piece)]
     else:
@@ -35,7 +36,15 @@ def losses(old: str, new: str, grounds: str, edits: int = 1, is_expiry: bool = F
         counterparts = {max(gone, key=partial(overlap, piece)): stems(piece) for piece in lost(new, old)}
         answered = [p for p, come in counterparts.items() if stems(p) & come and set() < come - stems(p) <= said]
         meant = answered if len(answered) >= edits else list(dict.fromkeys(answered + nearest))[:edits]
-    return Losses(meant, [piece for piece in gone if piece not in meant])
+    return Losses(
+        meant, [piece for piece in gone if piece not in meant] + ([] if is_expiry else _companions(meant, said))
+    )
+
+
+def _companions(meant: list[str], said: set[str]) -> list[str]:
+    """Later parts of those facts that name someone or something of which the grounds say nothing: "with Ana"."""
+    later = (part.of(fact) for fact in meant for part in parts(fact, Span(0, len(fact)))[1:])
+    return [part for part in later if part != part.lower() and not stems(part) & said]
 
 
 def _is_beside_the_point(piece: str, old: str, new: str, said: set[str]) -> bool:
