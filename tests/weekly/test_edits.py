@@ -301,6 +301,14 @@ class TestOneDecisionForOneFact:
         home.cli("edit", "Lives in Leeds", "--to", "Lives in York", env={"SINTESIS_MEMORY_DIR": str(notes)})
         assert "York" in (notes / "profile.md").read_text() and "York" not in (notes / "brother.md").read_text()
 
+    def test_a_notes_description_that_keeps_the_old_value_is_named(self, home):
+        (notes := home.folder / "notes").mkdir()
+        (notes / "meetings.md").write_text(
+            "---\ndescription: Standup at 09:15, and other meetings\n---\nRetro is monthly.\n"
+        )
+        done = home.report(edited("wife Ana", LATER, **{"09:15": "10:30"}), args=["--memory-dir", notes])
+        assert "Not changed, in notes/meetings.md: “description: Standup at 09:15" in Path(done["report"]).read_text()
+
     def test_only_leaves_the_copies(self, home, notes):
         home.report(edited("Lives in Leeds.", MOVED, Leeds="Sheffield"))
         home.cli("ratify", "B1", "--only")

@@ -120,7 +120,8 @@ class Decisions:
     def settled(self, memory: Memory) -> Settled:
         topics = [Topic(forgetting.topic) for forgetting in self.forgotten()]
         rejected = [c for c in self.candidates.having(Status.REJECTED) if c.kind not in (Kind.DIARY, Kind.FORGET)]
-        return Settled(memory.entries, list(memory.notes), [as_rejected_by(c, time.time()) for c in rejected], topics)
+        rejected = [as_rejected_by(candidate, time.time()) for candidate in rejected]
+        return Settled(memory.entries, list(memory.notes), rejected, topics, memory.descriptions)
 
     def _reworded(self, choices: list[Choice], text: str | None, target: str | None) -> list[Choice]:
         accepted = [choice for choice in choices if choice.accept]

@@ -30,10 +30,11 @@ class Settled:
     files: Sequence[Entry]  # the whole files of the memory folder
     rejected: Sequence[Candidate]
     forgotten: Sequence[Topic]
+    descriptions: Sequence[Entry] = ()  # of the notes, from their front matter
 
     @cached_property
     def _places(self) -> dict[tuple[StoreId, str], Entry]:
-        return {entry.place: entry for entry in (*self.entries, *self.files)}
+        return {entry.place: entry for entry in (*self.entries, *self.files, *self.descriptions)}
 
     def entry_at(self, place: tuple[StoreId, str]) -> Entry | None:
         return self._places.get(place)
@@ -47,7 +48,7 @@ class Settled:
 
     @cached_property
     def _copies(self) -> Copies:
-        return Copies(self.entries)
+        return Copies([*self.entries, *self.descriptions])
 
     @cached_property
     def _pinned(self) -> set[object]:

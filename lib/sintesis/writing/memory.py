@@ -28,6 +28,11 @@ class Memory:
         return [*self.loaded, *self.facts, *self.blocks]
 
     @property
+    def descriptions(self) -> list[Entry]:
+        fields = ((note, block) for note in self.notes.values() for block in note.head)
+        return [note.entry(block) for note, block in fields if block.text.startswith("description:")]
+
+    @property
     def texts(self) -> list[tuple[StoreId, str]]:
         """Each store with what it holds, secrets included."""
         files = [(note.store, note.searchable) for note in self.notes.values()]
