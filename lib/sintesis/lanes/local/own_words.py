@@ -1,6 +1,7 @@
 """Whether words are the person's own, about their life: no part of a document, and no talk of the task in hand."""
 
 import re
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
@@ -10,7 +11,8 @@ from sintesis.text.quoting import Setting, setting_of
 from sintesis.text.spans import segments
 
 WEIGHTS = Path(__file__).with_name("own_words.json")
-_PERSONAL, _PERSONAL_IN_A_LONG_TEXT = 0.5, 0.8
+_PERSONAL, _PLAINLY_PERSONAL = 0.5, 0.8
+_FEWEST_TO_TELL, _PERSONAL_SHARE = 20, 0.4
 _LAID_OUT = re.compile(
     r"^[ \t]*(?:[-*•+]\s?\S|\d{1,2}[.)] |#{1,6} |\|.*\||[-=]{3,}\s*$|.{1,60}[:：][ \t*]*$)", re.MULTILINE
 )
@@ -28,7 +30,17 @@ def is_own(quote: str, message: str) -> bool:
         return False
     if _is_chat(message) or _follows_an_introduction(setting):
         return _cues().chance(quote) >= _PERSONAL
-    return bool(_FIRST_PERSON.search(setting.sentence)) and _cues().chance(quote) >= _PERSONAL_IN_A_LONG_TEXT
+    return bool(_FIRST_PERSON.search(setting.sentence)) and is_plainly_personal(quote)
+
+
+def is_plainly_personal(quote: str) -> bool:
+    return _cues().chance(quote) >= _PLAINLY_PERSONAL
+
+
+def is_task_talk(quotes: Sequence[str]) -> bool:
+    """Whether a week's words are mostly about work in hand. In such a week, so is most of what seems personal."""
+    personal = sum(_cues().chance(quote) >= _PERSONAL for quote in quotes)
+    return len(quotes) >= _FEWEST_TO_TELL and personal < _PERSONAL_SHARE * len(quotes)
 
 
 def is_chatted(quote: str, message: str) -> bool:

@@ -10,7 +10,7 @@ from sintesis.lanes.local.correction import REDACTED, Candidate, correction
 from sintesis.lanes.local.held import fact_meant, held_in
 from sintesis.lanes.local.judge import Judge
 from sintesis.lanes.local.key_words import key_words
-from sintesis.lanes.local.own_words import is_chatted, is_own
+from sintesis.lanes.local.own_words import is_chatted, is_own, is_plainly_personal, is_task_talk
 from sintesis.lanes.local.statements import Statement, statements
 from sintesis.lanes.local.target import target_for
 from sintesis.lanes.local.values import given_up
@@ -50,11 +50,12 @@ def propose(digest: Digest, judge: Judge) -> list[Candidate]:
     stale = _overturned([s for s in likely if s.durable >= judge.bars.durable], matches, judge)
     stale += _agreed(digest, judge, {candidate["entry"] for _, candidate in stale})
     used = [statement for statement, _ in stale]
+    wary = is_task_talk([statement.text for statement in every])
     new: list[Statement] = []
     for statement in likely:
         if statement in used or REDACTED in statement.text or not _is_own(statement):
             continue
-        if statement.durable < judge.bars.durable:
+        if statement.durable < judge.bars.durable or (wary and not is_plainly_personal(statement.text)):
             misses.append((statement.durable, statement, _UNSURE))
         elif _is_covered(statement, matches[statement.place], judge):
             misses.append((_NEAR_MISS, statement, _COVERED))
