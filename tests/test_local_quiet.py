@@ -49,6 +49,13 @@ def test_work_talk_and_pasted_text_give_nothing_and_a_fact_among_them_is_found(p
     assert [candidate["text"] for candidate in proposed(said, pretrained)] == ["my son is allergic to sesame"]
 
 
+def test_a_week_of_task_talk_keeps_only_what_is_plainly_personal():
+    facts = ["the furnace takes a 16x25x4 merv 11", "my son is allergic to sesame"]
+    tasks = [f"rename the function in module {number}" for number in range(20)]
+    assert {candidate["text"] for candidate in proposed(facts + tasks[:3], pretrained=True)} == set(facts)
+    assert [candidate["text"] for candidate in proposed(facts + tasks, pretrained=True)] == facts[1:]
+
+
 @either
 @pytest.mark.parametrize("request_", ["Polish this: ", "make it sound better\n\n", "tidy up my update. ", ""])
 def test_a_teams_progress_does_not_replace_the_names_of_teammates(pretrained, request_):
