@@ -70,5 +70,5 @@ def test_our_own_weights_stay_under_five_megabytes():
         for pattern in ("digest/*.json", "lanes/local/*.json", "lanes/local/*.npz")
         for path in package.glob(pattern)
     ]
-    assert len(weights) == 3
+    assert len(weights) == 4
     assert sum(path.stat().st_size for path in weights) < 5_000_000
