@@ -56,6 +56,14 @@ def test_a_week_of_task_talk_keeps_only_what_is_plainly_personal():
     assert [candidate["text"] for candidate in proposed(facts + tasks, pretrained=True)] == facts[1:]
 
 
+def test_in_a_week_of_task_talk_an_impression_alone_overturns_nothing(monkeypatch):
+    monkeypatch.setattr("sintesis.lanes.local.propose.is_plainly_personal", lambda quote: False)
+    said, entries = ["The backups go to a drive at the office now."], ["Backups: nightly, kept for a month on the NAS."]
+    tasks = [f"rename the function in module {number}" for number in range(20)]
+    assert "(update:" in proposed(said, True, entries)[0]["edits"][0]["new"]
+    assert proposed(said + tasks, True, entries) == []
+
+
 @either
 @pytest.mark.parametrize("request_", ["Polish this: ", "make it sound better\n\n", "tidy up my update. ", ""])
 def test_a_teams_progress_does_not_replace_the_names_of_teammates(pretrained, request_):

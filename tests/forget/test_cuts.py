@@ -163,7 +163,6 @@ def test_only_a_real_lesson_is_a_gravestone(text, is_lesson):
         "Uses Zorbo for covers and vim for code.",
         "Prefers pen and ink instead of Zorbo.",
         "His cat, Zorbo, sleeps all day.",
-        "Pet: Zorbo, a beagle.",
         "Day: mornings Zorbo, rest reading.",
         "Has three tools (vim, Zorbo, git).",
         "Runs two bots: Zorbo and Blip.",

@@ -70,6 +70,13 @@ def test_a_sentence_that_joins_the_topic_to_something_else_is_not_proposed():
     assert in_entry("Builds a beehive sensor and teaches piano.") == []
 
 
+@pytest.mark.parametrize(
+    "text", ["Is building Zorbo, a chess engine.", "Zorbo, the price bot, runs on the NAS.", "Pet: Zorbo, a beagle."]
+)
+def test_words_that_say_what_the_topic_is_go_with_it(text):
+    assert [candidate.action for candidate in in_entry(text, "Zorbo")] == ["remove"]
+
+
 @pytest.mark.parametrize("lead_in", ["- **Beehive sensor.**", "**Beehive sensor**."])
 def test_a_bold_lead_in_labels_what_follows(lead_in):
     assert [candidate.action for candidate in in_entry(f"{lead_in} Runs nightly and mails a summary.")] == ["remove"]

@@ -48,9 +48,13 @@ def propose(digest: Digest, judge: Judge) -> list[Candidate]:
     likely = [s for s in likely if s.place not in gone and (s.durable >= judge.bars.durable or not _retracts(s))]
     matches = _matches(likely, [entry for entry in digest.entries if entry.store != DIARY], judge)
     stale = _overturned([s for s in likely if s.durable >= judge.bars.durable], matches, judge)
+    if wary := is_task_talk([statement.text for statement in every]):
+        # Where no word of the fact could be shown to be false, the contradiction is only the judge's impression.
+        stale = [
+            (s, b) for s, b in stale if b["reason"] != Local.OVERTURNS_SOMEHOW().code or is_plainly_personal(s.text)
+        ]
     stale += _agreed(digest, judge, {candidate["entry"] for _, candidate in stale})
     used = [statement for statement, _ in stale]
-    wary = is_task_talk([statement.text for statement in every])
     new: list[Statement] = []
     for statement in likely:
         if statement in used or REDACTED in statement.text or not _is_own(statement):

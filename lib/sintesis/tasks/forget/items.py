@@ -1,6 +1,7 @@
 """Telling whether a fact is all about the topic, or has it as an item or an aside that can go alone."""
 
 import re
+from itertools import pairwise
 
 from sintesis.tasks.forget.leaning import is_personal
 from sintesis.tasks.forget.names import names_to_cut
@@ -62,7 +63,11 @@ def _goes_on(clause: Stretch) -> bool:
 def _is_explained(first: Stretch, others: list[Stretch], subject: Subject) -> bool:
     """As in "Owns a kiln, which she built in May" and "Works on Kiln, a timer for potters"."""
     spelled = others[0].shape.split()
-    is_gloss = len(others) == 1 and spelled[0] in _ARTICLES and len(spelled) > _LONGEST_NEIGHBOUR
+    is_name = _ARTICLES.isdisjoint(words(first.text))  # in "Has a kiln, a cat" the second is one more thing
+    is_alone = len(others) == 1 or (
+        is_name and all(b.at - a.span.end == len(", ") and _goes_on(b) for a, b in pairwise(others))
+    )
+    is_gloss = is_alone and spelled[0] in _ARTICLES and (is_name or len(spelled) > _LONGEST_NEIGHBOUR)
     if is_gloss and others[0].at - first.span.end == len(", ") and not subject.beyond(first.text.split()[-1]):
         return True
     return all(_SUBORDINATOR.match(each.text) for each in others) and subject.opens(first.text, after=_LONGEST_ITEM + 1)

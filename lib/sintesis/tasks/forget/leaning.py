@@ -18,7 +18,7 @@ _PREDICATE = re.compile(_BEFORE_VERB + cue("predicates").pattern, re.IGNORECASE)
 _ARTICLES = word_set("articles")
 _NUMBERED = re.compile(r"\s*+\d{1,3}[.)]\s")
 _OPERATES = cue("operates")
-_PLAIN_WORDS = re.compile(r"[^\W\d_]++(?:['’,]?[ -]?[^\W\d_]++|\s\d[\d:]*+)++\Z")  # no path, code or bracket
+_PLAIN_WORDS = re.compile(r"[^\W\d_]++(?>(?:['’,]?[ -]?[^\W\d_]++|\s\d[\d:]*+)+)\Z")  # no path, code or bracket
 
 
 class Tie(Enum):
