@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: install demo test test-real lint wheel bench docs
+.PHONY: install demo test test-slow test-real parts lint wheel bench docs
 
 install: .venv/installed
 
@@ -10,11 +10,17 @@ demo: .venv/installed
 	@$(BIN)/sintesis demo
 
 # More workers than cores, since the browser tests mostly wait.
-test: .venv/installed-dev
+test: parts
+	$(BIN)/pytest -n 4 --dist worksteal
+
+# Sweeps over kills and clocks, races with Hermes, the local lane's quality, and the browser lane's faults.
+test-slow: parts
+	$(BIN)/pytest -n 4 --dist worksteal -m 'slow and not real'
+
+parts: .venv/installed-dev
 	.ci/install-chromium
 	.ci/install-hermes
 	.ci/install-release
-	$(BIN)/pytest -n 5 --dist worksteal
 
 # Open WebUI, the Camofox server, the whole Hermes command and Claude Code: about 3 GB, under .parts/.
 test-real: .venv/installed-dev

@@ -15,6 +15,8 @@ from sintesis.records import Digest, Entry, Message, TaskName
 from sintesis.settings.schema import Settings
 from sintesis.text.facts import splice
 
+pytestmark = pytest.mark.slow
+
 ALLERGY = "my daughter is allergic to kiwi"
 WEAKER = "weaker than usual"
 

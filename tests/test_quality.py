@@ -40,6 +40,7 @@ def test_a_full_digest_keeps_all_evidence():
         (False, {"A precision": 0.6, "A recall": 0.4, "B precision": 0.7, "B recall": 0.35}),
     ],
 )
+@pytest.mark.slow
 def test_the_local_lane_stays_above_its_floors(pretrained, floors):
     shares = quality.local_lane(DEV, pretrained)
     assert {name: str(shares[name]) for name, floor in floors.items() if shares[name].value < floor} == {}

@@ -3,8 +3,12 @@
 import json
 import threading
 
+import pytest
+
 from support.audits import SMALL_PROMPTS, chatter
 from support.home import Home, monday
+
+pytestmark = pytest.mark.slow
 
 
 def test_the_weekly_run_goes_ahead_of_the_rest_of_an_audit(rig, site):

@@ -6,6 +6,8 @@ import pytest
 
 from browser.parts import chromium, free_port
 
+pytestmark = pytest.mark.slow
+
 only_playwright = pytest.mark.parametrize("rig", ["playwright"], indirect=True)
 
 

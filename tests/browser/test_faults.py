@@ -13,6 +13,8 @@ import pytest
 from browser.parts import kill, processes_naming, until
 from support.home import SINTESIS, Home, monday, new, passed_over, with_refs
 
+pytestmark = pytest.mark.slow
+
 FACT = "Keeps two hives, named *Ratu* and __Madu__"
 RUN = ("run", "--lane", "browser", "--as-of", monday().isoformat())
 

@@ -10,6 +10,8 @@ from browser.parts import until
 from sintesis.lanes.answer import read_answer
 from sintesis.lanes.lane import LaneError
 
+pytestmark = pytest.mark.slow
+
 
 def test_a_long_chinese_prompt_arrives_exactly_and_the_ticket_is_the_chats_url(rig, site):
     finish = threading.Event()

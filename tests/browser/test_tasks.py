@@ -8,6 +8,8 @@ from support.audits import SMALL_PROMPTS, answer_to, chatter, finding, overturne
 from support.home import Home, monday, ref_in
 from support.model_server import ModelServer, check_word
 
+pytestmark = pytest.mark.slow
+
 RATE, OVEN, WORDY = "Charges 28 an hour.", "The big oven needs 40 firebricks.", "It is worth knowing that Ana is vegan."
 RAISED = "My rate is 32 from today"
 

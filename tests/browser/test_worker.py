@@ -13,6 +13,8 @@ from browser.parts import processes_naming, until
 from sintesis.lanes.answer import read_answer
 from sintesis.lanes.lane import LaneError
 
+pytestmark = pytest.mark.slow
+
 
 def test_a_second_job_waits_its_turn_and_the_doctor_says_that_the_browser_is_in_use(rig, site):
     finish = threading.Event()

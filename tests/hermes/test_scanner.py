@@ -72,6 +72,7 @@ def mutated(text, chance):
 
 
 @pytest.mark.parametrize("seed", range(3))
+@pytest.mark.slow
 def test_generated_attacks_and_near_misses_are_judged_as_hermes_judges_them(tmp_path, seed):
     chance = random.Random(seed)
     examples = RealHermes(tmp_path / "hermes").python(REAL_EXAMPLES, seed)

@@ -19,6 +19,7 @@ def everything(home):
 
 
 @pytest.mark.parametrize("fault", ["error", "full disk"])
+@pytest.mark.slow
 def test_a_fault_at_any_write_step_leaves_everything_old_or_everything_new(fact_week, tmp_path_factory, fault):
     old, rows = everything(fact_week), fact_week.fact_rows()
     finished = fact_week.copy_to(tmp_path_factory.mktemp("finished"))

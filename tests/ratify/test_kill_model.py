@@ -171,6 +171,7 @@ def every_kill(world, start, command, tmp_path_factory):
 
 
 @pytest.mark.parametrize(("command", "seed"), [(RATIFY, 1), (("undo",), 2)], ids=["ratify", "undo"])
+@pytest.mark.slow
 def test_recovery_takes_back_what_we_wrote_and_nothing_else(world, tmp_path_factory, command, seed):
     home, rng, tried = world.home, random.Random(seed), Counter()
     if command != RATIFY:

@@ -82,6 +82,7 @@ def test_without_its_fact_store_a_twin_is_passed_over_and_a_new_fact_is_refused(
     assert fact_week.entries("user")[0] == SURABAYA
 
 
+@pytest.mark.slow
 def test_no_entry_is_lost_while_hermes_writes_to_the_same_file(home):
     """Each round is one ratify, and every tenth also adds an entry and undoes it. Hermes adds and rewords meanwhile."""
     home.limit(user=100_000)

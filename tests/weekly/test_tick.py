@@ -153,6 +153,7 @@ class Killed(BaseException):
     pass
 
 
+@pytest.mark.slow
 def test_a_year_of_ticks_with_downtime_clock_changes_and_faults_covers_every_message_once(
     home, server, tick_at, monkeypatch
 ):
@@ -233,6 +234,7 @@ def in_cron(home, command):
     return subprocess.run(["/bin/sh", "-c", command], env=env, capture_output=True, text=True, cwd="/")
 
 
+@pytest.mark.slow
 def test_both_forms_of_the_example_crontab_work_in_a_bare_environment(home):
     """The browser lane has tests of its own; the manual lane queues in the same way."""
     run, poll, tick = cron_commands()
