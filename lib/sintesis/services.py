@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 from sintesis.agents.hermes.config import load_config
 from sintesis.agents.hermes.source import Conversations
 from sintesis.agents.hermes.stores import stores_of
+from sintesis.agents.listed import open_agent
 from sintesis.agents.source import Source
 from sintesis.agents.stores import Stores
 from sintesis.deciding.service import Decisions
@@ -51,7 +52,9 @@ class Services:
         self.calendar = Calendar(zone_named(settings.timezone) if settings.timezone else hermes.zone)
         digest = settings.digest
         self.sources: list[Source] = [Conversations(places.hermes, digest.sources, digest.owner, digest.agent_turns)]
-        self.stores = Stores(stores_of(places.hermes, hermes), places.diary)
+        agents = {name: open_agent(name, table) for name, table in settings.agents.items()}
+        self.sources += [agent.source() for agent in agents.values()]
+        self.stores = Stores(stores_of(places.hermes, hermes), places.diary, agents)
         self.lane: OpenLane = cache(partial(self._open_lane, hermes.env))
         self.check_setup = partial(check_setup, places, settings, self.sources, self.stores)
         if create:

@@ -1,25 +1,37 @@
 """All of one user's stores, by their ids."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
+from functools import cached_property
 from pathlib import Path
 
+from sintesis.agents.folder.owned import AgentFolder
 from sintesis.agents.folder.store import Folder
+from sintesis.agents.listed import ListedAgent
 from sintesis.agents.lists import EntryFile, ListStore
 from sintesis.agents.store import Store
 from sintesis.errors import SintesisError
-from sintesis.records import DIARY, Space, StoreId
+from sintesis.records import DIARY, AgentName, Space, StoreId
 
 
 class Stores:
-    def __init__(self, of_agents: Sequence[ListStore], diary: Path) -> None:
+    def __init__(
+        self, of_agents: Sequence[ListStore], diary: Path, agents: Mapping[AgentName, ListedAgent] | None = None
+    ) -> None:
+        self.agents = agents or {}
         self.of_agents = of_agents
         self.diary = EntryFile(DIARY, diary)
         self.lists = {store.id: store for store in (*of_agents, self.diary)}
         self._folders: dict[Path, Folder] = {}
 
     def __getitem__(self, store: StoreId) -> Store:
-        return self.folder(Path(store).parent) if store.is_note else self.lists[store]
+        if not store.is_note:
+            return self.lists[store]
+        return next((each for each in self.agent_folders if each.owns(store)), None) or self.folder(Path(store).parent)
+
+    @cached_property
+    def agent_folders(self) -> list[AgentFolder]:
+        return [folder for agent in self.agents.values() for folder in agent.folders()]
 
     def folder(self, path: Path) -> Folder:
         if path not in self._folders:

@@ -51,6 +51,32 @@ MEMORY, USER, FACTS, DIARY = map(StoreId, ("memory", "user", "facts", "diary"))
 _NAMES = {MEMORY: "MEMORY.md", USER: "USER.md", FACTS: "the fact store", DIARY: "the diary"}
 
 
+class AgentName(StrEnum):
+    HERMES = "hermes"
+    CLAUDE_CODE = "claude-code"
+    OPENCLAW = "openclaw"
+
+    @property
+    def brand(self) -> str:
+        return {"hermes": "Hermes", "claude-code": "Claude Code", "openclaw": "OpenClaw"}[self]
+
+
+@dataclass(frozen=True)
+class Scope:
+    """Whose memory a note is, and where it applies. `project` is a folder's path, or empty for everywhere."""
+
+    agent: AgentName
+    project: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.agent.brand} ({PurePath(self.project).name})" if self.project else self.agent.brand
+
+
+def where(store: StoreId, scope: Scope | None) -> str:
+    """What a sentence calls a store, so that the MEMORY.md of one agent can't be taken for another's."""
+    return f"{scope}: {store.target}" if scope else store.name
+
+
 class LaneName(StrEnum):
     LOCAL = "local"
     BROWSER = "browser"
@@ -91,7 +117,7 @@ class Window:
 class Message:
     """Something that the user typed. It has a `ref` once it is in a digest."""
 
-    id: int
+    id: int | str
     session: str
     source: str
     time: float
@@ -100,6 +126,7 @@ class Message:
     whole: str = ""  # the text before a digest shortened it, for checking a quote. No prompt shows it.
     agent: str = ""  # the end of the agent's turn before it, or the question that it answers
     origin: str = "hermes"  # the agent that it was typed to
+    project: str = ""  # as in a Scope, if that agent keeps a memory for each project
 
     @property
     def size(self) -> int:
@@ -118,6 +145,11 @@ class Entry:
     ref: str = ""
     seen: float | None = None  # it has not changed since this time
     is_pinned: bool = False
+    scope: Scope | None = None  # None in Hermes's stores, the diary and the `memory_dir`
+
+    @property
+    def where(self) -> str:
+        return where(self.store, self.scope)
 
     @property
     def target(self) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
-from sintesis.records import Entry, Fate, StoreId
+from sintesis.records import Entry, Fate, Scope, StoreId, where
 from sintesis.records.changes import Edit
 from sintesis.records.notices import Words
 from sintesis.text.rewording import are_independent
@@ -65,7 +65,7 @@ class Evidence:
     """Checked words, from a message or from another entry. They outlast the message, which may be pruned."""
 
     quote: str
-    message_id: int | None = None
+    message_id: int | str | None = None
     time: float | None = None
     session: str = ""
     source: str = ""
@@ -73,6 +73,8 @@ class Evidence:
     sentence: str = ""  # around the quote
     borrowed: Borrowed = ""
     agent: str = ""  # the turn that the words answer
+    origin: str = "hermes"  # this and `project` are the message's
+    project: str = ""
 
     @property
     def shown(self) -> str:
@@ -122,6 +124,11 @@ class Candidate:
     mentions: list[Entry] = field(default_factory=list)  # facts elsewhere that name the old value, and stay
     id: str = ""  # in its report, such as "B1"
     number: int | None = None  # in our database
+    scope: Scope | None = None  # of the store that a new entry goes to
+
+    @property
+    def where(self) -> str:
+        return self.old.where if self.old else where(self.store, self.scope)
 
     @property
     def target(self) -> str:

@@ -23,11 +23,11 @@ _FOLDERS = ("reports_dir", "memory_dir")
 
 
 def every_setting(table: type[Table] = Settings, prefix: Key = ()) -> Iterator[tuple[Key, FieldInfo]]:
-    """All but the [sites.NAME] tables, whose names are the user's."""
+    """All but the [sites.NAME] and [agents.NAME] tables, which the user adds."""
     for name, field in table.model_fields.items():
         if isinstance(field.default, Table):
             yield from every_setting(type(field.default), (*prefix, name))
-        elif name != "sites":
+        elif name not in ("sites", "agents"):
             yield (*prefix, name), field
 
 

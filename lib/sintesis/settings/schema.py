@@ -5,7 +5,8 @@ from typing import Annotated, Literal
 
 from pydantic import Field, SecretStr
 
-from sintesis.records import LaneName
+from sintesis.records import AgentName, LaneName
+from sintesis.settings.agents import AgentSettings
 from sintesis.settings.browser import BrowserSettings, SiteSettings
 from sintesis.settings.checks import ChecksSettings
 from sintesis.settings.local import LocalSettings
@@ -74,6 +75,7 @@ class Settings(Table):
     digest: DigestSettings = DigestSettings()
     browser: BrowserSettings = BrowserSettings()
     sites: dict[str, SiteSettings] = Field({})
+    agents: dict[AgentName, AgentSettings] = Field({})
     api: ApiSettings = ApiSettings()
     hermes: HermesSettings = HermesSettings()
     command: CommandSettings = CommandSettings()

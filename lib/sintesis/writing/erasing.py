@@ -21,6 +21,7 @@ _FEWEST_WORDS = 3  # a shorter sentence says too little to be told from an unrel
 _STRUCTURE = frozenset(
     {"kind", "status", "category", "fate", "key", "id", "marker", "token", "lane", "today", "ref", "label", "source"}
     | {"code", "store", "memory_dir", "reports_dir", "report_file", "stage", "session", "ticket", "check_word"}
+    | {"origin"}
 )
 _STATUSES = frozenset(map(str, Status))
 

@@ -61,14 +61,17 @@ def read_memory(stores: Stores, ledger: Ledger, folder: Path | None) -> Memory:
             entries.append(entry)
         return entries
 
-    space, notes = stores.space(), stores.folder(folder).notes() if folder else []
+    notes: dict[Entry, Note] = {}
+    space, named = stores.space(), [stores.folder(folder)] if folder else []
+    for each, scope in [*((each, None) for each in named), *((each, each.scope) for each in stores.agent_folders)]:
+        notes |= {Entry(n.store, "", file_key(n.content), seen=n.modified, scope=scope): n for n in each.notes()}
     return Memory(
         loaded=[entry for store in stores.of_agents if store.id in space for entry in dated(store)],
         facts=[
             entry for store in stores.of_agents if store.is_enabled and store.id not in space for entry in dated(store)
         ],
-        blocks=dated(stores.folder(folder)) if folder else [],
-        notes={Entry(note.store, "", file_key(note.content), seen=note.modified): note for note in notes},
+        blocks=[entry for each in (*named, *stores.agent_folders) for entry in dated(each)],
+        notes=notes,
         diary=dated(stores.diary),
         space=space,
         stored=stored,

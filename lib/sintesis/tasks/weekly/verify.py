@@ -125,7 +125,8 @@ class Verifier:
         if message is None:
             raise Refused(Refusal.UNKNOWN_MESSAGE(ref=ref_of(citation.get("message"))))
         quote = checked_quote(citation, message.text, message.ref, whole_is_enough=bool(message.agent))
-        return Evidence(quote, message.id, message.time, message.session, message.source, agent=message.agent)
+        said = Evidence(quote, message.id, message.time, message.session, message.source, agent=message.agent)
+        return replace(said, origin=message.origin, project=message.project)
 
     def _store(self, target: str) -> StoreId:
         """A note's own name comes first, even if it is user.md."""

@@ -1,0 +1,40 @@
+"""The agents that config.toml can list. Each is a folder here, whose `agent` module holds a `ListedAgent`."""
+
+from abc import ABC, abstractmethod
+from importlib import import_module
+from pathlib import Path
+
+from sintesis.agents.folder.owned import AgentFolder
+from sintesis.agents.source import Source
+from sintesis.records import AgentName
+from sintesis.settings.agents import AgentSettings
+
+
+class ListedAgent(ABC):
+    """Making one reads nothing."""
+
+    def __init__(self, settings: AgentSettings) -> None:
+        self.settings = settings
+        self.home = settings.home or self.usual_home()
+
+    @staticmethod
+    @abstractmethod
+    def usual_home() -> Path:
+        """Where the agent itself would look."""
+
+    @abstractmethod
+    def source(self) -> Source:
+        """Named as the agent is."""
+
+    @abstractmethod
+    def folders(self) -> list[AgentFolder]:
+        """All of its memory, without reading any transcript whole."""
+
+    def folder_for(self, project: str) -> AgentFolder | None:
+        """The memory of a message's project, even if it has none yet."""
+        return None
+
+
+def open_agent(name: AgentName, settings: AgentSettings) -> ListedAgent:
+    agent: ListedAgent = import_module(f"sintesis.agents.{name.replace('-', '_')}.agent").Agent(settings)
+    return agent
