@@ -43,6 +43,9 @@ if TYPE_CHECKING:
     from sintesis.state.runs import Run
     from sintesis.tasks.outcome import Outcome as Outcome
     from sintesis.tasks.weekly.gather import Gathered
+    from sintesis.text.difference import Piece as Piece
+    from sintesis.text.difference import difference as difference
+    from sintesis.text.difference import marked as marked
     from sintesis.text.words import count as count
     from sintesis.text.words import one_line as one_line
     from sintesis.text.words import printable as printable
@@ -50,6 +53,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 _FOR_FRONT_ENDS = {"LaneName": "records", "count": "text.words", "one_line": "text.words", "printable": "text.words"}
+_FOR_FRONT_ENDS |= dict.fromkeys(("Piece", "difference", "marked"), "text.difference")
 
 
 def __getattr__(name: str) -> Any:

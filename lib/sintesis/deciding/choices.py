@@ -1,12 +1,12 @@
 """What the person chose, read from ticked boxes or from ids, with the wording that now stands in the report."""
 
-import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from sintesis import limits
+from sintesis.deciding.ids import verdicts
 from sintesis.deciding.ticks import Box, read_boxes, read_marker, wording_in
 from sintesis.errors import SintesisError
 from sintesis.records import TaskName
@@ -81,10 +81,7 @@ class Chooser:
         self._boxes: dict[Path, dict[str, Box]] = {}
 
     def by_id(self, accept: Sequence[str], reject: Sequence[str]) -> list[Choice]:
-        accepted, rejected = _ids(accept), _ids(reject)
-        if both := [label for label in accepted if label in rejected]:
-            raise SintesisError(f"{both[0]} is both accepted and rejected.", "Name it once. Nothing was changed.")
-        return [self._named_choice(label, label in accepted) for label in (*accepted, *rejected)]
+        return [self._named_choice(label, is_accepted) for label, is_accepted in verdicts(accept, reject).items()]
 
     def ticked(self) -> list[Choice]:
         """A candidate that was carried over stands in several reports, and the newest mark counts."""
@@ -180,7 +177,3 @@ def _own_sentence(said: Evidence) -> str:
     """A quote may be cropped. A reply, pasted text or part of a sentence would mislead, so they give no words."""
     is_abridged = said.sentence.count("…") > said.quote.count("…")
     return "" if said.agent or said.borrowed or is_abridged else said.sentence or said.quote
-
-
-def _ids(given: Sequence[str]) -> list[str]:
-    return list(dict.fromkeys(label.upper() for text in given for label in re.split(r"[\s,]+", text) if label))
