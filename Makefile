@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: install demo test test-slow test-real parts lint wheel bench docs
+.PHONY: install demo test test-slow test-real parts lint wheel bench docs catalogues
 
 install: .venv/installed
 
@@ -52,6 +52,10 @@ bench: .venv/installed
 docs: .venv/installed
 	$(BIN)/python docs/reference.py > docs/reference.md
 	$(BIN)/sintesis demo --json | $(BIN)/python -c 'import json, sys; print(json.load(sys.stdin)["text"], end="")' > reports/example.md
+
+# Brings each language's .po file in line with the messages in the code.
+catalogues: .venv/installed-dev
+	$(BIN)/python docs/catalogues.py
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=python3.11")'

@@ -15,6 +15,9 @@ from sintesis import idle, limits
 from sintesis.errors import SintesisError as SintesisError
 from sintesis.errors import UsageError as UsageError
 from sintesis.places import Places
+from sintesis.translation import ENGLISH as ENGLISH
+from sintesis.translation import Language as Language
+from sintesis.translation import Phrase as Phrase
 from sintesis.userpath import user_path
 
 if TYPE_CHECKING:
@@ -342,6 +345,15 @@ class Sintesis:
         from sintesis.settings.load import load_settings
 
         return load_settings(self.places.config, self._settings).lane
+
+    def language(self) -> Language:
+        """The person's language. English if the settings can't be read, so that this can be said."""
+        from sintesis.settings.load import load_settings
+
+        try:
+            return Language(load_settings(self.places.config, self._settings).language)
+        except (SintesisError, OSError):
+            return ENGLISH
 
     def survey(self) -> Survey:
         """The models that this machine can reach, and the size of a week's prompt. It starts and sends nothing."""

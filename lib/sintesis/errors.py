@@ -1,5 +1,7 @@
 """The one exception that reaches the user, as a plain message."""
 
+from sintesis.translation import Language
+
 
 class SintesisError(Exception):
     """Something that the user can mend: what is wrong, and what to do about it."""
@@ -11,6 +13,10 @@ class SintesisError(Exception):
 
     def __str__(self) -> str:
         return f"{self.problem}\n{self.remedy}"
+
+    def worded(self, language: Language) -> str:
+        """Its parts that are phrases are translated, and the rest stays English."""
+        return f"{language.of(self.problem)}\n{language.of(self.remedy)}"
 
 
 class UsageError(SintesisError):

@@ -25,6 +25,7 @@ from sintesis.settings.schema import Settings
 from sintesis.state.state import State
 from sintesis.tasks.doctor import check_setup
 from sintesis.tasks.publish import Publisher
+from sintesis.translation import Language
 from sintesis.writing.history import History
 from sintesis.writing.memory import ReadMemory, read_memory
 from sintesis.writing.moves import Moves
@@ -50,6 +51,7 @@ class Services:
         self.places, self.settings = places, settings
         hermes = load_config(places.hermes)
         self.calendar = Calendar(zone_named(settings.timezone) if settings.timezone else hermes.zone)
+        self.language = Language(settings.language)
         digest = settings.digest
         self.sources: list[Source] = [Conversations(places.hermes, digest.sources, digest.owner, digest.agent_turns)]
         agents = {name: open_agent(name, table) for name, table in settings.agents.items()}
@@ -86,7 +88,7 @@ class Services:
                     self.state.prints.keep(self.redactor.learned)
             return result
         except SintesisError as error:
-            error.args = error.problem, error.remedy = self.redactor(error.problem), self.redactor(error.remedy)
+            error.args = error.problem, error.remedy = self.redactor.throughout((error.problem, error.remedy))
             raise
         finally:
             self.state.db.close()

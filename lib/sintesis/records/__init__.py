@@ -10,6 +10,7 @@ from pathlib import PurePath
 from typing import Any
 
 from sintesis.errors import SintesisError
+from sintesis.translation import Phrase
 
 DAY = 86_400.0
 CROWDED = 0.85
@@ -48,7 +49,7 @@ class StoreId(str):
 
 
 MEMORY, USER, FACTS, DIARY = map(StoreId, ("memory", "user", "facts", "diary"))
-_NAMES = {MEMORY: "MEMORY.md", USER: "USER.md", FACTS: "the fact store", DIARY: "the diary"}
+_NAMES = {MEMORY: "MEMORY.md", USER: "USER.md", FACTS: Phrase("the fact store"), DIARY: Phrase("the diary")}
 
 
 class AgentName(StrEnum):

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 
 from sintesis.secrets.known import KnownSecrets, Print
 from sintesis.secrets.redact import redact, secrets_in
+from sintesis.translation import Phrase
 
 T = TypeVar("T")
 _IDENTIFIERS = frozenset({"check_word", "code", "key", "marker", "session", "ticket", "token"})  # nobody's words
@@ -70,6 +71,10 @@ class Redactor:
         copy: Any = value
         if type(value) is str:  # not a subclass, which is a name or a code
             copy = self(copy)
+        elif isinstance(value, Phrase):
+            # A secret may be known only by the words around it. Safe English is then better than a translation.
+            hidden, copy = self(str(value)), Phrase(value.message, **self.throughout(value.params))
+            copy = copy if copy == hidden else hidden
         elif isinstance(value, list | tuple):
             copy = type(value)(map(self.throughout, value))
         elif isinstance(value, dict):

@@ -11,7 +11,7 @@ from sintesis.settings.browser import BrowserSettings, SiteSettings
 from sintesis.settings.checks import ChecksSettings
 from sintesis.settings.local import LocalSettings
 from sintesis.settings.programs import CommandSettings, HermesSettings
-from sintesis.settings.table import AnyCase, Command, Names, Several, Table, UserPath, Zone
+from sintesis.settings.table import AnyCase, Command, LanguageCode, Names, Several, Table, UserPath, Zone
 
 AnyLane = Annotated[LaneName, AnyCase]
 Weekday = Literal["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
@@ -71,6 +71,7 @@ class Settings(Table):
     reports_dir: UserPath | None = Field(None, description="Where reports go. Unset: reports/ in the Sintesis home.")
     memory_dir: UserPath | None = Field(None, description="A folder of Markdown memory to look after as well.")
     timezone: Zone | None = Field(None, description="Such as \"Asia/Jakarta\". Unset: Hermes's, else the system's.")
+    language: LanguageCode = Field("en", description='Of reports, summaries and chat replies: "en", "id" or "pt".')
     lock_seconds: float = Field(15, ge=0, description="How long to wait for a lock that another process holds.")
     digest: DigestSettings = DigestSettings()
     browser: BrowserSettings = BrowserSettings()

@@ -7,6 +7,7 @@ from zoneinfo import available_timezones
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict
 
+from sintesis.translation.catalogue import code_of
 from sintesis.userpath import user_path
 
 
@@ -44,6 +45,7 @@ def _known_zone(name: str) -> str:
 
 
 Zone = Annotated[str, AfterValidator(_known_zone)]
+LanguageCode = Annotated[str, AfterValidator(code_of)]
 AnyCase = BeforeValidator(_lower)
 Names = Annotated[list[str], BeforeValidator(_listed)]
 Several = Annotated[list[str], BeforeValidator(_one_or_more)]

@@ -6,10 +6,8 @@ The code "rot.expired" is worded by `Rot.EXPIRED` in rot.py. A code that was rel
 from dataclasses import dataclass, field
 from enum import Enum
 from importlib import import_module
-from string import Formatter
-from typing import Any
 
-from sintesis.text.words import count
+from sintesis.translation import ENGLISH, Language
 
 
 @dataclass(frozen=True)
@@ -18,9 +16,12 @@ class Notice:
     params: "dict[str, int | float | str | Notice]" = field(default_factory=dict, hash=False)
 
     def __str__(self) -> str:
+        return self.worded(ENGLISH)
+
+    def worded(self, language: Language) -> str:
         area, _, name = self.code.partition(".")
         wording = getattr(import_module(f"{__name__}.{area}"), area.title())[name.upper()]
-        return _Counting().format(wording.value, **self.params)
+        return language(wording.value, **self.params)
 
 
 Words = Notice | str  # plain text is a model's or a person's, or was stored by the first format
@@ -34,8 +35,3 @@ class Wording(Enum):
             name: value if isinstance(value, int | float | Notice) else str(value) for name, value in params.items()
         }
         return Notice(f"{type(self).__name__}.{self.name}".lower(), plain)
-
-
-class _Counting(Formatter):
-    def format_field(self, value: Any, spec: str) -> str:
-        return count(value, *spec[1:].split("/")) if spec.startswith("#") else format(value, spec)
