@@ -26,7 +26,7 @@ def pytest_collection_modifyitems(items):
 def scratch_homes(tmp_path, monkeypatch):
     """No test can reach a real home, or inherit a setting from the machine."""
     for name in list(os.environ):
-        if name.startswith(("SINTESIS_", "HERMES_", "CAMOFOX_")):
+        if name.startswith(("SINTESIS_", "HERMES_", "CAMOFOX_", "CLAUDE_", "OPENCLAW_", "XDG_DATA_HOME")):
             monkeypatch.delenv(name)
     (tmp_path / "person").mkdir()
     monkeypatch.setenv("HOME", str(tmp_path / "person"))

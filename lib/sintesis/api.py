@@ -102,8 +102,7 @@ class Sintesis:
             s.scheduler.set_aside_misdated()
             return s.queue.start(s.weekly.name, Week(s.calendar.time_of(as_of), again), keep_queued=not again)
 
-        self.places.require_hermes()
-        return self._call(_waited(start, wait), create=True, lane=lane, digest={"full": full or None})
+        return self._call(_waited(start, wait), create=True, reads=True, lane=lane, digest={"full": full or None})
 
     def audit(
         self,
@@ -125,8 +124,7 @@ class Sintesis:
             outcome = auditor.plan(request) if dry_run else auditor.start(request, again)
             return auditor.queue.wait(outcome) if wait else outcome
 
-        self.places.require_hermes()
-        return self._call(start, create=not dry_run, lane=lane)
+        return self._call(start, create=not dry_run, reads=True, lane=lane)
 
     def poll(self, answer: str | Path | IO[bytes] | None = None, wait: bool = False) -> Outcome:
         """Fetch the queued answer, or take one as text, a file or a stream."""
@@ -420,16 +418,21 @@ class Sintesis:
         return program()
 
     def _call(
-        self, work: Callable[[Services], T], create: bool = False, needs_agent: bool = True, **settings: Any
+        self,
+        work: Callable[[Services], T],
+        create: bool = False,
+        needs_agent: bool = True,
+        reads: bool = False,
+        **settings: Any,
     ) -> T:
-        """A mistyped home is an error, and is never created. Whoever keeps only a memory folder needs no agent."""
+        """A mistyped home is an error, and is never made. A memory folder is enough unless it `reads` messages."""
         from sintesis.services import Services
         from sintesis.settings.load import load_settings
 
         def opened() -> T:
             chosen = load_settings(self.places.config, self._settings, settings)
-            if needs_agent and not (chosen.memory_dir or self.places.state.exists()):
-                self.places.require_hermes()
+            if reads or (needs_agent and not (chosen.memory_dir or self.places.state.exists())):
+                self.places.require_agent(bool(chosen.agents), chosen.hermes.enabled)
             services = Services(self.places, chosen, create)
             self.calendar = services.calendar
             return services.carry_out(work)

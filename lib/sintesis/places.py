@@ -12,6 +12,7 @@ from sintesis.userpath import user_path
 class Places:
     def __init__(self, hermes: Path, home: Path, is_named: bool = False) -> None:
         self.hermes = hermes
+        self.names_hermes = is_named or bool(os.environ.get("HERMES_HOME", "").strip())
         self._is_named = is_named
         self.home = home
         self.config = home / "config.toml"
@@ -50,6 +51,18 @@ class Places:
 
     def require_hermes(self) -> None:
         require_home(self.hermes)
+
+    def require_agent(self, lists_others: bool, wants_hermes: bool = True) -> None:
+        """There must be an agent to look after, and a Hermes that was named must be there."""
+        if self.names_hermes and (wants_hermes or self.home.is_relative_to(self.hermes)):
+            self.require_hermes()
+        if not (lists_others or (wants_hermes and self.hermes.is_dir())):
+            hermes = f"Hermes's home is not at {self.hermes}" if wants_hermes else "Hermes is turned off"
+            raise SintesisError(
+                f"There is no agent to look after: {hermes}, and {self.config} lists no other.",
+                "`sintesis init` finds Claude Code and OpenClaw. If Hermes is elsewhere, name its home with "
+                "--hermes-home or HERMES_HOME.",
+            )
 
     def make_home(self) -> None:
         self.home.mkdir(parents=True, exist_ok=True, mode=0o700)

@@ -7,9 +7,8 @@ from dataclasses import replace
 from functools import cache, cached_property, partial
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
-from sintesis.agents.hermes.config import load_config
-from sintesis.agents.hermes.source import Conversations
-from sintesis.agents.hermes.stores import stores_of
+from sintesis.agents.hermes.config import load_config, no_config
+from sintesis.agents.hermes.presence import presence
 from sintesis.agents.listed import open_agent
 from sintesis.agents.source import Source
 from sintesis.agents.stores import Stores
@@ -49,21 +48,20 @@ class Services:
 
     def __init__(self, places: Places, settings: Settings, create: bool) -> None:
         self.places, self.settings = places, settings
-        hermes = load_config(places.hermes)
+        hermes = load_config(places.hermes) if settings.hermes.enabled else no_config()
         self.calendar = Calendar(zone_named(settings.timezone) if settings.timezone else hermes.zone)
         self.language = Language(settings.language)
-        digest = settings.digest
-        self.sources: list[Source] = [Conversations(places.hermes, digest.sources, digest.owner, digest.agent_turns)]
-        agents = {name: open_agent(name, table) for name, table in settings.agents.items()}
-        self.sources += [agent.source() for agent in agents.values()]
-        self.stores = Stores(stores_of(places.hermes, hermes), places.diary, agents)
-        self.lane: OpenLane = cache(partial(self._open_lane, hermes.env))
-        self.check_setup = partial(check_setup, places, settings, self.sources, self.stores)
         if create:
             places.make_home()
         self.state = State(
             places.state if create or places.state.exists() else None, places.home, settings.lock_seconds
         )
+        self.hermes = presence(places.hermes, hermes, settings, places.names_hermes, self.state.cursors.has_read)
+        agents = {name: open_agent(name, table) for name, table in settings.agents.items()}
+        self.sources: list[Source] = [*self.hermes.sources, *(agent.source() for agent in agents.values())]
+        self.stores = Stores(self.hermes.stores, places.diary, agents)
+        self.lane: OpenLane = cache(partial(self._open_lane, hermes.env))
+        self.check_setup = partial(check_setup, places, settings, self.sources, self.stores)
         prints, memory = self.state.prints, partial(self.stores.all_text, settings.memory_dir)
         self.redactor = Redactor(memory, prints.known, prints.keep) if create else Redactor(memory, prints.known)
         planner, history = (

@@ -27,14 +27,20 @@ def monday(week=0):
 
 
 class Home:
-    """Messages are dated from `monday(week)`, and `run` uses that as --as-of."""
+    """Messages are dated from `monday(week)`, and `run` uses that as --as-of.
 
-    def __init__(self, folder, runner=in_this_process):
+    With `hermes=False` there is no Hermes and none is named, so the test lists another agent with `configure`.
+    """
+
+    def __init__(self, folder, runner=in_this_process, hermes=True):
+        self._has_hermes = hermes
         self._runner = runner
         self.folder = Path(folder)
         self.hermes = self.folder / "hermes"
         self.ours = self.folder / "sintesis"
         self._said = 0
+        if not hermes:
+            return
         (self.hermes / "memories").mkdir(parents=True, exist_ok=True)
         if not (self.hermes / "state.db").exists():
             with closing(sqlite3.connect(self.hermes / "state.db")) as db:
@@ -42,7 +48,10 @@ class Home:
 
     @property
     def env(self):
-        return os.environ | {"HERMES_HOME": str(self.hermes), "SINTESIS_HOME": str(self.ours)}
+        return os.environ | {
+            "HERMES_HOME": str(self.hermes) if self._has_hermes else "",
+            "SINTESIS_HOME": str(self.ours),
+        }
 
     def say(self, text, week=0, days_ago=2, source="tui", session=None, at=None, agent=None):
         """Returns the row's id. `agent` is what the agent said before it."""

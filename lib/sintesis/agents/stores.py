@@ -5,6 +5,7 @@ from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
+from sintesis.agents.absent import Absent
 from sintesis.agents.folder.owned import AgentFolder
 from sintesis.agents.folder.store import Folder
 from sintesis.agents.listed import ListedAgent
@@ -26,7 +27,7 @@ class Stores:
 
     def __getitem__(self, store: StoreId) -> Store:
         if not store.is_note:
-            return self.lists[store]
+            return self.lists.get(store) or Absent(store)
         return next((each for each in self.agent_folders if each.owns(store)), None) or self.folder(Path(store).parent)
 
     @cached_property

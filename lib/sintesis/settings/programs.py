@@ -15,4 +15,5 @@ class CommandSettings(ProgramSettings):
 
 
 class HermesSettings(ProgramSettings):
+    enabled: bool = Field(True, description="Read and write Hermes if it is there. false: you have left it.")
     program: str = Field("hermes", min_length=1, description="Hermes's command. cron needs its full path.")

@@ -23,6 +23,9 @@ class Cursors:
         query = "SELECT time, mark FROM cursors WHERE source = coalesce(?, source) AND time <= ? ORDER BY run DESC"
         return next((Cursor(*row) for row in self._db.execute(f"{query} LIMIT 1", [source, now + DAY])), None)
 
+    def has_read(self, source: str) -> bool:
+        return bool(self._db.execute("SELECT 1 FROM cursors WHERE source = ? LIMIT 1", [source]).fetchone())
+
     def advance(self, run: Run, now: float) -> None:
         """Never back, and never past the real clock."""
         for source, stretch in run.stretches.items():

@@ -57,6 +57,11 @@ def load_config(home: Path) -> HermesConfig:
     )
 
 
+def no_config() -> HermesConfig:
+    """For someone who has left Hermes, whose files are no longer read."""
+    return HermesConfig(0, 0, False, False, zone_named(""), None, False, 0, 1, {})
+
+
 @dataclass(frozen=True)
 class MainModel:
     """The model that Hermes chats with."""
