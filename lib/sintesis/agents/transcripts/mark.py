@@ -1,0 +1,66 @@
+"""Reading a message once, even if it was stored after a run had covered its time.
+
+A line may be half written, or wait in a queue, or come with a file from another machine. Offsets can't tell such a
+message from a copy, since files are forked, renamed and restored. So a mark notes which messages of the last days have
+been read, and the next reading goes over those days again.
+"""
+
+import json
+import time
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, replace
+from hashlib import blake2s
+
+from sintesis.agents.source import Reading
+from sintesis.records import DAY, Message, Window
+
+_DAYS = 7
+_KEY = 10
+
+
+@dataclass(frozen=True)
+class _Mark:
+    """`seen` has, for each day, the keys of the messages that were read of those dated after `since`, up to `end`."""
+
+    since: float
+    end: float
+    seen: dict[int, str]
+
+
+def read_once(window: Window, mark: str, fetch: Callable[[Window], Reading]) -> Reading:
+    """What `Source.read` gives. `fetch` gives all the messages of a window, which may start earlier than this one."""
+    old = _parsed(mark)
+    if old and window.end < old.end:  # a look at days that were read before leaves what is new to the next run
+        return replace(fetch(window), mark=mark)
+    if not old or window.start - old.end > _DAYS * DAY:
+        old = _Mark(window.start, window.start, {})
+    found = fetch(Window(min(old.since, window.start), window.end))
+    seen = {day: {keys[at : at + _KEY] for at in range(0, len(keys), _KEY)} for day, keys in old.seen.items()}
+    messages = [
+        message
+        for message in found.messages
+        if message.time > window.start or (message.time <= old.end and _key(message) not in seen.get(_day(message), ()))
+    ]
+    for message in found.messages:
+        seen.setdefault(_day(message), set()).add(_key(message))
+    end = min(window.end, time.time())
+    since = max(min(old.since, window.start), end - _DAYS * DAY)
+    new = _Mark(since, end, {day: "".join(sorted(keys)) for day, keys in sorted(seen.items()) if day >= since // DAY})
+    return replace(found, messages=messages, mark=json.dumps(asdict(new), separators=(",", ":")))
+
+
+def _parsed(mark: str) -> _Mark | None:
+    """None for a first run, and for a note that isn't ours."""
+    try:
+        note = json.loads(mark)
+        return _Mark(float(note["since"]), float(note["end"]), {int(d): str(k) for d, k in note["seen"].items()})
+    except (ValueError, TypeError, KeyError, AttributeError):
+        return None
+
+
+def _day(message: Message) -> int:
+    return int(message.time // DAY)
+
+
+def _key(message: Message) -> str:
+    return blake2s(ascii((message.id, message.time)).encode(), digest_size=_KEY // 2).hexdigest()
