@@ -7,6 +7,7 @@ that folder. Either way, the one rename that makes the write also changes what t
 import shutil
 from abc import abstractmethod
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -32,6 +33,11 @@ class FileStore(Store):
     def stage(self, plan: Plan, token: str) -> Plan:
         stamps = {}
         for rewrite, path in self._files(plan):
+            for folder in reversed(path.parents[: rewrite.new_folders if rewrite.after is not None else 0]):
+                if folder.parent.is_dir() and not folder.exists():
+                    folder.mkdir(mode=0o700, exist_ok=True)
+                    give_to_owner(folder, folder.parent)
+                    sync_folder(folder.parent)
             if not path.parent.is_dir():
                 raise SintesisError(f"The folder {path.parent} is gone.", "Move it back, and run the command again.")
             staged = _staged(rewrite, path, token)
@@ -81,6 +87,10 @@ class FileStore(Store):
             for staging in folder.glob(staging_in(folder, "*").name):
                 staging.joinpath(_WITNESS).unlink(missing_ok=True)
                 shutil.rmtree(staging)
+        made = {folder for rewrite, path in self._files(plan) for folder in path.parents[: rewrite.new_folders]}
+        for folder in sorted(made, reverse=True):
+            with suppress(OSError):  # it stays if it holds anything
+                folder.rmdir()
 
     def _files(self, plan: Plan) -> Iterator[tuple[Rewrite, Path]]:
         """Those that change. A symlink stays, and the file that it points to is replaced."""

@@ -87,6 +87,11 @@ class Store(ABC):
                 "Shorten the text. Nothing was changed.",
             )
 
+    def check_plan(self, plan: Plan) -> None:
+        """Refuse what its agent has no room for."""
+        for rewrite in plan.rewrites:
+            self.check_room(rewrite)
+
     def vet(self, text: str) -> Notice | None:
         """Why this store can't take the text, if it can't."""
         return None

@@ -6,13 +6,16 @@ from functools import cached_property
 from pathlib import Path
 
 from sintesis.agents.absent import Absent
+from sintesis.agents.folder.named import NamedFolder
 from sintesis.agents.folder.owned import AgentFolder
 from sintesis.agents.folder.store import Folder
 from sintesis.agents.listed import ListedAgent
 from sintesis.agents.lists import EntryFile, ListStore
 from sintesis.agents.store import Store
 from sintesis.errors import SintesisError
-from sintesis.records import DIARY, AgentName, Space, StoreId
+from sintesis.records import DIARY, AgentName, Scope, Space, StoreId
+from sintesis.records.notices import Notice
+from sintesis.records.notices.folders import Folders
 
 
 class Stores:
@@ -23,18 +26,46 @@ class Stores:
         self.of_agents = of_agents
         self.diary = EntryFile(DIARY, diary)
         self.lists = {store.id: store for store in (*of_agents, self.diary)}
-        self._folders: dict[Path, Folder] = {}
+        self._folders: dict[Path, NamedFolder] = {}
+        self._owners: dict[StoreId, AgentFolder | None] = {}
+        self._skipped: list[Notice] = []
 
     def __getitem__(self, store: StoreId) -> Store:
         if not store.is_note:
             return self.lists.get(store) or Absent(store)
-        return next((each for each in self.agent_folders if each.owns(store)), None) or self.folder(Path(store).parent)
+        return self.holding(store)
+
+    def holding(self, store: StoreId, depth: int = 0) -> Store:
+        """The same, for a note that may lie in a subfolder of a folder that no agent owns."""
+        if not store.is_note:
+            return self[store]
+        return self.owner(store) or self.folder(Path(store).parents[depth])
+
+    def owner(self, store: StoreId) -> AgentFolder | None:
+        """Of folders inside one another, the innermost."""
+        if store not in self._owners:
+            owners = [each for each in self.agent_folders if each.owns(store)] if store.is_note else []
+            self._owners[store] = max(owners, key=lambda each: len(each.id), default=None)
+        return self._owners[store]
+
+    def scope_of(self, store: StoreId) -> Scope | None:
+        return owner.scope if (owner := self.owner(store)) else None
 
     @cached_property
     def agent_folders(self) -> list[AgentFolder]:
-        return [folder for agent in self.agents.values() for folder in agent.folders()]
+        folders = []
+        for agent in self.agents.values():
+            try:
+                folders += agent.folders()
+            except OSError as error:
+                self._skipped.append(Folders.SKIPPED(problem=f"Can't read {error.filename}: {error.strerror}."))
+        return folders
 
-    def folder(self, path: Path) -> Folder:
+    def folders(self, named: Path | None) -> list[Folder]:
+        """The `memory_dir`, if there is one, and every agent's."""
+        return [*([self.folder(named)] if named else []), *self.agent_folders]
+
+    def folder(self, path: Path) -> NamedFolder:
         if path not in self._folders:
             if any(
                 isinstance(own, EntryFile) and own.path.parent.resolve() == path.resolve() for own in self.of_agents
@@ -43,12 +74,21 @@ class Stores:
                     f"{path} holds Hermes's own memory files, which are read anyway.",
                     "Leave out --memory-dir, or name a folder of Markdown notes.",
                 )
-            self._folders[path] = Folder(path)
+            self._folders[path] = NamedFolder(path, self._is_an_agents)
         return self._folders[path]
 
-    def space(self) -> dict[StoreId, Space]:
-        """Of the stores that an agent loads whole, up to a limit."""
+    def whole(self) -> dict[StoreId, Space]:
+        """How full the lists are that an agent loads whole."""
         return {store.id: room for store in self.of_agents if store.is_enabled and (room := store.space())}
+
+    def space(self, named: Path | None = None) -> dict[StoreId, Space]:
+        """Of every file that an agent loads up to a limit."""
+        return self.whole() | {store: room for each in self.folders(named) for store, room in each.loaded().items()}
+
+    def skipped(self, named: Path | None) -> list[Notice]:
+        """What could not be read so far."""
+        found = [notice for each in self.folders(named) for notice in each.skipped.values()]
+        return [*self._skipped, *found]
 
     def all_text(self, folder: Path | None) -> Iterator[str]:
         """Whatever can be read. A store that can't be is for the command that needs it to complain of."""
@@ -57,3 +97,17 @@ class Stores:
                 yield from store.texts()
         with suppress(SintesisError, OSError):
             yield from (note.content for note in (self.folder(folder).notes() if folder else ()))
+        with suppress(SintesisError, OSError):
+            yield from (note.content for each in self.agent_folders for note in each.notes())
+
+    def _is_an_agents(self, path: Path) -> bool:
+        """Either path may lead through a symlink."""
+        return bool(self.agents) and path.resolve() in self._agents_files
+
+    @cached_property
+    def _agents_files(self) -> set[Path]:
+        files: set[Path] = set()
+        for each in self.agent_folders:
+            with suppress(OSError):
+                files.update(path.resolve() for path in (*each.note_paths(), *each.log_paths()))
+        return files

@@ -41,6 +41,10 @@ class StoreId(str):
         """What a sentence calls it."""
         return "/".join(PurePath(self).parts[-2:]) if self.is_note else _NAMES[self]
 
+    def path_within(self, depth: int) -> str:
+        """A note's path from the memory folder in which it lies so many subfolders down."""
+        return "/".join(PurePath(self).parts[-1 - depth :])
+
     @classmethod
     def __get_pydantic_core_schema__(cls, *_: object) -> Any:
         from pydantic_core import core_schema
@@ -73,9 +77,9 @@ class Scope:
         return f"{self.agent.brand} ({PurePath(self.project).name})" if self.project else self.agent.brand
 
 
-def where(store: StoreId, scope: Scope | None) -> str:
+def where(store: StoreId, scope: Scope | None, depth: int = 0) -> str:
     """What a sentence calls a store, so that the MEMORY.md of one agent can't be taken for another's."""
-    return f"{scope}: {store.target}" if scope else store.name
+    return f"{scope}: {store.path_within(depth)}" if scope else store.name
 
 
 class LaneName(StrEnum):
@@ -147,10 +151,11 @@ class Entry:
     seen: float | None = None  # it has not changed since this time
     is_pinned: bool = False
     scope: Scope | None = None  # None in Hermes's stores, the diary and the `memory_dir`
+    depth: int = 0  # how many subfolders down its note lies in its memory folder
 
     @property
     def where(self) -> str:
-        return where(self.store, self.scope)
+        return where(self.store, self.scope, self.depth)
 
     @property
     def target(self) -> str:
@@ -195,10 +200,33 @@ class Space:
 
     used: int
     limit: int
+    lines: int = 0
+    line_limit: int = 0  # 0 if its agent doesn't count lines
+    scope: Scope | None = None
+
+    def __str__(self) -> str:
+        return str(self.phrase)
+
+    @property
+    def phrase(self) -> Phrase:
+        if not self.line_limit:
+            return Phrase("{used:,} of {limit:,} characters", used=self.used, limit=self.limit)
+        return Phrase(
+            "{lines:,} of {line_limit:,} lines and {used:,} of {limit:,} characters",
+            lines=self.lines,
+            line_limit=self.line_limit,
+            used=self.used,
+            limit=self.limit,
+        )
 
     @property
     def share(self) -> float:
-        return self.used / max(self.limit, 1)
+        """Of the limit that it is nearer to."""
+        return max(self.used / max(self.limit, 1), self.lines / self.line_limit if self.line_limit else 0)
+
+    @property
+    def is_over(self) -> bool:
+        return self.share > 1
 
     @property
     def is_crowded(self) -> bool:

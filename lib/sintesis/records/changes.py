@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
-from sintesis.records import Entry, Fate, StoreId
+from sintesis.records import Entry, Fate, Scope, StoreId, where
 from sintesis.records.notices import Words
 
 ChangeKind = Literal["ratify", "add", "edit", "pin", "undo", "restore", "outside", "first", "interrupted", "recovery"]
@@ -46,6 +46,12 @@ class Step:
     row: dict[str, Any] | None = None
     new_row: dict[str, Any] | None = None
     dropped: list[str] = field(default_factory=list)  # facts that went with the stale one, and may still be true
+    scope: Scope | None = None  # this and `depth` are as in an Entry
+    depth: int = 0
+
+    @property
+    def where(self) -> str:
+        return where(self.store, self.scope, self.depth)
 
     def reversed(self, reason: str) -> "Step":
         swapped = replace(self, old=self.new, new=self.old, row=self.new_row, new_row=self.row)
@@ -61,6 +67,7 @@ class Rewrite:
     after: str | None
     mode: int = 0o600
     stamp: int | None = None  # the modification time of the version that a recovery would replace
+    new_folders: int = 0  # how many of the folders above it are there for its sake, and go with it if they are empty
 
 
 @dataclass(frozen=True)

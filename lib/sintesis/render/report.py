@@ -42,7 +42,7 @@ def space_after(space: Mapping[StoreId, Space], candidates: Sequence[Candidate])
     after = {}
     for store, room in space.items():
         used = (room.used or -len(DELIMITER)) + sum(cost(candidate, store) for candidate in candidates)
-        after[store] = Space(max(used, 0), room.limit)
+        after[store] = replace(room, used=max(used, 0))
     return after
 
 

@@ -1,14 +1,16 @@
 """Memory as it is now, redacted and dated."""
 
 import time
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 
-from sintesis.agents.folder.notes import Note, file_key
-from sintesis.agents.store import Store
+from sintesis.agents.folder.notes import Note
+from sintesis.agents.folder.store import Folder
 from sintesis.agents.stores import Stores
 from sintesis.records import DAY, Entry, Space, StoreId, fingerprint
+from sintesis.records.notices import Notice
 from sintesis.state.ledger import Ledger
 
 
@@ -16,11 +18,23 @@ from sintesis.state.ledger import Ledger
 class Memory:
     loaded: list[Entry]  # what the agent always sees
     facts: list[Entry]  # what it looks up
-    blocks: list[Entry]  # the entries of the memory folder
-    notes: dict[Entry, Note]  # each file of that folder, under an entry with no text
+    blocks: list[Entry]  # the entries of the memory folders
+    notes: dict[Entry, Note]  # each file of those folders, under an entry with no text
     diary: list[Entry]
-    space: dict[StoreId, Space]
-    stored: dict[Entry, str]  # for each entry outside the folder, its text before redaction
+    space: dict[StoreId, Space]  # of every file that an agent loads up to a limit
+    stored: dict[Entry, str]  # for each entry outside the folders, its text before redaction
+    folders: list[Folder] = field(default_factory=list)
+    skipped: list[Notice] = field(default_factory=list)  # what could not be read
+
+    @property
+    def whole(self) -> dict[StoreId, Space]:
+        """The stores of `loaded`, which every prompt shows whole."""
+        return {store: room for store, room in self.space.items() if not store.is_note}
+
+    @cached_property
+    def logs(self) -> dict[Entry, Note]:
+        """Daily notes, as in `notes`. They record the past, so only `forget` looks at them."""
+        return {note.handle: note for folder in self.folders for note in folder.logs()}
 
     @property
     def entries(self) -> list[Entry]:
@@ -49,9 +63,9 @@ def read_memory(stores: Stores, ledger: Ledger, folder: Path | None) -> Memory:
     stored: dict[Entry, str] = {}
     pinned = ledger.pinned()
 
-    def dated(store: Store) -> list[Entry]:
+    def dated(held: Iterable[tuple[Entry, str]]) -> list[Entry]:
         entries = []
-        for entry, text in store.entries():
+        for entry, text in held:
             if not entry.since and (life := lives.get((entry.store, text))):
                 entry = replace(entry, since=life.since, seen=life.since or life.seen)
             if pinned and (entry.store, fingerprint(text)) in pinned:
@@ -61,20 +75,19 @@ def read_memory(stores: Stores, ledger: Ledger, folder: Path | None) -> Memory:
             entries.append(entry)
         return entries
 
-    notes: dict[Entry, Note] = {}
-    space, named = stores.space(), [stores.folder(folder)] if folder else []
-    for each, scope in [*((each, None) for each in named), *((each, each.scope) for each in stores.agent_folders)]:
-        notes |= {Entry(n.store, "", file_key(n.content), seen=n.modified, scope=scope): n for n in each.notes()}
+    whole, folders = stores.whole(), stores.folders(folder)
+    notes = [note for each in folders for note in each.notes()]
+    looked_up = [store for store in stores.of_agents if store.is_enabled and store.id not in whole]
     return Memory(
-        loaded=[entry for store in stores.of_agents if store.id in space for entry in dated(store)],
-        facts=[
-            entry for store in stores.of_agents if store.is_enabled and store.id not in space for entry in dated(store)
-        ],
-        blocks=[entry for each in (*named, *stores.agent_folders) for entry in dated(each)],
-        notes=notes,
-        diary=dated(stores.diary),
-        space=space,
+        loaded=[entry for store in stores.of_agents if store.id in whole for entry in dated(store.entries())],
+        facts=[entry for store in looked_up for entry in dated(store.entries())],
+        blocks=dated((note.entry(block), block.text) for note in notes for block in note.blocks),
+        notes={note.handle: note for note in notes},
+        diary=dated(stores.diary.entries()),
+        space=stores.space(folder),
         stored=stored,
+        folders=folders,
+        skipped=stores.skipped(folder),
     )
 
 

@@ -50,7 +50,8 @@ class Moves:
     def require(self, change: Change) -> Change:
         """As `follow`, but it refuses if a folder can't be found."""
         change = self.follow(change)
-        for folder in folders_of(change):
+        ours = {Path(rewrite.store).parent for rewrite in change.rewrites if rewrite.new_folders}
+        for folder in folders_of(change) - ours:
             if not folder.is_dir():
                 raise SintesisError(
                     f"The memory folder {folder} is gone. Nothing was changed.",

@@ -56,17 +56,20 @@ class Planner:
         # What leaves goes first, to make room for what comes.
         edits = _joined([self._on_stored_text(edit, check_words) for edit in edits])
         for edit in sorted(edits, key=lambda edit: edit.old is None):
-            by_store[self.stores[edit.store]].append(edit)
+            by_store[self.stores.holding(edit.store, edit.old.depth if edit.old else 0)].append(edit)
         plans = [store.plan(its_edits) for store, its_edits in by_store.items()]
         order = {(edit.label, edit.store): position for position, edit in enumerate(edits)}
+        first = {label: position for (label, _), position in reversed(order.items())}
 
         def place(step: Step) -> tuple[bool, bool, int]:
-            position = order.get((step.label, step.store), len(edits))
+            # A new fact's form may take further files, which no edit names.
+            formed = first.get(step.label, len(edits)) if step.label else len(edits)
+            position = order.get((step.label, step.store), formed)
             return position == len(edits) or (step.as_file and not step.new), not step.old, position
 
         rewrites = [rewrite for plan in plans for rewrite in plan.rewrites]
-        for rewrite in rewrites if check_room else []:
-            self.stores[rewrite.store].check_room(rewrite)
+        for store, plan in zip(by_store, plans, strict=True) if check_room else []:
+            store.check_plan(plan)
         return Plan(sorted((step for plan in plans for step in plan.steps), key=place), rewrites)
 
     def revert(self, change: Change, reason: str, strict: bool = True) -> Plan:
@@ -146,7 +149,7 @@ def _joined(edits: Sequence[Edit]) -> list[Edit]:
 
 def _changed(edit: Edit, entry: Entry) -> SintesisError:
     return SintesisError(
-        f"{edit.label}: this entry of {entry.store.name} has changed since the report: "
+        f"{edit.label}: this entry of {entry.where} has changed since the report: "
         f"“{one_line(entry.text, 200)}”. Nothing was changed.",
         f"Untick {edit.label} or reject it, and ratify the rest. The next report starts from memory as it is now.",
     )

@@ -60,6 +60,7 @@ class Writer:
         try:
             with self._locked(touches):
                 change = plan()
+                change = replace(change, trash=[f for f in change.trash if self._keeps_trash(Path(f.store).parents[2])])
                 for store in change.stores:
                     self.planner.stores[store].require_enabled()
                 self._record_outside()
@@ -87,6 +88,10 @@ class Writer:
                 self.journal.mark_committed(change)
         except (SintesisError, OSError, sqlite3.Error) as error:
             log.warning("The git history is not up to date; the next command tries again. %s", error)
+
+    def _keeps_trash(self, folder: Path) -> bool:
+        owners = [each for each in self.planner.stores.agent_folders if each.path == folder]
+        return not owners or any(each.keeps_trash for each in owners)
 
     def _record_outside(self, only: Collection[StoreId] | None = None) -> None:
         if change := outside_change(self.planner.stores, self.journal, only):

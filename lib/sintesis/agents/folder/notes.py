@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from itertools import pairwise
 from pathlib import PurePath
@@ -12,12 +12,16 @@ from urllib.parse import unquote
 
 import yaml
 
-from sintesis.records import WHOLE_FILE, Entry, StoreId, fingerprint
+from sintesis.records import WHOLE_FILE, Entry, Scope, StoreId, fingerprint, where
 from sintesis.secrets.redact import redact, redact_lines
 from sintesis.text.languages import any_of
 from sintesis.text.markdown import fences, opens_fence
 
 INDEX = "MEMORY.md"
+MORE = "MEMORY-more.md"  # a second index, for the lines that the first has no room for
+_LOADED_BY_NAME = frozenset(
+    [INDEX, MORE, *(f"{name}.md" for name in ("USER", "CLAUDE", "CLAUDE.local", "AGENTS", "SOUL", "IDENTITY", "TOOLS"))]
+)
 INDEX_LINE = re.compile(
     r"\s*+[-*+] \[(?P<title>[^\]]*+)\]\((?P<file>[^)]*+)\)(?P<dash>\s*+[—–:-]?\s*+)(?P<hook>.*)", re.S
 )
@@ -83,6 +87,8 @@ class Note:
     store: StoreId
     content: str
     modified: float | None = None
+    scope: Scope | None = None
+    depth: int = 0  # how many subfolders down it lies in its memory folder
 
     @cached_property
     def file_name(self) -> str:
@@ -90,7 +96,25 @@ class Note:
 
     @property
     def is_index(self) -> bool:
-        return self.file_name == INDEX
+        return self.file_name in (INDEX, MORE)
+
+    @property
+    def is_permanent(self) -> bool:
+        """An agent looks for it by name. That name says nothing of what it holds, and it is never removed whole."""
+        return self.file_name in _LOADED_BY_NAME
+
+    @cached_property
+    def folder(self) -> PurePath:
+        """The memory folder that it belongs to."""
+        return PurePath(self.store).parents[self.depth]
+
+    @property
+    def path_in_folder(self) -> str:
+        return self.store.path_within(self.depth)
+
+    @property
+    def where(self) -> str:
+        return where(self.store, self.scope, self.depth)
 
     @property
     def searchable(self) -> str:
@@ -123,7 +147,7 @@ class Note:
     @cached_property
     def names(self) -> set[str]:
         """What a link may call it."""
-        return {_link_name(self.file_name), _link_name(self.fields.get("name", ""))} - {""}
+        return {link_name(self.file_name), link_name(self.fields.get("name", ""))} - {""}
 
     @cached_property
     def head(self) -> list[Block]:
@@ -172,8 +196,14 @@ class Note:
     def entry(self, block: Block | None = None) -> Entry:
         """One block, or the whole file, as a candidate shows it."""
         if block is None:
-            return Entry(self.store, redact(self.content), file_key(self.content), seen=self.modified)
-        return Entry(self.store, "\n".join(self._shown[block.start : block.end]), block.key, seen=self.modified)
+            return replace(self.handle, text=redact(self.content))
+        text = "\n".join(self._shown[block.start : block.end])
+        return Entry(self.store, text, block.key, seen=self.modified, scope=self.scope, depth=self.depth)
+
+    @cached_property
+    def handle(self) -> Entry:
+        """The whole file, as an entry with no text."""
+        return Entry(self.store, "", file_key(self.content), seen=self.modified, scope=self.scope, depth=self.depth)
 
     @cached_property
     def _shown(self) -> list[str]:
@@ -191,17 +221,17 @@ class Note:
             ending = last[len(last.rstrip("\r\n")) :]
             written = text and text.replace("\n", newline) + ending
             lines[block.start : block.end] = [written] + [""] * (block.end - block.start - 1)
-        return Note(self.store, mark + "".join(lines))
+        return replace(self, content=mark + "".join(lines), modified=None)
 
     def appended(self, text: str) -> "Note":
         gap = self._newline if self.content and not self.content.endswith("\n") else ""
         if self.lines and self.lines[-1] and not _OPENS_ENTRY.match(text):
             gap += self._newline  # a paragraph needs a blank line before it
-        return Note(self.store, self.content + gap + f"{text}\n".replace("\n", self._newline))
+        return replace(self, content=self.content + gap + f"{text}\n".replace("\n", self._newline), modified=None)
 
     def dead_links(self, names: Collection[str]) -> list[tuple[Block, str]]:
         """Each block that links to one of the names, with its text once those links are gone."""
-        if not any(name in names for name in linked_names(self.content)):
+        if not names or not any(name in names for name in linked_names(self.content)):
             return []
         cleaned = [(block, _unlinked(block.text, names, self.is_index)) for block in self.blocks]
         return [(block, text) for block, text in cleaned if text != block.text]
@@ -214,7 +244,7 @@ class Note:
 def indexed_name(text: str) -> str | None:
     """The name of the file that a line of the index points to."""
     line = INDEX_LINE.match(text)
-    return _link_name(line["file"]) if line else None
+    return link_name(line["file"]) if line else None
 
 
 def is_link_list(text: str) -> bool:
@@ -233,14 +263,14 @@ def _indent(text: str) -> int:
     return len(text) - len(text.lstrip(" \t"))
 
 
-def _link_name(address: str) -> str:
+def link_name(address: str) -> str:
     """Agents write the same name with hyphens, underscores or spaces."""
     name = unquote(address.strip("<> ").partition("#")[0]).removeprefix("./").removesuffix(".md")
     return re.sub(r"[\s_-]++", "-", name.casefold())
 
 
 def _target(link: re.Match[str]) -> str:
-    return _link_name(link["name"] or link["file"])
+    return link_name(link["name"] or link["file"])
 
 
 def _unlinked(text: str, names: Collection[str], in_index: bool) -> str:

@@ -1,50 +1,115 @@
 """A folder of Markdown notes as one store. Each note has an id of its own: its path."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
+import os
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from sintesis.agents.files import FileStore
-from sintesis.agents.folder.notes import Block, Note, file_key
+from sintesis.agents.folder.draft import Draft
+from sintesis.agents.folder.limits import Limit
+from sintesis.agents.folder.notes import Note, file_key
 from sintesis.agents.folder.revert import is_made, reverted
-from sintesis.agents.store import mode_of, pass_over_taken, read_file
+from sintesis.agents.store import mode_of, read_file
 from sintesis.errors import SintesisError
-from sintesis.records import Entry, StoreId, fingerprint
+from sintesis.records import Entry, Scope, Space, StoreId
 from sintesis.records.changes import Edit, Plan, Rewrite, Step
-from sintesis.records.notices.writing import Writing
+from sintesis.records.notices import Notice
+from sintesis.records.notices.folders import Folders
 from sintesis.text.words import printable
 
 
+def markdown_in(folder: Path, deep: bool = False, on_error: Callable[[OSError], None] | None = None) -> list[Path]:
+    """Those of the folder itself come first. A symlink may lead out of the folder, so it is left alone."""
+    try:
+        with os.scandir(folder) as listing:
+            found = sorted((each for each in listing if each.name[0] != "."), key=lambda each: each.name)
+    except (FileNotFoundError, NotADirectoryError):
+        return []
+    except OSError as error:
+        if not on_error:
+            raise
+        on_error(error)
+        return []
+    paths = [folder / each.name for each in found if each.name.endswith(".md") and each.is_file(follow_symlinks=False)]
+    below = [folder / each.name for each in found if deep and each.is_dir(follow_symlinks=False)]
+    return paths + [path for each in below for path in markdown_in(each, deep, on_error)]
+
+
 class Folder(FileStore):
+    scope: Scope | None = None
+    note_type: type[Note] = Note
+    keeps_trash = True  # False where the folder is not memory's own, such as a project that has a CLAUDE.md
+    makes_folders = False
+
     def __init__(self, path: Path) -> None:
         self.id = StoreId(path)
         self.path = path
+        self.skipped: dict[Path, Notice] = {}  # what could not be read, and why
         self._parsed: dict[StoreId, Note] = {}
+
+    def note_paths(self) -> list[Path]:
+        return markdown_in(self.path)
+
+    def log_paths(self) -> list[Path]:
+        """Dated notes that record the past. Nothing in them goes stale, so only `forget` reads them."""
+        return []
+
+    def limits(self) -> dict[StoreId, Limit]:
+        """The notes that the agent puts in every prompt, up to a limit. They need not exist."""
+        return {}
+
+    def form(self, edit: Edit, note_of: Callable[[StoreId], Note | None]) -> list[Edit]:
+        """A new fact in the agent's own form. `note_of` gives a note as this change has it so far."""
+        return [edit]
+
+    def inserted(self, note: Note, text: str) -> Note:
+        return note.appended(text)
+
+    def parse(self, store: StoreId, content: str, modified: float | None = None) -> Note:
+        return self.note_type(store, content, modified, self.scope, self._depth(store))
 
     def note(self, store: StoreId) -> Note | None:
         """As it is now. It is parsed again only if it has changed."""
-        if (content := read_file(Path(store))) is None:
+        if (content := read_file(path := Path(store))) is None:
             return None
-        if (note := Note(store, content, Path(store).stat().st_mtime)) != self._parsed.get(store):
-            self._parsed[store] = note
-        return self._parsed[store]
+        try:
+            modified = path.stat().st_mtime
+        except FileNotFoundError:  # its agent has just removed it
+            return None
+        if not (note := self._parsed.get(store)) or (note.content, note.modified) != (content, modified):
+            note = self._parsed[store] = self.parse(store, content, modified)
+        return note
 
     def notes(self) -> list[Note]:
-        """A symlink may lead out of the folder that the user named, so it is left alone."""
-        if not self.path.is_dir():
-            raise SintesisError(
-                f"The memory folder {self.path} does not exist.", "Correct --memory-dir or the memory_dir setting."
-            )
-        paths = [path for path in sorted(self.path.iterdir()) if path.suffix == ".md" and path.name[0] != "."]
-        if odd := [path for path in paths if printable(path.name) != path.name]:
-            raise SintesisError(f"The name of the file {odd[0]!a} is not plain UTF-8.", "Rename that file.")
-        return [
-            note for path in paths if path.is_file() and not path.is_symlink() and (note := self.note(StoreId(path)))
-        ]
+        return [note for path in self.note_paths() if (note := self._listed(path))]
+
+    def logs(self) -> list[Note]:
+        return self._readable(self.log_paths())
 
     def entries(self) -> list[tuple[Entry, str]]:
         return [(note.entry(block), block.text) for note in self.notes() for block in note.blocks]
+
+    def limited(self) -> list[tuple[Note, Limit]]:
+        """Each note that has a limit. One that doesn't exist yet is empty, and one that can't be read is left out."""
+        found = []
+        for store, limit in self.limits().items():
+            notes = self._readable([Path(store)])
+            if notes or Path(store) not in self.skipped:
+                found.append((notes[0] if notes else self.parse(store, ""), limit))
+        return found
+
+    def loaded(self) -> dict[StoreId, Space]:
+        return {note.store: replace(limit.space(note.content), scope=self.scope) for note, limit in self.limited()}
+
+    def unread(self) -> list[Entry]:
+        """The entries that a limit cuts off."""
+        return [note.entry(block) for note, limit in self.limited() for block in limit.unread(note)]
+
+    def space(self, rewrite: Rewrite | None = None) -> Space | None:
+        if not (rewrite and (limit := self.limits().get(rewrite.store))):
+            return None
+        return replace(limit.space(rewrite.after or ""), scope=self.scope)
 
     def find(self, entry: Entry) -> str | None:
         note = self.note(entry.store)
@@ -53,82 +118,42 @@ class Folder(FileStore):
         return block.text if note and (block := note.find(entry.key)) else None
 
     def plan(self, edits: Sequence[Edit]) -> Plan:
-        draft = _Draft(self)
-        removals = {edit.store: edit for edit in edits if edit.old and edit.old.is_file}
-        others = [edit for edit in edits if edit.store not in removals]
-        draft.change_blocks(others)
-        for edit in (edit for edit in others if not edit.old):
-            draft.add(edit)
-        draft.remove_files(removals.values())
-        return draft.plan()
+        return Draft(self).plan(edits)
+
+    def own_step(self, step: Step) -> Step:
+        """The step, saying whose note it changed."""
+        return replace(step, scope=step.scope or self.scope, depth=step.depth or self._depth(step.store))
 
     def revert(self, done: Plan, strict: bool) -> Plan:
         rewrites = []
         for theirs in done.rewrites:
             current, mode = read_file(Path(theirs.store)), mode_of(Path(theirs.store), theirs.mode)
-            rewrites.append(Rewrite(theirs.store, current, reverted(theirs, current, strict), mode))
+            after = reverted(theirs, current, strict)
+            rewrites.append(Rewrite(theirs.store, current, after, mode, new_folders=theirs.new_folders))
         ours = {rewrite.store: rewrite for rewrite in rewrites}
-        return Plan([step for step in done.steps if strict or is_made(step, ours[step.store])], rewrites)
+        return Plan([self.own_step(s) for s in done.steps if strict or is_made(s, ours[s.store])], rewrites)
 
     def path_of(self, store: StoreId) -> Path:
         return Path(store)
 
+    def paths(self) -> list[Path]:
+        return [self.path]
 
-class _Draft:
-    """Edits tried on copies of the notes."""
+    def _depth(self, store: StoreId) -> int:
+        return store.count(os.sep, len(self.id) + 1) if store.startswith(self.id + os.sep) else 0
 
-    def __init__(self, folder: Folder) -> None:
-        self._folder = folder
-        self._before: dict[StoreId, str | None] = {}
-        self._notes: dict[StoreId, Note | None] = {}
-        self._steps: list[Step] = []
+    def _listed(self, path: Path) -> Note | None:
+        if printable(name := str(path).removeprefix(self.id)) != name:
+            raise SintesisError(f"The name of the file {path!a} is not plain UTF-8.", "Rename that file.")
+        return self.note(StoreId(path))
 
-    def plan(self) -> Plan:
-        after = {step.store: note.content if (note := self._notes[step.store]) else None for step in self._steps}
-        rewrites = [Rewrite(store, self._before[store], text, mode_of(Path(store))) for store, text in after.items()]
-        return Plan(self._steps, rewrites)
-
-    def _note(self, store: StoreId) -> Note | None:
-        if store not in self._notes:
-            note = self._notes[store] = self._folder.note(store)
-            self._before[store] = note.content if note else None
-        return self._notes[store]
-
-    def change_blocks(self, edits: Iterable[Edit]) -> None:
-        """All at once, since a block is known by its place in the file as read."""
-        texts: dict[StoreId, dict[Block, str]] = defaultdict(dict)
-        for edit, old in ((edit, edit.old) for edit in edits if edit.old):
-            block = note.find(old.key) if (note := self._note(edit.store)) else None
-            if not block or block in texts[edit.store]:
-                pass_over_taken(edit, old)
-            elif block.text != edit.text:
-                texts[edit.store][block] = edit.text
-                self._steps.append(edit.step(block.text, edit.text or None))
-        for store, changed in texts.items():
-            self._notes[store] = Note(store, self._before[store] or "").rewritten(changed)
-
-    def add(self, edit: Edit) -> None:
-        note = self._note(edit.store)
-        if edit.as_file and note and note.content != edit.text:
-            raise SintesisError(f"{edit.store} exists again, with other content.", "Move that file away first.")
-        if not (note and (edit.as_file or note.find(fingerprint(edit.text)))):
-            whole = Note(edit.store, edit.text)
-            self._notes[edit.store] = whole if edit.as_file else (note or Note(edit.store, "")).appended(edit.text)
-            self._steps.append(edit.step(None, edit.text))
-
-    def remove_files(self, edits: Iterable[Edit]) -> None:
-        """Links and index lines that lead to a removed file go with it."""
-        names: set[str] = set()
-        for edit in edits:
-            if note := self._note(edit.store):
-                names, fate, self._notes[edit.store] = names | note.names, edit.fate, None
-                self._steps.append(replace(edit.step(note.content, None), as_file=True))
-        staying = [note for listed in self._folder.notes() if (note := self._note(listed.store))] if names else []
-        names -= {name for note in staying for name in note.names}
-        for note in staying:
-            if cleaned := dict(note.dead_links(names)):
-                self._notes[note.store] = note.rewritten(cleaned)
-                self._steps += [
-                    Step(note.store, block.text, text or None, "", fate, Writing.DEAD_LINK())
-                    for block, text in cleaned.items()
-                ]
+    def _readable(self, paths: Iterable[Path]) -> list[Note]:
+        notes: list[Note] = []
+        for path in paths:
+            try:
+                notes += filter(None, [self._listed(path)])
+            except SintesisError as error:
+                self.skipped[path] = Folders.SKIPPED(problem=f"{error.problem} {error.remedy}")
+            except OSError as error:
+                self.skipped[path] = Folders.SKIPPED(problem=f"Can't read {path}: {error.strerror}.")
+        return notes

@@ -33,7 +33,7 @@ class CompactTask(Task[None, Checked[Candidate]]):
         memory, caps = self.read_memory(self.settings.memory_dir), self.settings.digest
         entries = _worth_rewriting(memory, caps) if self.has_model else []
         digests = in_prompts(entries, self.calendar.day(time.time()), caps.total_chars)
-        return self.new_run(bool(digests)), Round(Material(digests), {"space": memory.space})
+        return self.new_run(bool(digests)), Round(Material(digests), {"space": memory.whole})
 
     def verify(self, run: Run, material: Material) -> Checked[Candidate]:
         return check_answers(run, material, verify_merges)

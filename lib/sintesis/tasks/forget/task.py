@@ -51,7 +51,7 @@ class ForgetTask(Task[Forgetting, Checked[Judgement]]):
             run = replace(run, warnings=[Forget.NARROWED(request=one_line(request.topic), topic=topic)])
         if digests and sum(len(digest.entries) for digest in digests) < len(memory.entries) + len(memory.diary):
             run = replace(run, notes=[Forget.PARTLY_SEEN()])
-        return run, Round(Material(digests), {"topic": request.topic, "space": memory.space})
+        return run, Round(Material(digests), {"topic": request.topic, "space": memory.whole})
 
     def verify(self, run: Run, material: Material) -> Checked[Judgement]:
         return check_answers(run, material, read_judgements)

@@ -96,7 +96,7 @@ class WeeklyTask(Task[Week, Answered]):
         )
         undecided = [candidate for candidate in undecided if candidate.said][-_EARLIER_TOLD:]
         context = {
-            "space": memory.space,
+            "space": memory.whole,
             "left_out": len(week.shown.entries) < len(memory.entries),
             "facts_active": self.stores[FACTS].is_recommended,
             "rejected": rejected[-_EARLIER_TOLD:],
