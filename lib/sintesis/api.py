@@ -212,10 +212,21 @@ class Sintesis:
         target: str | None = None,
         dry_run: bool = False,
         only: bool = False,
+        also: Sequence[str] = (),
+        everywhere: bool = False,
     ) -> Ratified:
-        """Decide the named ids, or else the ticked boxes. With `only`, copies in other places stay as they are."""
-        ids = [[each] if isinstance(each, str) else each for each in (accept, reject)]
-        return self._call(lambda s: s.decisions.ratify(ids[0], ids[1], report, text, target, dry_run, only))
+        """Decide the named ids, or else the ticked boxes. With `only`, copies in other places stay as they are.
+
+        The accepted facts go to the agents in `also` too, or with `everywhere` to all, even if accepted earlier.
+        """
+        yes, no, to = ([each] if isinstance(each, str) else each for each in (accept, reject, also))
+        return self._call(lambda s: s.decisions.ratify(yes, no, report, text, target, dry_run, only, to, everywhere))
+
+    def agents(self) -> list[str]:
+        """The names of the agents that can take a new fact."""
+        from sintesis.deciding.destinations import Destinations
+
+        return self._call(lambda s: [*map(str, Destinations(s.stores).agents)])
 
     def decide(self, choices: Sequence[Choice], report: str | None = None, dry_run: bool = False) -> Ratified:
         """Apply choices from `pending`, each with its `accept` set."""
@@ -235,9 +246,17 @@ class Sintesis:
     def report_waiting(self) -> Outcome:
         return self._call(lambda s: s.weekly.report_waiting())
 
-    def add(self, text: str, target: str = "memory", dry_run: bool = False) -> Changed | None:
+    def add(
+        self,
+        text: str,
+        target: str = "memory",
+        dry_run: bool = False,
+        also: Sequence[str] = (),
+        everywhere: bool = False,
+    ) -> Changed | None:
         """This, `edit` and `pin` return None if memory was like that already."""
-        return self._call(lambda s: s.own.add(text, target, dry_run), create=not dry_run)
+        to = [also] if isinstance(also, str) else also
+        return self._call(lambda s: s.own.add(text, target, dry_run, to, everywhere), create=not dry_run)
 
     def entry(self, words: str) -> str:
         """The text of the one entry that holds the words."""

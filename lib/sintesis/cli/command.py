@@ -24,6 +24,10 @@ folder_option = click.option(
     "--memory-dir", type=_FOLDER, metavar="DIR", help="A folder of Markdown memory to include."
 )
 wait_option = click.option("--wait", is_flag=True, help="Wait for the answer instead of exiting 42.")
+also_option = click.option(
+    "--also", multiple=True, metavar="AGENT", help="Give the new fact to this agent too, or to AGENT:PROJECT."
+)
+everywhere_option = click.option("--everywhere", is_flag=True, help="Give the new fact to every agent.")
 dry_run_option = click.option("--dry-run", is_flag=True, help="Show the diff and change nothing.")
 as_of_option = click.option(
     "--as-of", metavar="TIME", help="End the window at this ISO date or time, and call it today."

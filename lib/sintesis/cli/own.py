@@ -10,12 +10,19 @@ from sintesis.cli.review import typed
 
 @command('sintesis add "On leave until 2027-01-03." --target user')
 @click.argument("text", nargs=-1, required=True)
-@click.option("--target", default="memory", show_default=True, help="user, memory, facts, or a file of the folder.")
+@click.option(
+    "--target",
+    default="memory",
+    show_default=True,
+    help="user, memory, facts, a file of the folder, or AGENT[:PROJECT].",
+)
+@shared.also_option
+@shared.everywhere_option
 @shared.dry_run_option
 @shared.folder_option
-def add(call: Call, text: tuple[str, ...], target: str, dry_run: bool) -> None:
+def add(call: Call, text: tuple[str, ...], target: str, also: tuple[str, ...], everywhere: bool, dry_run: bool) -> None:
     """Write an entry of your own. `undo` takes it back."""
-    tell_change(call, call.sintesis.add(" ".join(text), target, dry_run))
+    tell_change(call, call.sintesis.add(" ".join(text), target, dry_run, also, everywhere))
 
 
 @command('sintesis edit "at 09:15" --to "at 10:30"')

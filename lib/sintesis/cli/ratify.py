@@ -33,9 +33,10 @@ class _Number(click.IntRange):
 @click.option("--text", help="Write these words for the one id that you name. This is how to overrule a C.")
 @click.option(
     "--target",
-    type=click.Choice(["user", "memory", "facts"], False),
-    help="Add that one id's text here. A B's old entry then stays.",
+    help="Add that one id's text here: user, memory, facts, or AGENT[:PROJECT]. A B's old entry then stays.",
 )
+@shared.also_option
+@shared.everywhere_option
 @click.option("--only", is_flag=True, help="Change each candidate's own entry, and leave its copies in other places.")
 @click.option("--waiting", is_flag=True, help="Write a report of the candidates that no report had room for.")
 @shared.dry_run_option
@@ -48,6 +49,8 @@ def ratify(
     report: str | None,
     text: str | None,
     target: str | None,
+    also: tuple[str, ...],
+    everywhere: bool,
     only: bool,
     waiting: bool,
     dry_run: bool,
@@ -58,7 +61,7 @@ def ratify(
         if ids or reject or dry_run:
             raise click.UsageError("--waiting only writes a report. Decide its candidates afterwards.")
         return tell(call, sintesis.report_waiting())
-    done = sintesis.ratify(ids, reject, report, text, target, dry_run, only)
+    done = sintesis.ratify(ids, reject, report, text, target, dry_run, only, also, everywhere)
     for idle in done.idle_ticks:
         say(idle, to_errors=True)
     is_interactive = shared.is_terminal() and not call.as_json

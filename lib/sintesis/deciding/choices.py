@@ -41,6 +41,7 @@ class Choice:
     text: str
     accept: bool | None = None  # None while it is undecided
     report: str = ""  # empty for one that waits for a place
+    is_applied: bool = False  # it was accepted earlier, and only its additions are still to be made
 
     @property
     def id(self) -> str:

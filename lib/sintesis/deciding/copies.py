@@ -8,8 +8,9 @@ from functools import cached_property
 
 from sintesis.deciding.subjects import Subjects
 from sintesis.records import Entry
-from sintesis.records.candidates import Candidate, Copy, Kind
+from sintesis.records.candidates import Addition, Candidate, Copy, Kind
 from sintesis.secrets.redact import MARK
+from sintesis.text.bare import bare
 from sintesis.text.facts import changed, facts, splice, standalone
 from sintesis.text.languages import word_set
 from sintesis.text.rewording import carried, hunks
@@ -104,6 +105,24 @@ def following(candidate: Candidate, text: str) -> list[Copy]:
             if (reworded := _reworded(fact, old, new)) is not None:
                 copies.append(Copy(copy.entry, splice(copy.entry.text, [(fact, reworded)])))
     return copies
+
+
+def new_facts(candidate: Candidate, text: str) -> str:
+    """What the candidate tells that is new, given this wording, in words that can stand as an entry."""
+    if not candidate.old:
+        return text
+    before, after = bare(candidate.old.text), bare(text)
+    held = {span.of(before) for span in facts(before)}
+    news = [standalone(after, span) for span in facts(after) if span.of(after) not in held]
+    return after if len(news) == len(facts(after)) else "; ".join(news)
+
+
+def additions_for(candidate: Candidate, text: str) -> list[Addition]:
+    """The candidate's additions, once the person has given it other words."""
+    if text == candidate.text:
+        return candidate.additions
+    fact = new_facts(candidate, text)
+    return [replace(addition, text=addition.label + fact) for addition in candidate.additions if fact]
 
 
 def _changes(candidate: Candidate) -> Iterator[tuple[str, str]]:

@@ -5,14 +5,17 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from sintesis.deciding.destinations import Destinations
+from sintesis.deciding.sending import Sending
 from sintesis.deciding.subjects import Subjects
 from sintesis.errors import SintesisError, UsageError
-from sintesis.records import Entry, Fate, StoreId, fingerprint
-from sintesis.records.candidates import Status
+from sintesis.records import MEMORY, USER, Entry, Fate, Scope, StoreId, fingerprint
+from sintesis.records.candidates import Addition, Status
 from sintesis.records.changes import Change, ChangeKind, Decision, Edit, Pin
 from sintesis.records.notices.writing import Writing
 from sintesis.state.candidates import Candidates
 from sintesis.text.facts import splice
+from sintesis.text.personal import is_about_life
 from sintesis.text.spans import Span
 from sintesis.text.words import covers, find_quote, one_line, wording
 from sintesis.writing.memory import Memory, read_memory
@@ -31,17 +34,40 @@ class OwnChanges:
     candidates: Candidates
     folder: Path | None
 
-    def add(self, text: str, target: str, dry_run: bool) -> Changed | None:
+    def add(
+        self, text: str, target: str, dry_run: bool, also: Sequence[str] = (), everywhere: bool = False
+    ) -> Changed | None:
         if not (text := text.strip()):
             raise UsageError("Give the text of the new entry.")
-        memory, offered = self._memory(), [s.id for s in self.writer.planner.stores.of_agents if s.is_offered]
-        stores = {store.target: store for store in (*offered, *(file.store for file in memory.notes))}
-        if not (store := stores.get(target) or stores.get(target.lower())):
-            remedy = f"Give --target one of: {one_line(', '.join(stores), 300)}"
+        memory = self._memory()
+        sending = Sending(Destinations(self.writer.planner.stores), memory.entries)
+        is_personal, recipients = target.lower() == USER or is_about_life(text), sending.recipients(also, everywhere)
+        if sending.destinations.is_agent(target):
+            places = sending.additions(text, is_personal, [sending.destinations.named(target), *recipients])
+        elif (
+            target.lower() in (USER, MEMORY)
+            and not self.writer.planner.stores.of_agents
+            and self.writer.planner.stores.agents
+        ):
+            # Hermes's words for its two files mean the same of the first agent in use.
+            places = sending.additions(text, is_personal, [Scope(sending.destinations.agents[0]), *recipients])
+        else:
+            named = self._store_named(target, text, memory)
+            is_held = any(entry.store == named.store and covers(entry.text, text) for entry in memory.entries)
+            others = [each for each in recipients if not each.sees(named.owner)]
+            places = [named] * (not is_held) + sending.additions(text, is_personal, others)
+        return self._write("add", [Edit("", place.store, text) for place in places], dry_run) if places else None
+
+    def _store_named(self, target: str, text: str, memory: Memory) -> Addition:
+        """An agent's note goes by its path, since many have the same name."""
+        stores = self.writer.planner.stores
+        places = {store.id.target: Addition(store.id, text) for store in stores.of_agents if store.is_offered}
+        places |= {file.target: Addition(file.store, text) for file in memory.notes if not file.scope}
+        by_path = {str(file.store): Addition(file.store, text, file.scope) for file in memory.notes}
+        if not (place := places.get(target) or places.get(target.lower()) or by_path.get(target)):
+            remedy = f"Give --target one of: {one_line(', '.join([*stores.agents, *places]), 300)}"
             raise SintesisError(f"There is no target “{one_line(target, 40)}” that is in use.", remedy)
-        if any(entry.store == store and covers(entry.text, text) for entry in memory.entries):
-            return None
-        return self._write("add", [Edit("", store, text)], dry_run)
+        return place
 
     def edit(self, words: str, text: str | None, to: str | None, dry_run: bool) -> Changed | None:
         """Put `text` in the entry's place, or `to` in the place of the words. Exact copies change with it."""

@@ -7,12 +7,14 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from sintesis.deciding.choices import Choice, Chooser
-from sintesis.deciding.copies import following
+from sintesis.deciding.copies import additions_for, following
 from sintesis.deciding.dating import as_rejected_by, refuse_if_premature
+from sintesis.deciding.destinations import Destinations
+from sintesis.deciding.sending import Sending
 from sintesis.deciding.sift import Settled
 from sintesis.errors import SintesisError, UsageError
-from sintesis.records import DAY, ERASED, Fate, Space, StoreId, TaskName
-from sintesis.records.candidates import APPLIED, CARRIED_OVER, Category, Kind, Status
+from sintesis.records import DAY, ERASED, USER, Fate, Space, StoreId, TaskName
+from sintesis.records.candidates import APPLIED, CARRIED_OVER, Candidate, Category, Kind, Status
 from sintesis.records.changes import Change, Decision, Edit
 from sintesis.records.notices.forget import Forget
 from sintesis.records.notices.writing import Writing
@@ -21,7 +23,8 @@ from sintesis.state.candidates import Candidates
 from sintesis.state.runs import Forgetting, Runs
 from sintesis.text.topic import Topic
 from sintesis.text.words import one_line
-from sintesis.writing.memory import Memory
+from sintesis.translation import Phrase
+from sintesis.writing.memory import Memory, read_memory
 from sintesis.writing.summary import Changed, summarise
 from sintesis.writing.trash import MANIFEST, trash_for
 from sintesis.writing.writer import Writer
@@ -57,6 +60,8 @@ class Decisions:
         target: str | None,
         dry_run: bool,
         only: bool,
+        also: Sequence[str] = (),
+        everywhere: bool = False,
     ) -> Ratified:
         """Decide the named ids, or else the ticked boxes."""
         chooser = self.chooser(report)
@@ -64,9 +69,33 @@ class Decisions:
         if text is not None or target:
             choices = self._reworded(choices if accept else [], text, target)
         if only:
-            choices = [replace(c, candidate=replace(c.candidate, twins=[], copies=[])) for c in choices]
+            choices = [replace(c, candidate=replace(c.candidate, twins=[], copies=[], additions=[])) for c in choices]
+        if also or everywhere:
+            choices = self.sent(choices, also, everywhere, is_reworded=text is not None)
         idle_ticks = [] if accept or reject else chooser.idle_ticks()
         return replace(self.apply(choices, dry_run, report), idle_ticks=idle_ticks)
+
+    def sent(self, choices: Sequence[Choice], also: Sequence[str], everywhere: bool, is_reworded: bool) -> list[Choice]:
+        """The choices, with each accepted fact going to those agents too. One that was accepted earlier goes now."""
+        sending = self._sending()
+        recipients = sending.recipients(also, everywhere)
+        if not any(choice.accept and choice.text for choice in choices):
+            raise UsageError(Phrase("Accept a candidate with a new fact, to have something to send to other agents."))
+
+        def widened(choice: Choice) -> Choice:
+            candidate, status = choice.candidate, self.candidates.status(choice.candidate)
+            if status is Status.EDITED and choice.text == candidate.text and not (is_reworded or candidate.is_edited):
+                raise UsageError(Phrase("You accepted {id} in other words. Give them again with --text.", id=choice.id))
+            wider = sending.widened(candidate, choice.text, recipients)
+            if status in APPLIED:
+                wider = replace(wider, additions=wider.additions[len(candidate.additions) :])
+            return replace(choice, candidate=wider, is_applied=status in APPLIED)
+
+        return [widened(choice) if choice.accept and choice.text else choice for choice in choices]
+
+    def _sending(self) -> Sending:
+        stores = self.writer.planner.stores
+        return Sending(Destinations(stores), read_memory(stores, self.writer.journal.ledger, None).entries)
 
     def apply(self, choices: Sequence[Choice], dry_run: bool, report: str | None = None) -> Ratified:
         """One change, all or nothing."""
@@ -129,12 +158,23 @@ class Decisions:
             target and accepted[0].candidate.category not in (*CARRIED_OVER, Category.PASSED_OVER)
         ):
             raise UsageError("--text and --target go with exactly one id, and --target only with an A, B or C.")
-        if target and target not in (names := [store.id for store in self.writer.planner.stores.of_agents]):
-            raise UsageError(f"The target must be one of {', '.join(names)}.")
         choice = accepted[0]
-        candidate = choice.candidate.added_to(StoreId(target)) if target else choice.candidate
-        reworded = replace(choice, candidate=candidate, text=choice.text if text is None else text.strip())
+        reworded = replace(choice, text=choice.text if text is None else text.strip())
+        if target:
+            reworded = replace(reworded, candidate=self._moved(choice.candidate, reworded.text, target))
         return [reworded if other is choice else other for other in choices]
+
+    def _moved(self, candidate: Candidate, text: str, target: str) -> Candidate:
+        stores = self.writer.planner.stores
+        names, destinations = [store.id for store in stores.of_agents], Destinations(stores)
+        if target.lower() in names:
+            return candidate.added_to(StoreId(target.lower()))
+        if not destinations.is_agent(target):
+            choices = ", ".join([*names, *stores.agents])
+            raise UsageError(Phrase("The target must be one of {names}.", names=choices))
+        is_personal = candidate.is_personal or candidate.store == USER
+        place = Sending(destinations, []).place(destinations.named(target), text, is_personal)
+        return candidate.added_to(place.store, place.scope)
 
     def _is_new(self, choice: Choice) -> bool:
         status = self.candidates.status(choice.candidate)
@@ -147,12 +187,16 @@ class Decisions:
             refuse_if_premature(choice.candidate, self.candidates, time.time())
         if choice.candidate.kind is Kind.GRAVESTONE or (choice.candidate.action == "none" and not choice.accept):
             return False
+        if status in APPLIED and choice.is_applied:
+            return bool(choice.candidate.additions)
         return status not in (APPLIED if choice.accept else (Status.REJECTED,))
 
     def _planned(self, choices: Sequence[Choice]) -> Change:
         plan, choices = self.writer.planner.plan(_edits(choices)), sorted(choices, key=lambda c: not c.accept)
         decisions = [
-            Decision(c.candidate.number or 0, self.candidates.status(c.candidate), _status(c)) for c in choices
+            Decision(c.candidate.number or 0, self.candidates.status(c.candidate), _status(c))
+            for c in choices
+            if not c.is_applied
         ]
         verdicts = {verb: [c.id for c in choices if c.accept is (verb == "accept")] for verb in ("accept", "reject")}
         summary = "; ".join(f"{verb} {' '.join(ids)}" for verb, ids in verdicts.items() if ids)
@@ -163,11 +207,11 @@ class Decisions:
 
     def _copies_left(self, choices: Sequence[Choice]) -> Iterator[str]:
         """The report said that these would change too, so the person has to learn that they don't."""
-        for choice in (choice for choice in choices if choice.accept):
+        for choice in (choice for choice in choices if choice.accept and not choice.is_applied):
             made = [e.old for e in _edits([choice]) if e.if_present and not self.writer.planner.is_overtaken(e)]
             for entry in (*choice.candidate.twins, *(copy.entry for copy in choice.candidate.copies)):
                 if entry not in made:
-                    yield str(Writing.COPY_LEFT(id=choice.id, store=entry.store.name, text=one_line(entry.text, 120)))
+                    yield str(Writing.COPY_LEFT(id=choice.id, store=entry.where, text=one_line(entry.text, 120)))
 
     def _after_forgetting(self, change: Change) -> list[str]:
         if not any(step.fate is Fate.FORGOTTEN and step.old for step in change.steps):
@@ -190,7 +234,9 @@ def _edits(choices: Sequence[Choice]) -> list[Edit]:
             raise SintesisError(f"{choice.id} has no text left to add.", "Give it words, as with --text, or reject it.")
         if choice.text and not choice.is_editable:
             raise SintesisError(f"{choice.id} removes a whole file, so it takes no text.", "Accept it as it is.")
-        for edit in replace(choice.candidate, copies=following(choice.candidate, choice.text)).edits(choice.text):
+        copies, additions = following(choice.candidate, choice.text), additions_for(choice.candidate, choice.text)
+        made = replace(choice.candidate, copies=copies, additions=additions).edits(choice.text)
+        for edit in made[len(made) - len(additions) :] if choice.is_applied else made:
             edits.append(replace(edit, reason=Writing.OVERRULED()) if choice.is_passed_over else edit)
     return edits
 

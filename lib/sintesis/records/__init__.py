@@ -76,6 +76,13 @@ class Scope:
     def __str__(self) -> str:
         return f"{self.agent.brand} ({PurePath(self.project).name})" if self.project else self.agent.brand
 
+    def sees(self, other: "Scope") -> bool:
+        """Whether the agent has that memory before it when it works here."""
+        return other.agent is self.agent and other.project in ("", self.project)
+
+
+HERMES = Scope(AgentName.HERMES)
+
 
 def where(store: StoreId, scope: Scope | None, depth: int = 0) -> str:
     """What a sentence calls a store, so that the MEMORY.md of one agent can't be taken for another's."""
@@ -138,6 +145,15 @@ class Message:
         """The characters that it takes of a digest."""
         return len(self.text) + len(self.agent)
 
+    @property
+    def told(self) -> Scope:
+        return Scope(AgentName(self.origin), self.project)
+
+    @property
+    def conversation(self) -> tuple[str, str]:
+        """Two agents may give their sessions the same name."""
+        return self.origin, self.session
+
 
 @dataclass(frozen=True)
 class Entry:
@@ -160,6 +176,10 @@ class Entry:
     @property
     def target(self) -> str:
         return self.store.target
+
+    @property
+    def owner(self) -> Scope:
+        return self.scope or HERMES
 
     @property
     def written(self) -> date | None:

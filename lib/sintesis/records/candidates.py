@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
-from sintesis.records import Entry, Fate, Scope, StoreId, where
+from sintesis.records import HERMES, AgentName, Entry, Fate, Scope, StoreId, where
 from sintesis.records.changes import Edit
 from sintesis.records.notices import Words
 from sintesis.text.rewording import are_independent
@@ -82,6 +82,10 @@ class Evidence:
         return self.sentence or one_line(self.quote, 600)
 
     @property
+    def said_to(self) -> Scope:
+        return Scope(AgentName(self.origin), self.project)
+
+    @property
     def exchange(self) -> str:
         return f"{self.agent} {self.shown}"
 
@@ -101,6 +105,24 @@ class Copy:
 
     entry: Entry
     text: str
+
+
+@dataclass(frozen=True)
+class Addition:
+    """A candidate's new fact, as a new entry of another agent's memory."""
+
+    store: StoreId
+    text: str
+    scope: Scope | None = None
+    label: str = ""  # opens the text, and names the project that it is about
+
+    @property
+    def owner(self) -> Scope:
+        return self.scope or HERMES
+
+    @property
+    def where(self) -> str:
+        return where(self.store, self.scope)
 
 
 @dataclass(frozen=True)
@@ -125,6 +147,12 @@ class Candidate:
     id: str = ""  # in its report, such as "B1"
     number: int | None = None  # in our database
     scope: Scope | None = None  # of the store that a new entry goes to
+    is_personal: bool = False  # about the person, so that no project bounds it
+    additions: list[Addition] = field(default_factory=list)
+
+    @property
+    def owner(self) -> Scope:
+        return self.old.owner if self.old else self.scope or HERMES
 
     @property
     def where(self) -> str:
@@ -182,11 +210,13 @@ class Candidate:
             *(replace(edit, store=entry.store, old=entry, text="") for entry in self.also),
             *(replace(edit, store=twin.store, old=twin, if_present=True) for twin in self.twins),
             *(replace(edit, store=c.entry.store, old=c.entry, text=c.text, if_present=True) for c in self.copies),
+            *(replace(edit, store=new.store, old=None, text=new.text, dropped=[]) for new in self.additions),
         ]
 
-    def added_to(self, store: StoreId) -> "Candidate":
+    def added_to(self, store: StoreId, scope: Scope | None = None) -> "Candidate":
         """As a new entry of that store, which retires nothing."""
-        return replace(self, store=store, old=None, also=[], twins=[], copies=[], evidence=self.said)
+        alone = replace(self, old=None, also=[], twins=[], copies=[], additions=[], evidence=self.said)
+        return replace(alone, store=store, scope=scope)
 
     def with_twins(self, entries: Sequence[Entry]) -> "Candidate":
         """An agent may copy an entry into another store, and leave that copy behind when the entry changes."""
@@ -217,7 +247,8 @@ class Candidate:
 
     def shares_quote(self, other: "Candidate") -> bool:
         return any(
-            (ours.time, ours.session) == (theirs.time, theirs.session) and _quotes_meet(ours.quote, theirs.quote)
+            (ours.time, ours.origin, ours.session) == (theirs.time, theirs.origin, theirs.session)
+            and _quotes_meet(ours.quote, theirs.quote)
             for ours in self.said
             for theirs in other.said
         )

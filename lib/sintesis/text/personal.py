@@ -1,6 +1,8 @@
 """Telling a claim about the person, or a standing rule, from what an agent can learn with its tools."""
 
 import re
+from collections.abc import Sequence
+from enum import Enum, auto
 from functools import cache
 
 from sintesis.text.gist import gist
@@ -22,6 +24,47 @@ _FRAMING = re.compile(
     "|".join(any_of(name, _EDGE) for name in ("the_person", "tastes", "orders", "hedges")), re.IGNORECASE
 )
 _ASKS_FOR = cue("tastes"), cue("orders"), cue("rules"), cue("denies"), cue("always")
+_LIFE = re.compile(
+    rf"\W*(?:{any_of('the_person', _EDGE)}\W*)?"
+    rf"(?:(?:{any_of('before_predicate')}|is|now|currently) )*{any_of('life', _EDGE)}",
+    re.IGNORECASE,
+)
+_MY_LIFE, _FIRST_PERSON = cue("my_life"), cue("first_person")
+_THIS_PROJECT, _EVERY_PROJECT = cue("this_project"), cue("every_project")
+
+
+class About(Enum):
+    """Whether what was said in a project holds beyond it."""
+
+    PERSON = auto()
+    PERHAPS_PERSON = auto()
+    PERHAPS_PROJECT = auto()
+    PROJECT = auto()
+
+
+def is_about_life(fact: str) -> bool:
+    """Whether it tells who the person is or how they live. A taste in tools doesn't: it may be one project's."""
+    if is_technical(fact) or _OBSERVABLE[0].search(fact) or _THIS_PROJECT.search(fact):
+        return False
+    if _LIFE.match(fact) or _MY_LIFE.search(fact):
+        return True
+    has_subject = _PERSON.match(fact) or _FIRST_PERSON.match(fact) or _PREDICATE.match(fact)
+    return any(sign.search(fact) if has_subject else sign.match(fact) for sign in _PERSONAL)
+
+
+def about(facts: Sequence[str], said: str, claimed: bool | None) -> About:
+    """`facts` are before and after, and `claimed` is a model's word that they are personal. Plain words overrule it."""
+    if _EVERY_PROJECT.search(said):
+        return About.PERSON
+    is_bound, is_own = bool(_THIS_PROJECT.search(said)), bool(_FIRST_PERSON.search(said))
+    is_machinery = is_technical(said) or bool(_OBSERVABLE[0].search(said))
+    if any(map(is_about_life, facts)) and (is_own or not (is_bound or is_machinery)):
+        return About.PERHAPS_PERSON if claimed is False else About.PERSON
+    if is_bound:
+        return About.PROJECT
+    if claimed:
+        return About.PERSON if is_own and not is_machinery else About.PERHAPS_PERSON
+    return About.PERHAPS_PROJECT if claimed is None and is_own and not is_machinery else About.PROJECT
 
 
 def is_technical(fact: str) -> bool:
