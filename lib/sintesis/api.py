@@ -6,7 +6,7 @@ An idle tick pays for importing this module, so everything else is imported wher
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from importlib import import_module
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, Self, TypeVar
@@ -25,10 +25,11 @@ if TYPE_CHECKING:
 
     from sintesis.deciding.choices import Choice as Choice
     from sintesis.deciding.service import Ratified as Ratified
+    from sintesis.overview.answer import trust_lines as trust_lines
     from sintesis.overview.log import Log
     from sintesis.overview.log import Story as Story
     from sintesis.overview.recall import Recalled
-    from sintesis.overview.status import Standing
+    from sintesis.overview.status import Standing as Standing
     from sintesis.probe.series import Comparison as Comparison
     from sintesis.probe.series import Finding as Finding
     from sintesis.records import Check as Check
@@ -57,6 +58,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 _FOR_FRONT_ENDS = {"LaneName": "records", "count": "text.words", "one_line": "text.words", "printable": "text.words"}
 _FOR_FRONT_ENDS |= dict.fromkeys(("Piece", "difference", "marked"), "text.difference")
+_FOR_FRONT_ENDS["trust_lines"] = "overview.answer"
 
 
 def __getattr__(name: str) -> Any:
@@ -310,8 +312,13 @@ class Sintesis:
 
     def status(self) -> Standing:
         from sintesis.overview.status import standing
+        from sintesis.writing.memory import read_memory
 
-        return self._call(lambda s: standing(s.queue, s.state.candidates, s.stores.space(), s.scheduler.next_start()))
+        def work(s: Services) -> Standing:
+            memory = partial(read_memory, s.stores, s.state.journal.ledger, s.settings.memory_dir)
+            return standing(s.queue, s.state, s.stores, memory, s.calendar, s.scheduler.next_start())
+
+        return self._call(work)
 
     def report(self, name: str | None = None) -> tuple[Path, str]:
         """The newest report or a named one, and its text. One that was lost is written again."""

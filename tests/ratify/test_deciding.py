@@ -186,7 +186,7 @@ def test_status_shows_the_queue_the_open_ids_the_space_and_each_weeks_record(hom
     home.cli("ratify", "C1", "--text", "Likes noodles.")
     home.say("Thanks, that helps.", week=1)
     home.run("--lane", "manual", week=1, expect=42)
-    lines = home.cli("status").out.splitlines()
+    lines = home.cli("status", "--all").out.split("\n\n", 2)[2].splitlines()
     assert lines[0].startswith("Queued: the weekly run") and "manual lane" in lines[0]
     assert lines[1].endswith("prompt.txt") and "starts the next run" in lines[2]
     assert "not been checked" in lines[3] and lines[4] == f"Awaiting your decision: B2 in {home.first['report']}"

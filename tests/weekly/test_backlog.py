@@ -93,5 +93,5 @@ def test_status_fits_a_screen_and_its_json_keeps_every_week(home):
             said=f"I own kite {number * 1111}",
             diary="Kites.",
         )
-    assert len(home.cli("status").out.splitlines()) <= 22
+    assert len(home.cli("status").out.splitlines()) <= 24
     assert len(home.cli("status", "--json").json["weeks"]) == 13 and "2026-W45" in home.cli("status", "--all").out

@@ -22,6 +22,13 @@ def say(*lines: str, colour: str | None = None, bold: bool = False, to_errors: b
     click.echo(text, err=to_errors)
 
 
+def can_print(text: str) -> bool:
+    """Python writes UTF-8 even in the C locale, so a terminal that has asked for no more than ASCII is told by that."""
+    asked = next(filter(None, map(os.environ.get, ("LC_ALL", "LC_CTYPE", "LANG"))), "")
+    encoding = "ascii" if asked in ("C", "POSIX") or os.environ.get("TERM") == "dumb" else sys.stdout.encoding
+    return text.encode(encoding or "utf-8", errors="ignore").decode(encoding or "utf-8") == text
+
+
 def emit(fields: dict[str, Any]) -> None:
     click.echo(json.dumps(fields, default=str))
 

@@ -10,12 +10,12 @@ import click
 from sintesis.api import count, one_line
 from sintesis.cli.changes import change_fields, show_steps
 from sintesis.cli.command import Call, command
-from sintesis.cli.console import emit, say
+from sintesis.cli.console import can_print, emit, say
 
 if TYPE_CHECKING:
     from sintesis.api import Calendar, Changed, Filed, Story
 
-_WEEKS, _OPEN_REPORTS = 6, 3  # so that `status` fits a screen
+_OPEN_REPORTS = 3  # so that `status` fits a screen
 _limit_option = click.option("--limit", type=click.IntRange(1), default=20, show_default=True, help="The most to show.")
 
 
@@ -76,9 +76,13 @@ def log(call: Call, query: tuple[str, ...], limit: int) -> None:
 
 
 @command("sintesis status")
-@click.option("--all", "in_full", is_flag=True, help="Show every week and every open report.")
+@click.option(
+    "--all", "in_full", is_flag=True, help="Also show how each week fared, and every open report."
+)
 def status(call: Call, in_full: bool) -> None:
-    """Show what is queued or undecided, how full memory is, and how each week's candidates fared."""
+    """Show how much of memory your words confirm, how full it is, and what is queued or undecided."""
+    from sintesis.api import trust_lines
+
     now, calendar, lines = call.sintesis.status(), call.sintesis.calendar, []
     runs = [(outcome.run, outcome.prompts) for outcome in now.unfinished if outcome.run]
     for run, prompts in runs:
@@ -106,9 +110,8 @@ def status(call: Call, in_full: bool) -> None:
         f"{s.name}: {room.used:,} of {room.limit:,} characters ({room.share:.0%})" for s, room in now.space.items()
     ]
     records = [asdict(record) for record in now.records]
-    shown = records if in_full else records[-_WEEKS:]
-    lines += ["", *_table(shown)] if shown else []
-    lines += [f"{count(earlier, 'earlier week')}: status --all"] if (earlier := len(records) - len(shown)) else []
+    if records:
+        lines += ["", *_table(records)] if in_full else ["How each week's candidates fared, by lane: status --all"]
     unfinished = [
         {"kind": run.kind, "status": run.status, "lane": run.lane, "tokens": [part.token for part in run.unanswered]}
         for run, _ in runs
@@ -120,8 +123,13 @@ def status(call: Call, in_full: bool) -> None:
         "memory": {store: asdict(room) for store, room in now.space.items()},
         "weeks": records,
         "audit": _audit_fields(now.audit),
+        "trust": now.trust and {"entries": now.trust.entries, **asdict(now.trust)},
+        "chart": [
+            {"week": w.week, "fullness": w.fullness, "accepted": w.accepted, "rejected": w.rejected} for w in now.weeks
+        ],
     }
-    call.answer(fields, *lines)
+    opening = trust_lines(now, only_ascii=not can_print("█░"))
+    call.answer(fields, *opening, *filter(None, [now.unreadable]), "", *lines)
 
 
 @command("sintesis report 2026-W52")

@@ -1,13 +1,23 @@
-"""`status`: what is under way, and the record from which to judge a lane."""
+"""`status`: how far memory can be trusted, what is under way, and the record from which to judge a lane."""
 
+import time
+from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import date
 
+from sintesis.agents.stores import Stores
+from sintesis.errors import SintesisError
+from sintesis.overview.trust import Trust, trust_in
+from sintesis.overview.weeks import Week, last_weeks
 from sintesis.records import Space, StoreId, TaskName
+from sintesis.records.calendar import Calendar
 from sintesis.records.candidates import APPLIED, CARRIED_OVER, Category, Status
 from sintesis.records.report import Filed
-from sintesis.state.candidates import Candidates
+from sintesis.state.past import Past
+from sintesis.state.state import State
 from sintesis.tasks.outcome import Outcome
 from sintesis.tasks.queue import Queue
+from sintesis.writing.memory import Memory
 
 
 @dataclass(frozen=True)
@@ -35,9 +45,21 @@ class Standing:
     space: dict[StoreId, Space]
     records: list[Record]
     audit: Filed | None  # the last one
+    today: date
+    trust: Trust | None  # None if some of memory can't be read
+    unreadable: str  # why not
+    weeks: list[Week]
 
 
-def standing(queue: Queue, candidates: Candidates, space: dict[StoreId, Space], due: float | None) -> Standing:
+def standing(
+    queue: Queue, state: State, stores: Stores, read_memory: Callable[[], Memory], calendar: Calendar, due: float | None
+) -> Standing:
+    candidates, past = state.candidates, Past(state.db)
+    try:
+        memory = read_memory()
+        space, trust, unreadable = memory.space, trust_in(memory.entries, past), ""
+    except SintesisError as error:  # what is queued or open is still worth knowing
+        space, trust, unreadable = stores.space(), None, str(error)
     open_reports = []
     undecided = {candidate.number for candidate in candidates.having(Status.OPEN)}
     for filed in map(queue.runs.report_of, candidates.runs_listing(Status.OPEN)):
@@ -63,4 +85,6 @@ def standing(queue: Queue, candidates: Candidates, space: dict[StoreId, Space], 
         )
     waiting = len(candidates.having(Status.WAITING))
     unfinished = [queue.queued(run) for run in queue.runs.find(None, "queued", "failed")]
-    return Standing(due, unfinished, open_reports, waiting, space, records, queue.runs.newest_report(TaskName.AUDIT))
+    audit, weeks = queue.runs.newest_report(TaskName.AUDIT), last_weeks(past, tallies, stores, space, calendar)
+    today = calendar.day(time.time())
+    return Standing(due, unfinished, open_reports, waiting, space, records, audit, today, trust, unreadable, weeks)
