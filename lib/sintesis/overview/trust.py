@@ -8,7 +8,6 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import Literal
 
 from sintesis.records import Entry, Fate, fingerprint
 from sintesis.records.candidates import Candidate, Kind, Status
@@ -74,7 +73,8 @@ class _Grounds:
             for copy in candidate.places:
                 self._stale[copy.entry.place].append((copy.entry.text, copy.text))
 
-    def standing_of(self, entry: Entry) -> Literal["confirmed", "partly_confirmed", "unchecked", "stale"]:
+    def standing_of(self, entry: Entry) -> str:
+        """The field of `Trust` that counts it."""
         if self._is_stale(entry):
             return "stale"
         text = self._came[entry.place][-1].new or "" if entry.place in self._came else entry.text

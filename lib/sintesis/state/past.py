@@ -80,7 +80,8 @@ class Past:
         query = """SELECT id, json_extract(data, '$.started'), json_extract(data, '$.as_of'),
                           coalesce(json_extract(report, '$.space'), '{}')
                    FROM runs WHERE NOT coalesce(json_extract(data, '$.is_misdated'), 0) ORDER BY id"""
-        return [Look(*row, from_json(dict[StoreId, Space], space)) for *row, space in self._db.execute(query)]
+        rows = self._db.execute(query)
+        return [Look(run, at, as_of, from_json(dict[StoreId, Space], space)) for run, at, as_of, space in rows]
 
     def rewritten(self) -> Iterator[tuple[int, float, list[StoreId]]]:
         """Each change's number and time, and the files that it left a record of."""

@@ -21,11 +21,11 @@ class Language:
     code: str = "en"
 
     def __call__(self, message: str, /, **params: object) -> str:
-        return self._filled(message, self._catalogue and self._catalogue.gettext(message), params)
+        return self._filled(message, self._catalogue.gettext(message) if self._catalogue else None, params)
 
     def ngettext(self, one: str, many: str, n: int, /, **params: object) -> str:
         """For a sentence that changes as a whole with the count, which is its parameter `n`."""
-        translation = self._catalogue and self._catalogue.ngettext(one, many, n)
+        translation = self._catalogue.ngettext(one, many, n) if self._catalogue else None
         return self._filled(one if n == 1 else many, translation, {"n": n, **params})
 
     def of(self, words: object) -> str:
