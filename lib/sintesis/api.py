@@ -35,6 +35,7 @@ if TYPE_CHECKING:
     from sintesis.records import Check as Check
     from sintesis.records import LaneName as LaneName
     from sintesis.records import Space, StoreId
+    from sintesis.records import where as where
     from sintesis.records.calendar import Calendar as Calendar
     from sintesis.records.candidates import Candidate as Candidate
     from sintesis.records.changes import Step as Step
@@ -58,7 +59,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 _FOR_FRONT_ENDS = {"LaneName": "records", "count": "text.words", "one_line": "text.words", "printable": "text.words"}
 _FOR_FRONT_ENDS |= dict.fromkeys(("Piece", "difference", "marked"), "text.difference")
-_FOR_FRONT_ENDS["trust_lines"] = "overview.answer"
+_FOR_FRONT_ENDS |= {"trust_lines": "overview.answer", "where": "records"}
 
 
 def __getattr__(name: str) -> Any:

@@ -13,9 +13,9 @@ from sintesis.cli.command import Call, command
 from sintesis.cli.console import can_print, emit, say
 
 if TYPE_CHECKING:
-    from sintesis.api import Calendar, Changed, Filed, Story
+    from sintesis.api import Calendar, Changed, Filed, Standing, Story
 
-_OPEN_REPORTS = 3  # so that `status` fits a screen
+_OPEN_REPORTS, _FILES = 3, 4  # so that `status` fits a screen
 _limit_option = click.option("--limit", type=click.IntRange(1), default=20, show_default=True, help="The most to show.")
 
 
@@ -76,9 +76,7 @@ def log(call: Call, query: tuple[str, ...], limit: int) -> None:
 
 
 @command("sintesis status")
-@click.option(
-    "--all", "in_full", is_flag=True, help="Also show how each week fared, and every open report."
-)
+@click.option("--all", "in_full", is_flag=True, help="Also show how each week fared, every file and open report.")
 def status(call: Call, in_full: bool) -> None:
     """Show how much of memory your words confirm, how full it is, and what is queued or undecided."""
     from sintesis.api import trust_lines
@@ -106,9 +104,7 @@ def status(call: Call, in_full: bool) -> None:
         lines.append(
             f"Waiting for a place in a report: {now.waiting} ({call.sintesis.places.command('ratify', '--waiting')})"
         )
-    lines += [
-        f"{s.name}: {room.used:,} of {room.limit:,} characters ({room.share:.0%})" for s, room in now.space.items()
-    ]
+    lines += _sizes(now, in_full)
     records = [asdict(record) for record in now.records]
     if records:
         lines += ["", *_table(records)] if in_full else ["How each week's candidates fared, by lane: status --all"]
@@ -129,7 +125,7 @@ def status(call: Call, in_full: bool) -> None:
         ],
     }
     opening = trust_lines(now, only_ascii=not can_print("█░"))
-    call.answer(fields, *opening, *filter(None, [now.unreadable]), "", *lines)
+    call.answer(fields, *opening, *now.unreadable, "", *lines)
 
 
 @command("sintesis report 2026-W52")
@@ -138,6 +134,17 @@ def report(call: Call, name: str | None) -> None:
     """Print the newest report, or a named one. One that was lost is written again."""
     path, text = call.sintesis.report(name)
     call.answer({"report": path, "text": text}, text.rstrip())
+
+
+def _sizes(now: Standing, in_full: bool) -> list[str]:
+    """Each project of an agent may have a file with a limit, so only the fullest are listed."""
+    from sintesis.api import where
+
+    shown = sorted(now.space, key=lambda store: -now.space[store].share)[: None if in_full else _FILES]
+    lines = [f"{where(s, room.scope)}: {room} ({room.share:.0%})" for s, room in now.space.items() if s in shown]
+    if more := len(now.space) - len(shown):
+        lines.append(f"And {count(more, 'emptier file')} (status --all)")
+    return lines
 
 
 def _last_checked(audit: Filed) -> str:

@@ -47,7 +47,7 @@ class Standing:
     audit: Filed | None  # the last one
     today: date
     trust: Trust | None  # None if some of memory can't be read
-    unreadable: str  # why not
+    unreadable: list[str]  # why not, or which notes were skipped
     weeks: list[Week]
 
 
@@ -57,9 +57,9 @@ def standing(
     candidates, past = state.candidates, Past(state.db)
     try:
         memory = read_memory()
-        space, trust, unreadable = memory.space, trust_in(memory.entries, past), ""
+        space, trust, unreadable = memory.space, trust_in(memory.entries, past), [*map(str, memory.skipped)]
     except SintesisError as error:  # what is queued or open is still worth knowing
-        space, trust, unreadable = stores.space(), None, str(error)
+        space, trust, unreadable = stores.whole(), None, [str(error)]
     open_reports = []
     undecided = {candidate.number for candidate in candidates.having(Status.OPEN)}
     for filed in map(queue.runs.report_of, candidates.runs_listing(Status.OPEN)):
