@@ -109,5 +109,5 @@ class Stores:
         files: set[Path] = set()
         for each in self.agent_folders:
             with suppress(OSError):
-                files.update(path.resolve() for path in (*each.note_paths(), *each.log_paths()))
+                files.update(path.resolve() for path in (*each.note_paths(), *each.log_paths(), *each.overflows()))
         return files

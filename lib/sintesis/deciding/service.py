@@ -18,13 +18,13 @@ from sintesis.records.candidates import APPLIED, CARRIED_OVER, Candidate, Catego
 from sintesis.records.changes import Change, Decision, Edit
 from sintesis.records.notices.forget import Forget
 from sintesis.records.notices.writing import Writing
-from sintesis.render.report import space_after
 from sintesis.state.candidates import Candidates
 from sintesis.state.runs import Forgetting, Runs
 from sintesis.text.topic import Topic
 from sintesis.text.words import one_line
 from sintesis.translation import Phrase
 from sintesis.writing.memory import Memory, read_memory
+from sintesis.writing.room import forecast
 from sintesis.writing.summary import Changed, summarise
 from sintesis.writing.trash import MANIFEST, trash_for
 from sintesis.writing.writer import Writer
@@ -133,7 +133,7 @@ class Decisions:
 
     def space_after(self, choices: Sequence[Choice]) -> dict[StoreId, Space]:
         accepted = [replace(choice.candidate, text=choice.text) for choice in choices if choice.accept]
-        return space_after(self.writer.planner.stores.space(), accepted)
+        return forecast(stores := self.writer.planner.stores, stores.space(), accepted)
 
     def forgotten(self) -> list[Forgetting]:
         """A topic is forgotten for as long as a change that forgot it stands."""

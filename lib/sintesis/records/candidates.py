@@ -203,7 +203,7 @@ class Candidate:
             return []
         quote = " … ".join(evidence.told for evidence in self.said)
         edit = Edit(self.id, self.store, text, self.old, _FATES.get(self.kind, Fate.STALE), self.reason, quote)
-        edit = replace(edit, dropped=self.dropped)
+        edit = replace(edit, dropped=self.dropped, is_for_room=self.kind is Kind.DEMOTION and not text)
         kept_copy = next(iter(self.witnesses), None) if self.kind in (Kind.DUPLICATE, Kind.LOG) else None
         return [
             replace(edit, relies_on=kept_copy),

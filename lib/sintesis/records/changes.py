@@ -25,6 +25,7 @@ class Edit:
     as_file: bool = False
     relies_on: Entry | None = None
     dropped: list[str] = field(default_factory=list)
+    is_for_room: bool = False  # `old` is still wanted, so a store that has a second place for it puts it there
 
     def step(self, old: str | None, new: str | None) -> "Step":
         step = Step(self.store, old, new, self.label, self.fate, self.reason, self.quote, self.as_file)

@@ -67,6 +67,7 @@ class Report:
     flags: list[str] = field(default_factory=list)
     verdicts: list[Verdict] = field(default_factory=list)
     written: list[Written] = field(default_factory=list)
+    space_after: dict[StoreId, Space] = field(default_factory=dict)  # of the notes in `space`, with all accepted
 
     def of(self, *categories: Category) -> list[Candidate]:
         return [candidate for candidate in self.candidates if candidate.category in categories]

@@ -81,5 +81,5 @@ def render_report(filed: Filed, calendar: Calendar) -> str:
         report=report,
         format=FORMAT,
         command=filed.ratify_command,
-        after=space_after(report.space, report.decisions),
+        after=space_after(report.space, report.decisions) | report.space_after,
     )

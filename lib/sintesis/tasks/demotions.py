@@ -53,11 +53,16 @@ def _worths(entries: Sequence[Entry], store: StoreId, cherished: Places, said: s
     spoken, worths = stems(said), {}
     for entry in entries:
         if entry.store == store and not entry.is_pinned:
-            own = stems(entry.text)
-            is_in_use = entry.place in cherished or len(own & spoken) * 2 > len(own)
-            level = Worth.PERSONAL if store == USER and _opens_with_name(entry.text) else worth(entry.text)
-            worths[entry] = max(level, Worth.RULE if is_in_use else Worth.DETAIL)
+            worths[entry] = worth_of(entry.text, store == USER, entry.place in cherished, spoken)
     return worths
+
+
+def worth_of(text: str, is_in_profile: bool, is_cherished: bool, spoken: set[str]) -> Worth:
+    """What was accepted lately, or spoken of this week, counts as much as a rule."""
+    own = stems(text)
+    is_in_use = is_cherished or len(own & spoken) * 2 > len(own)
+    level = Worth.PERSONAL if is_in_profile and _opens_with_name(text) else worth(text)
+    return max(level, Worth.RULE if is_in_use else Worth.DETAIL)
 
 
 def _opens_with_name(text: str) -> bool:

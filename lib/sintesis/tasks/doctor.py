@@ -5,6 +5,7 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
+from sintesis.agents.folder.fullness import folder_checks
 from sintesis.agents.source import Source
 from sintesis.agents.stores import Stores
 from sintesis.errors import SintesisError
@@ -27,6 +28,7 @@ def check_setup(places: Places, settings: Settings, sources: Sequence[Source], s
         checks.append(
             Check.of("memory folder", lambda: f"{folder}: {count(len(stores.folder(folder).notes()), 'file')}")
         )
+    checks += folder_checks(stores.folders(folder if checks[-1].ok else None))
     home = _writable("home", places.home)
     if home.ok and not (jobs := _writable("home", places.jobs)).ok:
         home = jobs

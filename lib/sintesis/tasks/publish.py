@@ -2,23 +2,25 @@
 
 import os
 import time
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import chain, count
 from pathlib import Path
 
 from sintesis import limits
+from sintesis.agents.folder.fullness import worded
 from sintesis.deciding.dating import is_premature
 from sintesis.errors import SintesisError
 from sintesis.places import Places
-from sintesis.records import TaskName
+from sintesis.records import Space, StoreId, TaskName, where
 from sintesis.records.calendar import Calendar
 from sintesis.records.candidates import CARRIED_OVER, Candidate, Category, Status
 from sintesis.records.notices import Notice, Words
 from sintesis.records.notices.caution import Caution
+from sintesis.records.notices.folders import Folders
 from sintesis.records.report import Filed, Report, week_name
-from sintesis.render.report import numbered, render_report, space_after
+from sintesis.render.report import numbered, render_report
 from sintesis.state.runs import Run
 from sintesis.state.state import State
 from sintesis.tasks.outcome import Outcome
@@ -27,6 +29,7 @@ from sintesis.text.words import overlap, stems
 from sintesis.textfile import read_text, write_atomically
 from sintesis.writing.memory import Memory
 from sintesis.writing.plan import Planner
+from sintesis.writing.room import notable
 
 _TOO_MUCH_RETIRED = 0.25
 _MOSTLY_KEPT = 0.5
@@ -44,13 +47,26 @@ class Publisher:
         """The report, its candidates and the cursors are stored together or not at all."""
         state, shown = self.state, numbered([self._prepared(candidate, run) for candidate in report.candidates])
         premature = [Caution.FUTURE(day=report.today)] * any(is_premature(c, time.time()) for c in shown)
+        after = memory.space_after(shown)
+        space = notable(report.space, after)
+        cut_off = memory.warnings if run.kind is TaskName.WEEKLY else []
+        cut_off += [Folders.COMPACT()] * bool(cut_off)
         report = replace(
             report,
+            space=space,
+            space_after={store: after[store] for store in space if store.is_note},
             candidates=shown,
             marker=run.marker,
             as_of=run.as_of,
             waiting=len(waiting),
-            warnings=[*run.warnings, *report.warnings, *premature, *_cautions(shown, memory)],
+            warnings=[
+                *run.warnings,
+                *report.warnings,
+                *premature,
+                *_cautions(shown, memory, after),
+                *cut_off,
+                *memory.skipped,
+            ],
             notes=[*report.notes, *run.notes],
         )
         report = replace(self.planner.redactor.throughout(report), flags=self.places.flags)
@@ -102,7 +118,7 @@ class Publisher:
         return replace(candidate, as_of=candidate.as_of or run.as_of, warnings=warnings)
 
 
-def _cautions(shown: Sequence[Candidate], memory: Memory) -> list[Notice]:
+def _cautions(shown: Sequence[Candidate], memory: Memory, space: Mapping[StoreId, Space]) -> list[Notice]:
     cautions = []
     going = (c for c in shown if c.category != Category.COMPACT and not _keeps_entry(c))
     retired = {entry.place for candidate in going for entry in candidate.retired}
@@ -112,8 +128,13 @@ def _cautions(shown: Sequence[Candidate], memory: Memory) -> list[Notice]:
         if hit > _TOO_MUCH_RETIRED * len(entries):
             cautions.append(Caution.MUCH_RETIRED(retired=hit, entries=len(entries)))
             break
-    for store, after in space_after(memory.space, shown).items():
-        if after.used > after.limit and after.used >= memory.space[store].used and any(c.store == store for c in shown):
+    for store, after in space.items():
+        if store.is_note:
+            if after.is_over and after.share > memory.space[store].share:
+                cautions.append(Folders.OVERFULL(store=where(store, after.scope), space=worded(after)))
+        elif (
+            after.used > after.limit and after.used >= memory.space[store].used and any(c.store == store for c in shown)
+        ):
             cautions.append(Caution.OVERFULL(store=store.name, over=after.used - after.limit))
     return cautions
 

@@ -2,16 +2,20 @@
 
 import time
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
+from sintesis.agents.folder.fullness import past_limits
+from sintesis.agents.folder.limits import Limit
 from sintesis.agents.folder.notes import Note
 from sintesis.agents.folder.store import Folder
 from sintesis.agents.stores import Stores
 from sintesis.records import DAY, Entry, Space, StoreId, fingerprint
+from sintesis.records.candidates import Candidate
 from sintesis.records.notices import Notice
 from sintesis.state.ledger import Ledger
+from sintesis.writing.room import forecast
 
 
 @dataclass(frozen=True)
@@ -23,8 +27,28 @@ class Memory:
     diary: list[Entry]
     space: dict[StoreId, Space]  # of every file that an agent loads up to a limit
     stored: dict[Entry, str]  # for each entry outside the folders, its text before redaction
-    folders: list[Folder] = field(default_factory=list)
-    skipped: list[Notice] = field(default_factory=list)  # what could not be read
+    stores: Stores
+    memory_dir: Path | None
+
+    @property
+    def folders(self) -> list[Folder]:
+        return self.stores.folders(self.memory_dir)
+
+    @property
+    def skipped(self) -> list[Notice]:
+        """What could not be read."""
+        return self.stores.skipped(self.memory_dir)
+
+    @property
+    def warnings(self) -> list[Notice]:
+        """Of notes that are longer than their agent reads."""
+        return past_limits(self.folders)
+
+    def limit_of(self, store: StoreId) -> Limit | None:
+        return next(filter(None, (folder.limits().get(store) for folder in self.folders)), None)
+
+    def space_after(self, candidates: Sequence[Candidate]) -> dict[StoreId, Space]:
+        return forecast(self.stores, self.space, candidates)
 
     @property
     def whole(self) -> dict[StoreId, Space]:
@@ -86,8 +110,8 @@ def read_memory(stores: Stores, ledger: Ledger, folder: Path | None) -> Memory:
         diary=dated(stores.diary.entries()),
         space=stores.space(folder),
         stored=stored,
-        folders=folders,
-        skipped=stores.skipped(folder),
+        stores=stores,
+        memory_dir=folder,
     )
 
 

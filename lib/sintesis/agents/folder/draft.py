@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from sintesis.agents.folder.links import Links
 from sintesis.agents.folder.notes import Block, Note
+from sintesis.agents.folder.overflow import passages, pointer_to, points_to, with_gap, with_pointer
 from sintesis.agents.store import mode_of, pass_over_taken
 from sintesis.errors import SintesisError
 from sintesis.records import Fate, StoreId, fingerprint
@@ -43,7 +44,8 @@ class Draft:
 
     def _rewrite(self, store: StoreId) -> Rewrite:
         path, note = Path(store), self._notes[store]
-        absent = takewhile(lambda folder: not folder.exists(), path.parents) if self._folder.makes_folders else ()
+        may_make = path.parents if self._folder.makes_folders else path.parents[: note.depth if note else 0]
+        absent = takewhile(lambda folder: not folder.exists(), may_make)
         return Rewrite(
             store, self._before[store], note.content if note else None, mode_of(path), new_folders=len(list(absent))
         )
@@ -57,6 +59,7 @@ class Draft:
     def _change_blocks(self, edits: Iterable[Edit]) -> None:
         """All at once, since a block is known by its place in the file as read."""
         texts: dict[StoreId, dict[Block, str]] = defaultdict(dict)
+        moving: dict[StoreId, dict[Block, Edit]] = defaultdict(dict)
         for edit, old in ((edit, edit.old) for edit in edits if edit.old):
             block = note.find(old.key) if (note := self._note(edit.store)) else None
             if not block or block in texts[edit.store]:
@@ -64,9 +67,28 @@ class Draft:
             elif block.text != edit.text:
                 texts[edit.store][block] = edit.text
                 self._steps.append(edit.step(block.text, edit.text or None))
+                if edit.is_for_room:
+                    moving[edit.store][block] = edit
         for store, changed in texts.items():
             if note := self._notes[store]:
-                self._notes[store] = note.rewritten(changed)
+                spans = {with_gap(note, b) if b in moving[store] else b: text for b, text in changed.items()}
+                self._notes[store] = note.rewritten(spans)
+                self._overflow(note, moving[store])
+
+    def _overflow(self, source: Note, moved: dict[Block, Edit]) -> None:
+        """Put what left a note for room in its overflow, and leave a line that leads there."""
+        limit = self._folder.limits().get(source.store) if moved else None
+        if not (limit and (store := limit.overflow_of(source.store))):
+            return
+        edit, note = next(iter(moved.values())), self._note(store) or self._folder.parse(store, "")
+        for text in list(passages(source, list(moved), note)):
+            note = note.appended(f"\n{text}" if text.startswith("#") and note.content else text)
+        self._notes[store] = note
+        self._steps += [replace(edit, store=store).step(None, block.text) for block, edit in moved.items()]
+        rest = self._notes[source.store] or source
+        if not points_to(rest.content, store, source.store):
+            self._notes[source.store] = with_pointer(rest, pointer := pointer_to(store, source.store))
+            self._steps.append(edit.step(None, pointer))
 
     def _add(self, edit: Edit) -> None:
         note, parse = self._note(edit.store), self._folder.parse

@@ -3,9 +3,10 @@
 from bisect import bisect_right
 from dataclasses import dataclass
 from itertools import accumulate
+from pathlib import PurePath
 
-from sintesis.agents.folder.notes import Block, Note, split_lines
-from sintesis.records import Space
+from sintesis.agents.folder.notes import MORE, Block, Note, split_lines
+from sintesis.records import Space, StoreId
 
 
 def size_of(text: str) -> int:
@@ -20,6 +21,10 @@ class Limit:
     chars: int
     lines: int = 0  # 0 if any number is read
     head: float = 1.0
+    overflow: str = ""  # from the note's folder: the note that takes what has no room. Without one, the archive does.
+
+    def overflow_of(self, store: StoreId) -> StoreId | None:
+        return StoreId(PurePath(store).parent / self.overflow) if self.overflow else None
 
     def space(self, content: str) -> Space:
         text = content.removeprefix("\ufeff").strip()
@@ -42,5 +47,7 @@ class Limit:
         return [block for block in note.blocks if block.start < cut.stop and cut.start < block.end] if cut else []
 
 
-CLAUDE_INDEX = Limit(25_000, lines=200)  # checked against Claude Code 2.1.358
-OPENCLAW_MEMORY, OPENCLAW_USER = Limit(20_000, head=0.75), Limit(4_000, head=0.75)  # and OpenClaw 2026.9.6
+CLAUDE_INDEX = Limit(25_000, lines=200, overflow=MORE)  # checked against Claude Code 2.1.358
+# Checked against OpenClaw 2026.9.6, whose memory search covers the folder memory/.
+OPENCLAW_MEMORY = Limit(20_000, head=0.75, overflow=f"memory/{MORE}")
+OPENCLAW_USER = Limit(4_000, head=0.75)

@@ -37,7 +37,7 @@ class NamedFolder(Folder):
 
     def log_paths(self) -> list[Path]:
         daily = self.path / _DAILY
-        if self.looks_like is not AgentName.OPENCLAW or daily.is_symlink():
+        if self.reader is not AgentName.OPENCLAW or daily.is_symlink():
             return []
         notes = set(self.note_paths())
         return [path for path in markdown_in(daily, deep=True) if path not in notes and not self._is_an_agents(path)]
@@ -52,7 +52,7 @@ class NamedFolder(Folder):
         ]
 
     @property
-    def looks_like(self) -> AgentName:
+    def reader(self) -> AgentName:
         """OpenClaw's workspace has files of its own. Otherwise, an index called MEMORY.md is Claude Code's layout."""
         is_marked = any((self.path / name).exists() for name in _WORKSPACE_MARKS)
         if is_marked or any(_DATED.match(path.name) for path in (self.path / _DAILY).glob("*.md")):
@@ -61,7 +61,7 @@ class NamedFolder(Folder):
         return AgentName.OPENCLAW if is_workspace or self.path.parent.name == ".openclaw" else AgentName.CLAUDE_CODE
 
     def limits(self) -> dict[StoreId, Limit]:
-        is_workspace = self.looks_like is AgentName.OPENCLAW
+        is_workspace = self.reader is AgentName.OPENCLAW
         limits = {INDEX: OPENCLAW_MEMORY, "USER.md": OPENCLAW_USER} if is_workspace else {INDEX: CLAUDE_INDEX}
         paths = {self.path / name: limit for name, limit in limits.items()}
         return {

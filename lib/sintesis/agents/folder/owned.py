@@ -34,7 +34,7 @@ class AgentFolder(Folder):
     def notes(self) -> list[Note]:
         """What can't be read is left out and named in `skipped`, so that one project doesn't hold up the others."""
         try:
-            return self._readable(self.note_paths())
+            return self._readable(dict.fromkeys([*self.note_paths(), *self.overflows()]))
         except OSError as error:
             self._skip_folder(error)
             return []

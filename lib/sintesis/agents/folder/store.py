@@ -12,7 +12,7 @@ from sintesis.agents.folder.notes import Note, file_key
 from sintesis.agents.folder.revert import is_made, reverted
 from sintesis.agents.store import mode_of, read_file
 from sintesis.errors import SintesisError
-from sintesis.records import Entry, Scope, Space, StoreId
+from sintesis.records import AgentName, Entry, Scope, Space, StoreId
 from sintesis.records.changes import Edit, Plan, Rewrite, Step
 from sintesis.records.notices import Notice
 from sintesis.records.notices.folders import Folders
@@ -47,6 +47,11 @@ class Folder(FileStore):
         self.path = path
         self.skipped: dict[Path, Notice] = {}  # what could not be read, and why
         self._parsed: dict[StoreId, Note] = {}
+
+    @property
+    def reader(self) -> AgentName:
+        """The agent whose limits these are."""
+        return self.scope.agent if self.scope else AgentName.CLAUDE_CODE
 
     def note_paths(self) -> list[Path]:
         return markdown_in(self.path)
@@ -85,7 +90,13 @@ class Folder(FileStore):
         return [note for path in self.note_paths() if (note := self._listed(path))]
 
     def logs(self) -> list[Note]:
-        return self._readable(self.log_paths())
+        overflows = self.overflows()
+        return self._readable(path for path in self.log_paths() if path not in overflows)
+
+    def overflows(self) -> list[Path]:
+        """What has moved there is still memory, wherever the file lies."""
+        stores = (limit.overflow_of(store) for store, limit in self.limits().items())
+        return [path for store in stores if store and (path := Path(store)).is_file()]
 
     def entries(self) -> list[tuple[Entry, str]]:
         return [(note.entry(block), block.text) for note in self.notes() for block in note.blocks]

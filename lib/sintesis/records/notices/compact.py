@@ -9,6 +9,7 @@ class Compact(Wording):
     ARCHIVED = "The originals go to the archive, word for word."
     MOVES = "it would move a fact out of its file"
     HEADING = "it would rewrite a heading"
+    LINK = "an index line has to stay one line, with its own link"
     SECRET = "an entry holds a secret, which a rewrite would lose"
     NO_SHORTER = "it is no shorter"
     LOSES = "it loses {particulars}"

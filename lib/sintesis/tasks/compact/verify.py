@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from sintesis.agents.folder.notes import INDEX_LINE
 from sintesis.records import Entry
 from sintesis.records.candidates import Candidate, Category, Discarded, Kind, Refused
 from sintesis.records.notices import Words
@@ -31,7 +32,11 @@ def _merge(item: Item, entries: Mapping[str, Entry]) -> Candidate:
         raise Refused(Refusal.NO_TEXT())
     if len({entry.store if entry.store.is_note else "" for entry in named}) > 1:
         raise Refused(Compact.MOVES())
-    if any(map(is_structure, named)):
+    if line := INDEX_LINE.match(originals[0]) if named[0].store.is_note else None:
+        text = text if lead_of(text) else lead_of(originals[0]) + text
+        if named[1:] or "\n" in text or not (new := INDEX_LINE.match(text)) or new["file"] != line["file"]:
+            raise Refused(Compact.LINK())
+    elif any(map(is_structure, named)):
         raise Refused(Compact.HEADING())
     if named[0].store.is_note and not lead_of(text):
         text = lead_of(originals[0]) + text

@@ -4,9 +4,11 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
+from pathlib import PurePath
 
-from sintesis.agents.folder.notes import linked_names
-from sintesis.records import FACTS, Entry
+from sintesis.agents.folder.notes import Note, linked_names
+from sintesis.records import FACTS, Entry, Scope, StoreId
 from sintesis.records.candidates import Candidate, Kind
 from sintesis.records.notices import Words
 from sintesis.records.notices.rot import Rot
@@ -26,7 +28,7 @@ def duplicates(layout: Layout) -> Iterator[Candidate]:
     entries = _comparable(layout)
     entries.sort(key=lambda e: (not e.is_pinned, -len(gist(e.text).terms), not _names_its_note(e, layout)))
     frequency = Counter(term for entry in entries for term in set(gist(entry.text).terms))
-    kept: dict[tuple[str, str], list[Entry]] = defaultdict(list)
+    kept: dict[tuple[object, str], list[Entry]] = defaultdict(list)
     for entry in entries:
         said = gist(entry.text)
         rarest = sorted(set(said.terms), key=lambda term: (frequency[term], term))[: allowance(said) + 1]
@@ -55,8 +57,8 @@ def _comparable(layout: Layout) -> list[Entry]:
     entries = [entry for entry in layout.prose if not entry.store.is_note or _stands_alone(entry, layout)]
     files = defaultdict(set)
     for entry in entries:
-        files[gist(entry.text).terms].add(entry.store)
-    return [entry for entry in entries if len(files[gist(entry.text).terms]) <= _MOST_FILES]
+        files[entry.scope, gist(entry.text).terms].add(entry.store)
+    return [entry for entry in entries if len(files[entry.scope, gist(entry.text).terms]) <= _MOST_FILES]
 
 
 def _stands_alone(entry: Entry, layout: Layout) -> bool:
@@ -72,9 +74,18 @@ def _stands_alone(entry: Entry, layout: Layout) -> bool:
     )
 
 
-def _scope(entry: Entry) -> str:
-    """The fact store mirrors the files by design, and a folder may be another agent's, so a copy there is none."""
-    return "folder" if entry.store.is_note else "facts" if entry.store == FACTS else "files"
+@lru_cache(maxsize=4096)
+def _memory_of(store: StoreId, depth: int, scope: Scope | None) -> object:
+    """A copy counts only within one memory. The fact store mirrors the files by design, and each agent and project
+    needs its own copy. So does a file that is loaded by name: the agent may never open the note with the other.
+    """
+    if not store.is_note:
+        return "facts" if store == FACTS else "files"
+    return store if scope and Note(store, "").is_permanent else (scope, PurePath(store).parents[depth])
+
+
+def _scope(entry: Entry) -> object:
+    return _memory_of(entry.store, entry.depth, entry.scope)
 
 
 def _duplicate(entry: Entry, kept: Entry, layout: Layout) -> Candidate | None:

@@ -29,7 +29,7 @@ def past_review(notes: Iterable[Note], today: date) -> Iterator[Candidate]:
     for note in notes:
         about = " ".join([note.file_name, note.fields.get("name", ""), note.fields.get("description", "")])
         due = next((mention.last_day() for mention in find_dates(note.fields.get("review-after", ""))), None)
-        if due and due < today and not note.is_index and not is_gravestone(about):
+        if due and due < today and not note.is_permanent and not is_gravestone(about):
             lessons = (block.text for block in note.blocks if is_gravestone(block.text))
             warnings: list[Words] = [Rot.HOLDS_LESSON(text=one_line(redact(text), 120)) for text in lessons]
             yield replace(stale(Kind.EXPIRED, note.entry(), Rot.PAST_REVIEW(day=due)), warnings=warnings[:3])

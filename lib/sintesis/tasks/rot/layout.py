@@ -77,7 +77,7 @@ class Layout:
         """Whether its note says nothing but this and the reasons for it."""
         note = self._notes.get(entry.store)
         own = {entry.key, *(block.key for block in self.below(entry))}
-        return bool(note and not note.is_index and all(b.heading_level or b.key in own for b in note.blocks))
+        return bool(note and not note.is_permanent and all(b.heading_level or b.key in own for b in note.blocks))
 
     def tidied(self, candidate: Candidate) -> Candidate | None:
         """A removal with its "Why:" paragraphs and any heading or file that it empties. None if it leaves a stump."""

@@ -26,7 +26,12 @@ _STATUS, _TITLE, _NEXT, _RECORD = cue("statuses"), cue("status_titles"), cue("ne
 def silent_notes(notes: Iterable[Note], today: date, spoken: set[str]) -> Iterator[Candidate]:
     for note in notes:
         name = words(note.fields.get("name") or note.file_name.removesuffix(".md"))
-        if note.fields.get("type") not in ("project", "status") or "review-after" in note.fields or not name:
+        if (
+            note.fields.get("type") not in ("project", "status")
+            or "review-after" in note.fields
+            or not name
+            or note.is_permanent
+        ):
             continue
         body = "\n".join(block.text for block in note.blocks if not block.heading_level)
         is_status = _TITLE.fullmatch(name[-1]) and _is_bare(body) and (find_dates(body) or _STATUS.search(body))

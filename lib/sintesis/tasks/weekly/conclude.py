@@ -11,10 +11,10 @@ from sintesis.records.candidates import Candidate, Category, Kind
 from sintesis.records.notices import Words
 from sintesis.records.notices.weekly import Weekly
 from sintesis.records.report import Lost
-from sintesis.render.report import space_after
 from sintesis.secrets.redactor import Redactor
 from sintesis.state.journal import Journal
 from sintesis.tasks.demotions import Places, demotions
+from sintesis.tasks.note_demotions import NoteRoom
 from sintesis.text.rewording import carried
 from sintesis.text.words import one_line
 from sintesis.writing.memory import Memory
@@ -42,8 +42,14 @@ def with_room(
     taken |= {entry.place for c in known.rejected if c.kind is Kind.DEMOTION for entry in c.retired}
     free = [entry for entry in memory.loaded if entry.place not in taken]
     room: list[Candidate] = []
-    for store, after in space_after(memory.space, shown).items():
-        if after.used > max(after.limit, memory.space[store].used):
+    additions = [c for c in shown if c.action == "add" or c.additions]
+    with_additions = memory.space_after(additions)
+    for store, after in memory.space_after(shown).items():
+        if store.is_note:
+            # A new entry is read only once the whole note fits.
+            if after.is_over and with_additions[store].used > memory.space[store].used:
+                room += NoteRoom(memory, store, taken, cherished, said).demotions(after, 1, 1)
+        elif after.used > max(after.limit, memory.space[store].used):
             # The writer lets a file that is over its limit already only shrink.
             room += demotions(free, store, after.used - max(after.limit, memory.space[store].used - 1), cherished, said)
     if len(shown) + len(room) <= PLACES:
