@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from sintesis.agents.hermes.echoes import without_echoes
+from sintesis.agents.echoes import without_echoes
 from support.home import empty_answer, monday
 from support.model_server import ModelServer, check_word
 

@@ -2,8 +2,8 @@
 
 import re
 
+from sintesis.agents.echoes import without_echoes
 from sintesis.agents.hermes import markers
-from sintesis.agents.hermes.echoes import without_echoes
 from sintesis.agents.hermes.markers import Envelope
 
 # Both bounds are far above real rows. They keep the time linear, however a row is nested.

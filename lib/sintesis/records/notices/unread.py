@@ -10,3 +10,8 @@ class Unread(Wording):
     )
     DAMAGED = "Skipped {rows:#damaged row} of {agent}'s database."
     OVERSIZED = "Skipped {messages:#message} of over {limit:,} bytes."
+    UNFINISHED = (
+        "Skipped {rows:#half-written line} in {agent}'s transcripts. A line that gets finished is read next time."
+    )
+    UNKNOWN = "Skipped {rows:#unknown or damaged record} in {agent}'s transcripts."
+    CLOSED = "Could not open {rows:#transcript} of {agent}."

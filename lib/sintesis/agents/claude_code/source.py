@@ -1,0 +1,127 @@
+"""Claude Code's transcripts as a source."""
+
+import os
+import time
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from sintesis import limits
+from sintesis.agents.claude_code.config import Config
+from sintesis.agents.claude_code.format import require_known_format, require_transcripts
+from sintesis.agents.claude_code.projects import Projects
+from sintesis.agents.claude_code.session import Skipped, read_session
+from sintesis.agents.source import Reading, Searched
+from sintesis.agents.transcripts.file import opened
+from sintesis.agents.transcripts.mark import read_once
+from sintesis.agents.transcripts.order import in_batches, once_each
+from sintesis.errors import SintesisError
+from sintesis.records import DAY, AgentName, Check, Message, Window
+from sintesis.records.notices import Notice
+from sintesis.records.notices.unread import Unread
+
+_AGENT = AgentName.CLAUDE_CODE
+_CLOCK_SLACK = 3600  # a file's time may come from another machine's clock
+_SEARCHED_DAYS = 14
+
+
+class _File(NamedTuple):
+    modified: float
+    path: str
+
+
+class Transcripts:
+    name = _AGENT.value
+
+    def __init__(self, home: Path, projects: Projects) -> None:
+        self._home, self._projects = home, projects
+
+    @property
+    def kept_days(self) -> int:
+        """How long Claude Code keeps a transcript that is no longer used."""
+        return Config(self._home).kept_days
+
+    def check(self) -> Check:
+        return Check.of(self.name, self._described)
+
+    def read(self, window: Window, mark: str) -> Reading:
+        files = self._files()
+        return read_once(window, mark, lambda wider: self._reading(files, wider, window.start))
+
+    def history(self, window: Window) -> Iterator[Reading]:
+        skipped = Skipped()
+        files = [(_first_time(path), path) for path in _since(self._files(), window.start)]
+        for messages in in_batches(files, lambda path: self._read(path, window, skipped, window.start)):
+            yield Reading(messages, warnings=_warnings(skipped))
+            skipped.clear()
+
+    def search(self, subjects: Sequence[Collection[str]], window: Window) -> Searched:
+        """There is no index, and older transcripts get deleted, so it never claims more than the recent ones."""
+        before = Window(window.start - _SEARCHED_DAYS * DAY, window.start)
+        return Searched(self._reading(self._files(), before, before.end).messages, "recent")
+
+    def _described(self) -> str:
+        count = len(self._files())
+        return f"{self._projects.path}: {count:,} transcript{'' if count == 1 else 's'}, kept for {self.kept_days} days"
+
+    def _files(self) -> list[_File]:
+        """The newest first, once we know that they can be read. Subagents' are deeper, or named agent-*."""
+        if not self._home.is_dir():
+            raise SintesisError(
+                f"Claude Code's folder {self._home} does not exist.",
+                "Correct home under [agents.claude-code] in config.toml, or take that table out.",
+            )
+        files = []
+        try:
+            for folder in self._projects.folders():
+                with suppress(FileNotFoundError), os.scandir(folder) as entries:
+                    for entry in entries:
+                        if entry.name.endswith(".jsonl") and not entry.name.startswith(("agent-", ".")):
+                            with suppress(FileNotFoundError):  # Claude Code clears out old ones when it starts
+                                files += [_File(entry.stat().st_mtime, entry.path)] if entry.is_file() else []
+        except OSError as error:
+            raise SintesisError(
+                f"Can't read {error.filename}: {error.strerror}.", "Check its owner and its permissions."
+            ) from error
+        files.sort(reverse=True)
+        require_known_format(Path(file.path) for file in files)
+        require_transcripts(self._home, files[0].modified if files else 0)
+        return files
+
+    def _reading(self, files: list[_File], window: Window, counted_from: float) -> Reading:
+        skipped = Skipped()
+        found = (
+            each for path in _since(files, window.start) for each in self._read(path, window, skipped, counted_from)
+        )
+        return Reading(once_each(found), warnings=_warnings(skipped))
+
+    def _read(self, path: Path, window: Window, skipped: Skipped, counted_from: float) -> list[Message]:
+        try:
+            return read_session(path, window, partial(self._projects.of_session, path), skipped, counted_from)
+        except OSError as error:
+            skipped["files"] += not isinstance(error, FileNotFoundError)
+            return []
+
+
+def _since(files: list[_File], start: float) -> list[Path]:
+    """Those that may hold something later, the oldest first, so that an original mostly comes before its fork."""
+    earliest = min(start, time.time()) - _CLOCK_SLACK
+    return [Path(file.path) for file in reversed(files) if file.modified > earliest]
+
+
+def _first_time(path: Path) -> float:
+    with suppress(OSError), opened(path) as transcript:
+        return transcript.first_time() or 0
+    return 0
+
+
+def _warnings(skipped: Skipped) -> list[Notice]:
+    warnings = (
+        (skipped["unfinished"], Unread.UNFINISHED(rows=skipped["unfinished"], agent=_AGENT.brand)),
+        (skipped["unknown"], Unread.UNKNOWN(rows=skipped["unknown"], agent=_AGENT.brand)),
+        (skipped["files"], Unread.CLOSED(rows=skipped["files"], agent=_AGENT.brand)),
+        (skipped["oversized"], Unread.OVERSIZED(messages=skipped["oversized"], limit=limits.MESSAGE_BYTES)),
+    )
+    return [warning for number, warning in warnings if number]
