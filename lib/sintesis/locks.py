@@ -13,13 +13,18 @@ from pathlib import Path
 
 from sintesis.errors import SintesisError
 from sintesis.textfile import give_to_owner
+from sintesis.translation import Phrase
 
 
 class LockHeld(SintesisError):
     def __init__(self, path: Path, seconds: float) -> None:
         super().__init__(
-            f"Another process still holds the lock {path} after {seconds:g} seconds. Nothing was changed.",
-            "Let it finish, or end it if it is stuck, and try again. Don't delete the lock file.",
+            Phrase(
+                "Another process still holds the lock {path} after {seconds:g} seconds. Nothing was changed.",
+                path=path,
+                seconds=seconds,
+            ),
+            Phrase("Let it finish, or end it if it is stuck, and try again. Don't delete the lock file."),
         )
         self.path = path
 

@@ -97,7 +97,7 @@ class Services:
         from sintesis.tasks.jobs import Jobs
         from sintesis.tasks.queue import Queue
 
-        runs, templates = self.state.runs, Templates(self.places.prompts, self.calendar, self.redactor)
+        runs, templates = self.state.runs, Templates(self.places.prompts, self.calendar, self.redactor, self.language)
         jobs = Jobs(runs, self.places.jobs, self.lane, templates, self.redactor)
         kinds = set(TaskName) - {TaskName.AUDIT}
         return Queue(runs, jobs, self.writer, self.task, self.places.run_lock, self.settings.fallback_lane, kinds)

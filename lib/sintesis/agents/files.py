@@ -16,6 +16,7 @@ from sintesis.errors import SintesisError
 from sintesis.records import StoreId, fingerprint
 from sintesis.records.changes import Landed, Plan, Rewrite
 from sintesis.textfile import give_to_owner, leftovers, sweep, sync_folder, write_durably
+from sintesis.translation import Phrase
 
 # Without this file, a staging folder that someone has emptied would pass for one whose writes were all made.
 _WITNESS = "README"
@@ -39,7 +40,10 @@ class FileStore(Store):
                     give_to_owner(folder, folder.parent)
                     sync_folder(folder.parent)
             if not path.parent.is_dir():
-                raise SintesisError(f"The folder {path.parent} is gone.", "Move it back, and run the command again.")
+                raise SintesisError(
+                    Phrase("The folder {path} is gone.", path=path.parent),
+                    Phrase("Move it back, and run the command again."),
+                )
             staged = _staged(rewrite, path, token)
             if not staged.parent.exists():
                 staged.parent.mkdir(mode=0o700)
@@ -55,7 +59,10 @@ class FileStore(Store):
     def write(self, plan: Plan, token: str) -> None:
         for rewrite, path in self._files(plan):
             if read_file(path) != rewrite.before:  # an editor takes no lock, and a memory folder has none
-                raise SintesisError(f"Someone else has just written to {rewrite.store.name}.", "Run the command again.")
+                raise SintesisError(
+                    Phrase("Someone else has just written to {store}.", store=rewrite.store.name),
+                    Phrase("Run the command again."),
+                )
             staged = _staged(rewrite, path, token)
             if rewrite.after is None:
                 path.replace(staged)

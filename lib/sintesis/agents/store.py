@@ -13,6 +13,7 @@ from sintesis.records.notices import Notice
 from sintesis.secrets.redact import redact
 from sintesis.text.words import one_line
 from sintesis.textfile import decode, read_bytes
+from sintesis.translation import Phrase
 
 
 class Store(ABC):
@@ -69,8 +70,8 @@ class Store(ABC):
     def require_enabled(self) -> None:
         if not self.is_enabled:
             raise SintesisError(
-                f"{self.id.name} is turned off in its agent's settings. Nothing was changed.",
-                "Turn it on there, or give a new entry another place with --target.",
+                Phrase("{store} is turned off in its agent's settings. Nothing was changed.", store=self.id.name),
+                Phrase("Turn it on there, or give a new entry another place with --target."),
             )
 
     def checks(self) -> list[Check]:
@@ -83,8 +84,12 @@ class Store(ABC):
     def check_room(self, rewrite: Rewrite) -> None:
         if len((rewrite.after or "").encode()) > limits.MEMORY_FILE_BYTES:
             raise SintesisError(
-                f"{rewrite.store.name} would pass the limit of {limits.MEMORY_FILE_BYTES:,} bytes.",
-                "Shorten the text. Nothing was changed.",
+                Phrase(
+                    "{store} would pass the limit of {limit:,} bytes.",
+                    store=rewrite.store.name,
+                    limit=limits.MEMORY_FILE_BYTES,
+                ),
+                Phrase("Shorten the text. Nothing was changed."),
             )
 
     def check_plan(self, plan: Plan) -> None:
@@ -112,10 +117,18 @@ class Store(ABC):
 
 
 class Conflict(SintesisError):
-    def __init__(self, store: StoreId, text: str, what: str = "has been changed or removed since") -> None:
+    def __init__(self, store: StoreId, text: str, what: str = "") -> None:
         super().__init__(
-            f"That can't be taken back: in {store.name}, “{one_line(redact(text), 120)}” {what}. Nothing was changed.",
-            "Undo the later change first (`sintesis log` lists them), or bring back one entry with `sintesis restore`.",
+            Phrase(
+                "That can't be taken back: in {store}, “{text}” {what}. Nothing was changed.",
+                store=store.name,
+                text=one_line(redact(text), 120),
+                what=what or Phrase("has been changed or removed since"),
+            ),
+            Phrase(
+                "Undo the later change first (`sintesis log` lists them), or bring back one entry with "
+                "`sintesis restore`."
+            ),
         )
         self.text = text
 
@@ -124,8 +137,12 @@ def pass_over_taken(edit: Edit, old: Entry) -> None:
     """An edit finds its entry gone, taken by an earlier edit of the same plan. That matters only if it has new text."""
     if edit.text and not edit.if_present:
         raise SintesisError(
-            f"{edit.label} and another accepted candidate both change “{one_line(redact(old.text), 80)}”.",
-            "Accept only one of them. Nothing was changed.",
+            Phrase(
+                "{id} and another accepted candidate both change “{text}”.",
+                id=edit.label,
+                text=one_line(redact(old.text), 80),
+            ),
+            Phrase("Accept only one of them. Nothing was changed."),
         )
 
 

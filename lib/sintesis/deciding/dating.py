@@ -9,6 +9,7 @@ from sintesis.records import DAY
 from sintesis.records.candidates import Candidate, Kind, Status
 from sintesis.state.candidates import Candidates
 from sintesis.text.expiry import ended_facts
+from sintesis.translation import Phrase
 
 
 def is_premature(candidate: Candidate, now: float) -> bool:
@@ -34,8 +35,12 @@ def refuse_if_premature(candidate: Candidate, candidates: Candidates, now: float
     if candidates.status(candidate) is Status.LAPSED or candidates.proposed_at(candidate) > now + DAY:
         judged = datetime.fromtimestamp(candidate.as_of, UTC).date()
         raise SintesisError(
-            f"{candidate.id} was judged as of {judged}, which is still to come. Nothing was changed.",
-            f"Check the clock and --as-of. Then untick {candidate.id} or reject it, and ratify the rest.",
+            Phrase(
+                "{id} was judged as of {judged}, which is still to come. Nothing was changed.",
+                id=candidate.id,
+                judged=judged,
+            ),
+            Phrase("Check the clock and --as-of. Then untick {id} or reject it, and ratify the rest.", id=candidate.id),
         )
 
 

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sintesis.models.hub import Published, Unavailable
+from sintesis.translation import Phrase
 
 _VOCABULARY_FILE, _WEIGHTS_FILE = "tokenizer.json", "model.safetensors"
 MODEL = Published(
@@ -39,7 +40,9 @@ class Entailment:
             self._tokenizer = Tokenizer.from_file(str(folder / _VOCABULARY_FILE)).compile()
             self._network = Deberta(folder / _WEIGHTS_FILE)
         except Exception as error:  # neither library narrows what it raises
-            raise Unavailable(f"its files are damaged (`hf cache rm model/{MODEL.name}` clears them)") from error
+            raise Unavailable(
+                Phrase("its files are damaged (`hf cache rm model/{name}` clears them)", name=MODEL.name)
+            ) from error
 
     def judge(self, pairs: Sequence[tuple[str, str]]) -> list[Chances]:
         """The chances for each premise and hypothesis. A call has a fixed cost, so pass all pairs at once."""

@@ -9,11 +9,17 @@ from pathlib import Path
 
 import huggingface_hub as hub
 
+from sintesis.translation import Phrase
+
 _REACH_SECONDS = 5
 
 
 class Unavailable(Exception):
     """Its message says why, as the end of a sentence."""
+
+    def __init__(self, why: str) -> None:
+        super().__init__(why)
+        self.why = why
 
 
 @dataclass(frozen=True)
@@ -37,11 +43,11 @@ class Published:
         from huggingface_hub.utils.tqdm import disable_progress_bars
 
         if constants.HF_HUB_OFFLINE:
-            raise Unavailable("it is not on this machine and HF_HUB_OFFLINE is set")
+            raise Unavailable(Phrase("it is not on this machine and HF_HUB_OFFLINE is set"))
         # Under cron, any output becomes a mail.
         logging.getLogger(hub.__name__).setLevel(logging.CRITICAL)
         if not self._reachable():
-            raise Unavailable("Hugging Face could not be reached")
+            raise Unavailable(Phrase("Hugging Face could not be reached"))
         if sys.stderr.isatty():
             print(f"Fetching {self.name} ({self.megabytes} MB, once). None of your text is sent.", file=sys.stderr)
         else:
@@ -49,7 +55,7 @@ class Published:
         try:
             paths = [hub.hf_hub_download(self.name, file, revision=self.revision, token=False) for file in self.files]
         except Exception as error:  # the hub raises the errors of whichever transport it uses
-            raise Unavailable(f"its download failed ({type(error).__name__})") from error
+            raise Unavailable(Phrase("its download failed ({name})", name=type(error).__name__)) from error
         return Path(paths[0]).parent
 
     def _reachable(self) -> bool:

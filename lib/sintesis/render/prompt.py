@@ -13,6 +13,7 @@ from sintesis.records import Digest, StoreId, fingerprint
 from sintesis.records.calendar import Calendar
 from sintesis.secrets.redactor import Redactor
 from sintesis.textfile import read_text
+from sintesis.translation import ENGLISH, Language
 
 SHIPPED = Path(str(files("sintesis_prompts")))
 
@@ -22,6 +23,7 @@ class Templates:
     overrides: Path
     calendar: Calendar
     redactor: Redactor
+    language: Language = ENGLISH
 
     def render(self, name: str, digest: Digest, token: str, check_word: str = "", **context: Any) -> str:
         """The token is the last word whatever the template does, so an answer to a cut-off prompt can't know it."""
@@ -33,6 +35,7 @@ class Templates:
         )
         environment.filters["day"] = lambda time: f"{self.calendar.moment(time):%Y-%m-%d %a}"
         environment.filters["name"] = lambda store: StoreId(store).name
+        environment.globals["language"] = "" if self.language == ENGLISH else self.language.name
         values = self.redactor.throughout(vars(digest) | context)
         # No text can close a fence whose name is a hash of that very text.
         fence = fingerprint(repr(values))[:8]

@@ -32,7 +32,7 @@ def new_text(item: Item, old: Entry) -> tuple[str, int]:
     try:
         text = splice(old.text, list(dict.fromkeys(pairs)))
     except ValueError as error:
-        raise Refused(Refusal.BAD_EDIT(why=error)) from error
+        raise Refused(Refusal.BAD_EDIT(why=error.args[0])) from error
     return text.rstrip() if old.store.is_note else text.strip(), len(pairs)
 
 

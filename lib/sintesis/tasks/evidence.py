@@ -80,5 +80,5 @@ class _ModelIfPresent:
         try:
             return Entailment(folder).judge(pairs) if (folder := MODEL.cached()) else []
         except Unavailable as error:
-            self.problem = str(error)
+            self.problem = error.why
             return []

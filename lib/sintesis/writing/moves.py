@@ -10,6 +10,7 @@ from sintesis.errors import SintesisError
 from sintesis.records import StoreId
 from sintesis.records.changes import Change
 from sintesis.state.journal import Journal
+from sintesis.translation import Phrase
 from sintesis.writing.trash import MANIFEST
 
 
@@ -54,9 +55,11 @@ class Moves:
         for folder in folders_of(change) - ours:
             if not folder.is_dir():
                 raise SintesisError(
-                    f"The memory folder {folder} is gone. Nothing was changed.",
-                    "Move it back, or give its new place in the memory_dir setting or SINTESIS_MEMORY_DIR. "
-                    "`sintesis restore --trash NEW_PLACE` works too, and `sintesis recall` shows what left it.",
+                    Phrase("The memory folder {folder} is gone. Nothing was changed.", folder=folder),
+                    Phrase(
+                        "Move it back, or give its new place in the memory_dir setting or SINTESIS_MEMORY_DIR. "
+                        "`sintesis restore --trash NEW_PLACE` works too, and `sintesis recall` shows what left it."
+                    ),
                 )
         return change
 

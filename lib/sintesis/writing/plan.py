@@ -17,6 +17,7 @@ from sintesis.secrets.redactor import Redactor
 from sintesis.state.journal import Journal
 from sintesis.text.rewording import carried
 from sintesis.text.words import one_line, printable
+from sintesis.translation import Phrase
 
 
 @dataclass(frozen=True)
@@ -91,10 +92,16 @@ class Planner:
     def _on_stored_text(self, edit: Edit, check_words: bool) -> Edit:
         """The edit with the entry's secrets back in its text, and on top of our changes to the entry's other facts."""
         if check_words and (why := self.unwritable(edit.store, edit.text, edit.old.text if edit.old else "")):
-            how = f': edit the report, or run `sintesis ratify {edit.label} --text "…"`' if edit.label else ""
+            how = Phrase(
+                'Give it other words: edit the report, or run `sintesis ratify {id} --text "…"`.', id=edit.label
+            )
             raise SintesisError(
-                f"{edit.label or 'That'} can't be written as it stands: {why}. Nothing was changed.",
-                f"Give it other words{how}.",
+                Phrase(
+                    "{id} can't be written as it stands: {why}. Nothing was changed.",
+                    id=edit.label or Phrase("That"),
+                    why=why,
+                ),
+                how if edit.label else Phrase("Give it other words."),
             )
         if edit.relies_on and self.stores[edit.relies_on.store].find(edit.relies_on) is None:
             raise _changed(edit, edit.relies_on)
@@ -107,9 +114,12 @@ class Planner:
                 raise _changed(edit, edit.old)
             if check_words and self._unmasks(edit, texts[0], text):
                 raise SintesisError(
-                    f"{edit.label or 'That'} would leave a secret without the words that mark it as one, so it could "
-                    "no longer be hidden. Nothing was changed.",
-                    "Keep its label, or take the secret out too.",
+                    Phrase(
+                        "{id} would leave a secret without the words that mark it as one, so it could no longer be "
+                        "hidden. Nothing was changed.",
+                        id=edit.label or Phrase("That"),
+                    ),
+                    Phrase("Keep its label, or take the secret out too."),
                 )
             if (current := carried(texts[0], text, texts[1])) is not None:
                 key = fingerprint(texts[1]) if stored is None else edit.old.key
@@ -149,7 +159,14 @@ def _joined(edits: Sequence[Edit]) -> list[Edit]:
 
 def _changed(edit: Edit, entry: Entry) -> SintesisError:
     return SintesisError(
-        f"{edit.label}: this entry of {entry.where} has changed since the report: "
-        f"“{one_line(entry.text, 200)}”. Nothing was changed.",
-        f"Untick {edit.label} or reject it, and ratify the rest. The next report starts from memory as it is now.",
+        Phrase(
+            "{id}: this entry of {store} has changed since the report: “{text}”. Nothing was changed.",
+            id=edit.label,
+            store=entry.where,
+            text=one_line(entry.text, 200),
+        ),
+        Phrase(
+            "Untick {id} or reject it, and ratify the rest. The next report starts from memory as it is now.",
+            id=edit.label,
+        ),
     )

@@ -11,6 +11,7 @@ from sintesis.records import ERASED
 from sintesis.records.candidates import APPLIED, Status
 from sintesis.records.changes import Change, Decision
 from sintesis.state.candidates import Candidates
+from sintesis.translation import Phrase
 from sintesis.writing.plan import Planner
 from sintesis.writing.writer import Writer
 
@@ -32,7 +33,11 @@ def undo(writer: Writer, candidates: Candidates, places: Places, number: int | N
             if not later or later[-1] < target.id:
                 raise
             first = places.command("undo", later[-1])
-            remedy = f"Change {later[-1]} did that. Undo it first ({first}), or bring back one entry with `restore`."
+            remedy = Phrase(
+                "Change {number} did that. Undo it first ({command}), or bring back one entry with `restore`.",
+                number=later[-1],
+                command=first,
+            )
             raise SintesisError(conflict.problem, remedy) from conflict
 
 
@@ -50,20 +55,33 @@ def _last(changes: Sequence[Change]) -> Change:
     by = undone(changes)
     ours = [change for change in changes if change.kind not in _UNASKED and change.id not in by]
     if not ours:
-        raise SintesisError("There is no change to undo.", "`sintesis log` lists the changes, also those of others.")
+        raise SintesisError(
+            Phrase("There is no change to undo."), Phrase("`sintesis log` lists the changes, also those of others.")
+        )
     return _named(changes, ([change for change in ours if change.kind != "undo"] or ours)[-1].id)
 
 
 def _named(changes: Sequence[Change], number: int) -> Change:
     change = next((change for change in changes if change.id == number), None)
     if change is None:
-        raise SintesisError(f"There is no change {number} to undo.", "`sintesis log` lists the changes.")
+        raise SintesisError(
+            Phrase("There is no change {number} to undo.", number=number), Phrase("`sintesis log` lists the changes.")
+        )
     if change.kind == "first":
-        raise SintesisError(f"There is no change to undo in {number}: it is memory as first seen.", "Name a later one.")
+        raise SintesisError(
+            Phrase("There is no change to undo in {number}: it is memory as first seen.", number=number),
+            Phrase("Name a later one."),
+        )
     if by := undone(changes).get(number):
-        raise SintesisError(f"Change {number} was undone already, by change {by}.", f"To redo it: sintesis undo {by}")
+        raise SintesisError(
+            Phrase("Change {number} was undone already, by change {by}.", number=number, by=by),
+            Phrase("To redo it: sintesis undo {by}", by=by),
+        )
     if change.purged:
-        raise SintesisError(f"Change {number} can't be undone: a purge erased its text.", "Add what you need anew.")
+        raise SintesisError(
+            Phrase("Change {number} can't be undone: a purge erased its text.", number=number),
+            Phrase("Add what you need anew."),
+        )
     return change
 
 
@@ -74,7 +92,10 @@ def reversal(
     plan, before = planner.revert(target, summary), {theirs.store: theirs.before for theirs in target.rewrites}
     for ours in plan.rewrites:
         if (ours.after or "").count(ERASED) > (ours.before or "").count(ERASED):
-            raise SintesisError(f"A purge erased part of what {ours.store.name} held.", "Add what you need anew.")
+            raise SintesisError(
+                Phrase("A purge erased part of what {store} held.", store=ours.store.name),
+                Phrase("Add what you need anew."),
+            )
         # What stood in a file before fitted well enough then, so only a mix with later edits is held to the limit.
         if ours.after not in (before[ours.store], ours.before):
             planner.stores[ours.store].check_room(ours)

@@ -18,6 +18,7 @@ from sintesis.locks import hold
 from sintesis.records import StoreId
 from sintesis.records.changes import Change, Landed, Plan, Progress
 from sintesis.state.journal import Journal
+from sintesis.translation import Phrase
 from sintesis.writing import trash
 from sintesis.writing.history import History
 from sintesis.writing.moves import Moves
@@ -158,15 +159,19 @@ class Writer:
         try:
             if not (pending := self.journal.pending()):
                 return
-            outcome = " ".join(map(str, self._recover(pending[0], was_killed=False).notes)) or "Nothing was changed."
+            outcome = " ".join(map(str, self._recover(pending[0], was_killed=False).notes)) or Phrase(
+                "Nothing was changed."
+            )
         except (SintesisError, OSError, sqlite3.Error):
-            outcome = "The next command will roll the change back."
+            outcome = Phrase("The next command will roll the change back.")
         if isinstance(error, SintesisError):
-            raise SintesisError(f"{error.problem} {outcome}", error.remedy) from error
+            raise SintesisError(
+                Phrase("{problem} {outcome}", problem=error.problem, outcome=outcome), error.remedy
+            ) from error
         if isinstance(error, OSError | sqlite3.Error):
             raise SintesisError(
-                f"The change could not be written: {error}. {outcome}",
-                "Free some disk space, check the folder's permissions, and run the command again.",
+                Phrase("The change could not be written: {error}. {outcome}", error=error, outcome=outcome),
+                Phrase("Free some disk space, check the folder's permissions, and run the command again."),
             ) from error
 
     @contextmanager

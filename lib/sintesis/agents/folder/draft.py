@@ -15,6 +15,7 @@ from sintesis.errors import SintesisError
 from sintesis.records import Fate, StoreId, fingerprint
 from sintesis.records.changes import Edit, Plan, Rewrite, Step
 from sintesis.records.notices.writing import Writing
+from sintesis.translation import Phrase
 
 if TYPE_CHECKING:
     from sintesis.agents.folder.store import Folder
@@ -93,7 +94,10 @@ class Draft:
     def _add(self, edit: Edit) -> None:
         note, parse = self._note(edit.store), self._folder.parse
         if edit.as_file and note and note.content != edit.text:
-            raise SintesisError(f"{edit.store} exists again, with other content.", "Move that file away first.")
+            raise SintesisError(
+                Phrase("{store} exists again, with other content.", store=edit.store),
+                Phrase("Move that file away first."),
+            )
         if note and (edit.as_file or note.find(fingerprint(edit.text))):
             return
         if edit.as_file:

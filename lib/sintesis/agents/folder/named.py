@@ -9,6 +9,7 @@ from sintesis.agents.folder.notes import INDEX, MORE, link_name, linked_names
 from sintesis.agents.folder.store import Folder, markdown_in
 from sintesis.errors import SintesisError
 from sintesis.records import AgentName, StoreId
+from sintesis.translation import Phrase
 
 _WORKSPACE_MARKS = ("SOUL.md", "IDENTITY.md", "HEARTBEAT.md", ".openclaw")
 _DAILY = "memory"
@@ -26,7 +27,8 @@ class NamedFolder(Folder):
         """Its own notes, and those in subfolders that its index lists."""
         if not self.path.is_dir():
             raise SintesisError(
-                f"The memory folder {self.path} does not exist.", "Correct --memory-dir or the memory_dir setting."
+                Phrase("The memory folder {path} does not exist.", path=self.path),
+                Phrase("Correct --memory-dir or the memory_dir setting."),
             )
         indexes = self._readable([self.path / INDEX, self.path / MORE])
         listed = {name for index in indexes for name in linked_names(index.content) if "/" in name}

@@ -6,6 +6,7 @@ from difflib import SequenceMatcher
 from sintesis.agents.folder.notes import split_lines
 from sintesis.agents.store import Conflict
 from sintesis.records.changes import Rewrite, Step
+from sintesis.translation import Phrase
 
 
 def reverted(rewrite: Rewrite, current: str | None, strict: bool) -> str | None:
@@ -13,7 +14,7 @@ def reverted(rewrite: Rewrite, current: str | None, strict: bool) -> str | None:
         return rewrite.before
     if current is None or rewrite.after is None or (rewrite.before is None and not strict):
         if strict:
-            what = "has been removed since" if current is None else "exists again, with other content"
+            what = Phrase("has been removed since") if current is None else Phrase("exists again, with other content")
             raise Conflict(rewrite.store, "the file", what)
         return current
     before, after, lines = (split_lines(text or "") for text in (rewrite.before, rewrite.after, current))

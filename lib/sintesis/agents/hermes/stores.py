@@ -22,6 +22,7 @@ from sintesis.records.notices.writing import Writing
 from sintesis.secrets.redact import redact
 from sintesis.text import entry_file
 from sintesis.text.words import count, one_line
+from sintesis.translation import Phrase
 
 
 def stores_of(home: Path, config: HermesConfig) -> list[ListStore]:
@@ -85,12 +86,22 @@ class MemoryFile(EntryFile):
             return
         kept = sorted(set(before) & set(entry_file.parse(rewrite.after)), key=len)
         enough = [entry for entry in kept if len(entry) + len(entry_file.DELIMITER) >= over][:1] or kept[-1:]
-        example = "".join(f", such as “{one_line(redact(entry), 60)}” ({len(entry):,})" for entry in enough)
+        example = ""
+        if enough:
+            example = Phrase(", such as “{text}” ({size:,})", text=one_line(redact(enough[0]), 60), size=len(enough[0]))
         raise SintesisError(
-            f"{self.id.name} would be {count(over, 'character')} over its limit of {self._limit:,}. "
-            "Nothing was changed.",
-            f"Make room: shorten the new text, accept a removal with it, or retire an entry{example}. "
-            f"`sintesis compact` proposes some. Or raise memory.{self.id}_char_limit in Hermes's config.yaml.",
+            Phrase(
+                "{store} would be {over:#character} over its limit of {limit:,}. Nothing was changed.",
+                store=self.id.name,
+                over=over,
+                limit=self._limit,
+            ),
+            Phrase(
+                "Make room: shorten the new text, accept a removal with it, or retire an entry{example}. "
+                "`sintesis compact` proposes some. Or raise memory.{id}_char_limit in Hermes's config.yaml.",
+                example=example,
+                id=self.id,
+            ),
         )
 
 
@@ -201,7 +212,7 @@ class Facts(ListStore):
     def _required(self) -> FactStore:
         if not self._file:
             raise SintesisError(
-                "This needs Hermes's fact store, and there is none. Nothing was changed.",
-                "Put memory_store.db back, or choose another place for a new entry with --target.",
+                Phrase("This needs Hermes's fact store, and there is none. Nothing was changed."),
+                Phrase("Put memory_store.db back, or choose another place for a new entry with --target."),
             )
         return self._file

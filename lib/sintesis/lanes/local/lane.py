@@ -20,6 +20,7 @@ from sintesis.records import Check, TaskName
 from sintesis.records.notices import Notice
 from sintesis.records.notices.local import Local
 from sintesis.textfile import read_text, write_atomically
+from sintesis.translation import Phrase
 
 _ANSWER_FILE = "local-answer.json"
 _TURNED_OFF = "local.pretrained is off"
@@ -70,9 +71,11 @@ class LocalLane(Lane):
             try:
                 judge = PretrainedJudge(hub.fetch())
             except hub.Unavailable as error:
-                self._weaker_because = str(error)
+                self._weaker_because = error.why
             except (OSError, RuntimeError, SafetensorError):
-                self._weaker_because = f"its files are damaged (`hf cache rm model/{hub.MODEL}` clears them)"
+                self._weaker_because = Phrase(
+                    "its files are damaged (`hf cache rm model/{name}` clears them)", name=hub.MODEL
+                )
             else:
                 self._weaker_because = ""
                 self._fetch_checking_model()

@@ -18,6 +18,7 @@ from sintesis.tasks.forget.subject import Subject
 from sintesis.text.facts import facts
 from sintesis.text.topic import Topic
 from sintesis.text.words import one_line, sentences
+from sintesis.translation import Phrase
 
 _MOST_NAMED = 12
 _NAMED_CHARS = 120
@@ -249,8 +250,10 @@ class Search:
 
 def _goes_too(others: Sequence[str]) -> list[Words]:
     named = [f"“{_shown(other)}”" for other in others[:_MOST_NAMED]]
-    more = f" and {len(others) - len(named):,} more" if len(others) > len(named) else ""
-    return [Forget.GOES_TOO(facts=", ".join(named) + more)] if named else []
+    listed = ", ".join(named)
+    if more := len(others) - len(named):
+        listed = Phrase("{facts} and {more:,} more", facts=listed, more=more)
+    return [Forget.GOES_TOO(facts=listed)] if named else []
 
 
 def _shown(text: str) -> str:

@@ -11,6 +11,7 @@ from sintesis.text.languages import any_of
 from sintesis.text.markdown import opens_fence
 from sintesis.text.spans import Span
 from sintesis.text.words import FILLERS, is_unspaced, one_line, words
+from sintesis.translation import Phrase
 
 _JOINT = rf"(?:{any_of('list_joints')}|{any_of('bare_list_joints')}|[&+/→—–-])"
 _JOINER = rf"\s*+[,;，、；]\s*+(?:{_JOINT}\s++)?"
@@ -37,7 +38,9 @@ def splice(entry: str, edits: Sequence[tuple[str, str]]) -> str:
     placed = sorted((_only_place(entry, old), old, new) for old, new in edits)
     for (start, old, _), (following, other, _) in pairwise(placed):
         if start + len(old) > following:
-            raise ValueError(f"“{one_line(old, 60)}” and “{one_line(other, 60)}” overlap")
+            raise ValueError(
+                Phrase("“{text}” and “{other}” overlap", text=one_line(old, 60), other=one_line(other, 60))
+            )
     said = labelled_facts(entry)
     text, cuts, done = "", [], 0
     for start, old, new in placed:
@@ -54,11 +57,11 @@ def splice(entry: str, edits: Sequence[tuple[str, str]]) -> str:
 
 def _only_place(entry: str, old: str) -> int:
     if not old:
-        raise ValueError("an edit names no old text")
+        raise ValueError(Phrase("an edit names no old text"))
     if (start := entry.find(old)) < 0:
-        raise ValueError(f"“{one_line(old, 60)}” is not in the entry")
+        raise ValueError(Phrase("“{text}” is not in the entry", text=one_line(old, 60)))
     if entry.find(old, start + 1) >= 0:
-        raise ValueError(f"“{one_line(old, 60)}” is in the entry more than once")
+        raise ValueError(Phrase("“{text}” is in the entry more than once", text=one_line(old, 60)))
     return start
 
 
