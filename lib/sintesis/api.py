@@ -24,6 +24,10 @@ if TYPE_CHECKING:
     from datetime import date
 
     from sintesis.deciding.choices import Choice as Choice
+    from sintesis.deciding.remote import Agenda
+    from sintesis.deciding.remote import WhichChange as WhichChange
+    from sintesis.deciding.remote import WhichReport as WhichReport
+    from sintesis.deciding.remote import WhichWords as WhichWords
     from sintesis.deciding.service import Ratified as Ratified
     from sintesis.overview.answer import trust_lines as trust_lines
     from sintesis.overview.log import Log
@@ -38,10 +42,17 @@ if TYPE_CHECKING:
     from sintesis.records import where as where
     from sintesis.records.calendar import Calendar as Calendar
     from sintesis.records.candidates import Candidate as Candidate
+    from sintesis.records.candidates import Evidence as Evidence
+    from sintesis.records.candidates import Status
     from sintesis.records.changes import Step as Step
+    from sintesis.records.chat import Answer as Answer
+    from sintesis.records.chat import Reach as Reach
+    from sintesis.records.chat import Sender as Sender
+    from sintesis.records.chat import slash_command as slash_command
     from sintesis.records.report import Filed as Filed
     from sintesis.records.report import Verdict as Verdict
     from sintesis.services import Services
+    from sintesis.setup.chat import Person
     from sintesis.setup.init import Installed as Installed
     from sintesis.setup.init import Survey as Survey
     from sintesis.setup.offers import Offer as Offer
@@ -60,6 +71,8 @@ T = TypeVar("T")
 _FOR_FRONT_ENDS = {"LaneName": "records", "count": "text.words", "one_line": "text.words", "printable": "text.words"}
 _FOR_FRONT_ENDS |= dict.fromkeys(("Piece", "difference", "marked"), "text.difference")
 _FOR_FRONT_ENDS |= {"trust_lines": "overview.answer", "where": "records"}
+_FOR_FRONT_ENDS |= dict.fromkeys(("Answer", "Reach", "Sender", "slash_command"), "records.chat")
+_FOR_FRONT_ENDS |= dict.fromkeys(("WhichChange", "WhichReport", "WhichWords"), "deciding.remote")
 
 
 def __getattr__(name: str) -> Any:
@@ -246,6 +259,37 @@ class Sintesis:
     def space_after(self, choices: Sequence[Choice]) -> dict[StoreId, Space]:
         return self._call(lambda s: s.decisions.space_after(choices))
 
+    def reach(self, filed: Filed, is_scheduled: bool = False) -> tuple[Reach, list[Choice]]:
+        """What the summary of a new report may show and offer, and its open candidates. Call it to print one."""
+        from sintesis.setup.chat import reach
+
+        def work(s: Services) -> tuple[Reach, list[Choice]]:
+            found = reach(s.places, s.settings.chat, is_scheduled)
+            return found, s.remote.summarised(filed, found)
+
+        return self._call(work)
+
+    def refusal(self, sender: Sender | None) -> str:
+        """Why they may not use the calls for a chat, which follow; or nothing."""
+        from sintesis.deciding.admission import refusal
+        from sintesis.settings.load import load_settings
+
+        return _explained(lambda: refusal(sender, load_settings(self.places.config, self._settings).chat), None)
+
+    def agenda(self, report: str = "") -> Agenda:
+        return self._call(lambda s: s.remote.agenda(report))
+
+    def explain(self, ids: Sequence[str], report: str = "") -> list[tuple[Choice, Status]] | WhichReport:
+        return self._call(lambda s: s.remote.explain(ids, report))
+
+    def answer(self, answer: Answer) -> Ratified | WhichReport | WhichWords:
+        """`ratify`, except that it asks where the answer could be to an earlier report."""
+        return self._call(lambda s: s.remote.decide(answer))
+
+    def take_back(self, change: int | None = None) -> Changed | WhichChange:
+        """`undo`, except that it asks unless the last change is the last that `answer` made."""
+        return self._call(lambda s: s.remote.take_back(change))
+
     def report_waiting(self) -> Outcome:
         return self._call(lambda s: s.weekly.report_waiting())
 
@@ -357,6 +401,7 @@ class Sintesis:
             if live and s.settings.lane != "browser":
                 raise UsageError("--live tests the browser lane. Add --lane browser.")
             checks = rehearse(s.weekly, s.queue, s.places.state)
+            checks += self.check_chat() if s.settings.hermes.enabled else []
             return checks + (s.browser.live_check() if live else check_lane(s.lane, s.settings.lane))
 
         return self._call(work, needs_agent=False)
@@ -422,6 +467,25 @@ class Sintesis:
         chosen = {"lane": str(lane), **({"audit.every_weeks": audit_weeks} if audit_weeks else {}), **(settings or {})}
         wishes = Wishes(chosen, change_config, skill, cron, plugin, schedule)
         return _explained(lambda: init(self.places, wishes), self.places)
+
+    def possible_owners(self) -> list[Person]:
+        """Who has written to Hermes from a chat, for `init_chat`."""
+        from sintesis.setup.chat import possible_owners
+
+        return _explained(lambda: possible_owners(self.places), self.places)
+
+    def init_chat(self, owners: Sequence[str] = (), dry_run: bool = False) -> list[str]:
+        """Let each `platform:id` use /sintesis, and install or update the plugin. Gives what changed."""
+        from sintesis.setup.chat import set_up
+
+        return _explained(lambda: set_up(self.places, owners, dry_run), self.places)
+
+    def check_chat(self) -> list[Check]:
+        from sintesis.settings.load import load_settings
+        from sintesis.setup.chat import checks
+
+        settings = partial(load_settings, self.places.config, self._settings)
+        return _explained(lambda: list(checks(self.places, settings().chat)), self.places)
 
     @staticmethod
     def demo(reports_dir: Path | None = None) -> tuple[Outcome, str]:

@@ -33,6 +33,7 @@ from sintesis.writing.writer import Writer
 
 if TYPE_CHECKING:
     from sintesis.deciding.own import OwnChanges
+    from sintesis.deciding.remote import Remote
     from sintesis.lanes.browser.lane import BrowserLane
     from sintesis.tasks.audit.auditor import Auditor
     from sintesis.tasks.queue import Queue
@@ -114,6 +115,18 @@ class Services:
         from sintesis.deciding.own import OwnChanges
 
         return OwnChanges(self.writer, self.state.candidates, self.settings.memory_dir)
+
+    @property
+    def remote(self) -> "Remote":
+        from sintesis.deciding.referents import Referents
+        from sintesis.deciding.remote import Remote
+        from sintesis.state.exchanges import Exchanges
+        from sintesis.writing.undo import undo
+
+        referents = Referents(self.state.runs, self.state.candidates, Exchanges(self.places.home))
+        return Remote(
+            self.decisions, referents, partial(undo, self.writer, self.state.candidates, self.places, dry_run=False)
+        )
 
     @cached_property
     def scheduler(self) -> "Scheduler":

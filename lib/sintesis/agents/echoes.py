@@ -10,6 +10,10 @@ _REPORT = re.compile(
     r"(?:<!-- ?sintesis-report|#[ \t]Sintesis Mingguan:).*?(?:<!-- ?end of sintesis-report ?-->|\Z)", re.DOTALL
 )
 _SUMMARY = re.compile(r"^(?:[ \t>]*+|(\[[^\[\]\n]{1,100}\] ))Sintesis Mingguan:[^\n]*+\n?", re.MULTILINE)
+# The lines in which a summary or an answer to /sintesis shows memory: see chat/lines.py.
+_CHAT_LINES = re.compile(r"^[ \t>]*+(?:• [A-Z]\d++ |↳ )[^\n]*+\n?(?:[ \t>]*+(?:“|⚠ )[^\n]*+\n?)*+", re.MULTILINE)
+# Hermes passes a command on to a busy agent, and may join it to what was typed just before.
+_OUR_COMMAND = re.compile(r"^(?:\[[^\[\]\n]{1,140}\] )?[ \t>]*+[/!]sintesis(?![\w./-])", re.I | re.M)
 _PROMPT_FIRST = "Today is "
 _PROMPT_SIGN = re.compile(r"You are (?:review|audit)ing the memory of a personal AI agent\.")
 _PROMPT_LAST = re.compile(r"^[ \t>]*+token: \w{6}[ \t]*+$", re.MULTILINE)
@@ -24,6 +28,14 @@ def without_echoes(text: str) -> str:
     if "intesis" in text:
         text = _SUMMARY.sub(r"\1", _REPORT.sub("", text))
     return text
+
+
+def without_chat(text: str) -> str:
+    """For text that is out of its wrappers, whose ends these lines could hold."""
+    if "•" in text or "↳" in text:
+        text = _CHAT_LINES.sub("", text)
+    command = _OUR_COMMAND.search(text)
+    return text[: command.start()] if command else text
 
 
 def _without_prompts(text: str) -> str:

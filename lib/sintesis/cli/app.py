@@ -3,7 +3,7 @@
 import click
 
 from sintesis import __version__
-from sintesis.cli import audit, forget, init, overview, own, probe, ratify, run, setup
+from sintesis.cli import audit, chat, forget, init, overview, own, probe, ratify, run, setup
 
 
 @click.group(context_settings={"max_content_width": 110})
@@ -15,7 +15,7 @@ def app() -> None:
     """
 
 
-for module in (run, audit, ratify, own, forget, overview, probe, init, setup):
+for module in (run, audit, ratify, chat, own, forget, overview, probe, init, setup):
     for member in vars(module).values():
         if isinstance(member, click.Command):
             app.add_command(member)

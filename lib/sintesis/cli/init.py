@@ -10,6 +10,7 @@ import click
 
 from sintesis.api import SintesisError
 from sintesis.cli import command as shared
+from sintesis.cli import init_chat
 from sintesis.cli.command import Call, command
 from sintesis.cli.console import say, working
 
@@ -36,8 +37,10 @@ _FIRST_STEPS = {
 @click.option("--cron/--no-cron", default=None, help="Install the script for a Hermes cron job.")
 @click.option("--schedule", type=click.Choice(list(_SCHEDULERS)), help="Install the schedule there.")
 @click.option("--audit-every", type=click.IntRange(0, 520), metavar="WEEKS", help="Have `tick` repeat the audit.")
+@init_chat.owner_option
 def init(
     call: Call,
+    owners: tuple[str, ...],
     plugin: bool | None,
     skill: bool | None,
     cron: bool | None,
@@ -49,6 +52,7 @@ def init(
     places, settings, is_chosen = sintesis.places, dict[str, object](), False
     places.require_hermes()
     is_new, present = not places.config.exists(), lane
+    keeps_plugin_out = plugin is False
     if asks and not lane:
         present = sintesis.lane()
         if is_new or click.confirm(f"Your config.toml has the {present} lane. Choose another?"):
@@ -63,6 +67,7 @@ def init(
         audit_every = _AUDIT_WEEKS if wanted else 0
     if asks and schedule is None and cron is None:
         schedule = sintesis.scheduled_in() or _choose_scheduler(sintesis.schedulers())
+    chat_owners = init_chat.choose_owners(sintesis, owners, asks)
     scheduler = None if schedule == "none" else schedule
     done = sintesis.init(
         lane or "local", bool(skill), bool(cron), audit_every or 0, settings, is_chosen, plugin, scheduler
@@ -77,6 +82,7 @@ def init(
     if done.plugin:
         lines += ["Installed the plugin."] if asks else ["Done for the plugin:", *_indented(done.plugin)]
     lines += [f"Installed {path}" for path in done.files]
+    lines += init_chat.set_up(sintesis, chat_owners) if chat_owners or not keeps_plugin_out else []
     first = "sintesis doctor" if settings else _FIRST_STEPS.get(lane, "sintesis doctor")
     then = ". Reports then come by themselves: decide each with sintesis ratify" if scheduler else ", then sintesis run"
     lines += [*_schedule_lines(done, scheduler, bool(cron)), f"Next: {first}{then}"]

@@ -1,47 +1,57 @@
-"""Printing how a run stands. The summary holds none of the user's text, so it is fit for cron mail or a chat."""
+"""Printing how a run stands. A report's summary is made in `chat`, since that is where most are read."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import sys
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from sintesis.cli.command import QUEUED, Call
 
 if TYPE_CHECKING:
-    from sintesis.api import Candidate, Outcome, Verdict
+    from sintesis.api import Candidate, Filed, Outcome, Sintesis, Verdict
 
 _NAME = "Sintesis Mingguan:"
 
 
-def tell(call: Call, outcome: Outcome) -> int:
-    call.answer(outcome_fields(outcome), *outcome_lines(outcome, call.sintesis.places.command))
+def tell(call: Call, outcome: Outcome, is_scheduled: bool = False) -> int:
+    call.answer(outcome_fields(outcome), *([] if call.as_json else _lines(call.sintesis, outcome, is_scheduled)))
     return QUEUED if outcome.status == "queued" else 0
 
 
-def outcome_lines(outcome: Outcome, command: Callable[..., str]) -> list[str]:
-    run, lines = outcome.run, []
-    if filed := outcome.filed:
-        report = filed.report
-        others = {
-            "discarded": len(report.discarded),
-            "waiting": report.waiting,
-            "lapsed": len(report.lapsed),
-            "written by others": len(report.written),
-            "left memory outside Sintesis": len(report.lost),
-        }
-        tally = ", ".join([report.tally, *(f"{number} {what}" for what, number in others.items() if number)])
-        lines = [f"{_NAME} {filed.path.stem}: {tally}.", *(f"Warning: {warning}" for warning in report.warnings)]
-        lines.append(f"Report: {filed.path}")
-        lines += [f"Tick what you accept, then: {filed.ratify_command}"] if report.decisions else []
-    elif run and outcome.status == "queued" and run.lane != "manual":
-        lines = [f"{_NAME} queued on the {run.lane} lane. `{command('poll')}` fetches the answer."]
+def _lines(sintesis: Sintesis, outcome: Outcome, is_scheduled: bool) -> list[str]:
+    _, run, command, lines = sintesis.language(), outcome.run, sintesis.places.command, []
+    notes = [_.of(note) for note in outcome.notes]
+    if outcome.filed:
+        return [_summary(sintesis, outcome.filed, is_scheduled, notes)]
+    if run and outcome.status == "queued" and run.lane != "manual":
+        queued = _("queued on the {lane} lane. `{command}` fetches the answer.", lane=run.lane, command=command("poll"))
+        lines = [f"{_NAME} {queued}"]
     elif outcome.status == "queued":
-        each = "this prompt" if len(outcome.prompts) == 1 else "each of these prompts"
-        lines = [f"{_NAME} queued. Paste {each} into a new chat:", *(f"  {path}" for path in outcome.prompts)]
-        lines.append(f"Save the answer to a file, and run: {command('poll', '--answer', 'FILE')}")
+        paste = _.ngettext(
+            "queued. Paste this prompt into a new chat:",
+            "queued. Paste each of these prompts into a new chat:",
+            len(outcome.prompts),
+        )
+        quote = "`" * is_scheduled  # or a chat may attach the file
+        lines = [f"{_NAME} {paste}", *(f"  {quote}{path}{quote}" for path in outcome.prompts)]
+        lines.append(_("Save the answer to a file, and run: {command}", command=command("poll", "--answer", "FILE")))
     elif run and run.window:
-        lines = [f"{_NAME} a quiet week. No unread message of yours was found (--again rereads the last window)."]
-    return [*lines, *map(str, outcome.notes)]
+        quiet = _("a quiet week. No unread message of yours was found (--again rereads the last window).")
+        lines = [f"{_NAME} {quiet}"]
+    return [*lines, *notes]
+
+
+def _summary(sintesis: Sintesis, filed: Filed, is_scheduled: bool, notes: list[str]) -> str:
+    """What is to be forgotten is not repeated, and only a terminal is sure to take every character as text."""
+    from sintesis.chat.inert import inert
+    from sintesis.chat.lines import Lines
+    from sintesis.chat.summary import Summary
+
+    reach, choices = sintesis.reach(filed, is_scheduled)
+    reach = reach if filed.report.kind in ("weekly", "audit") else replace(reach, shows_words=False)
+    lines = Lines(sintesis.language(), str if sys.stdout.isatty() else inert)
+    return Summary(filed, reach, lines, sintesis.blocking, notes).of(choices)
 
 
 def outcome_fields(outcome: Outcome) -> dict[str, Any]:

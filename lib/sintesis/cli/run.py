@@ -55,7 +55,7 @@ def cancel(call: Call) -> None:
 def tick(call: Call) -> None:
     """For schedulers: start the week's run if it is due, poll if one is queued, else do nothing."""
     if (outcome := call.sintesis.tick(sys.argv[2:])).is_news:
-        tell(call, outcome)
+        tell(call, outcome, is_scheduled=True)
     else:
         call.answer(outcome_fields(outcome))
 

@@ -56,6 +56,11 @@ class Choice:
         return not (self.candidate.old and self.candidate.old.is_file)
 
 
+def task_of(label: str) -> TaskName:
+    """Whose reports have ids with that letter."""
+    return _TASKS.get(label[:1], TaskName.WEEKLY)
+
+
 def find_report(runs: Runs, name: str) -> Filed:
     """By path, wherever the file has been moved, or by name."""
     path = user_path(name)
@@ -137,7 +142,7 @@ class Chooser:
             yield from ((filed, c) for c in filed.report.candidates if self._candidates.status(c) is status)
 
     def _named_choice(self, label: str, accept: bool) -> Choice:
-        kind = _TASKS.get(label[:1], TaskName.WEEKLY)
+        kind = task_of(label)
         filed = self._named or self._runs.newest_report(kind)
         if not filed:
             start = "run" if kind is TaskName.WEEKLY else kind

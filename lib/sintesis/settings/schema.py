@@ -8,6 +8,7 @@ from pydantic import Field, SecretStr
 from sintesis.records import AgentName, LaneName
 from sintesis.settings.agents import AgentSettings
 from sintesis.settings.browser import BrowserSettings, SiteSettings
+from sintesis.settings.chat import ChatSettings
 from sintesis.settings.checks import ChecksSettings
 from sintesis.settings.local import LocalSettings
 from sintesis.settings.programs import CommandSettings, HermesSettings
@@ -83,6 +84,7 @@ class Settings(Table):
     local: LocalSettings = LocalSettings()
     checks: ChecksSettings = ChecksSettings()
     schedule: ScheduleSettings = ScheduleSettings()
+    chat: ChatSettings = ChatSettings()
     audit: AuditSettings = AuditSettings()
     diary: DiarySettings = DiarySettings()
     probe: ProbeSettings = ProbeSettings()

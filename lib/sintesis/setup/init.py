@@ -124,7 +124,7 @@ def _with_paths(places: Places, settings: Mapping[str, object]) -> dict[str, obj
 
 
 def _crontab_line(places: Places) -> str:
-    return crontab.line(_variables(places), _arguments(places, "tick"))
+    return crontab.line(_variables(places), arguments_for(places, "tick"))
 
 
 def _hermes_command(places: Places) -> str | None:
@@ -146,14 +146,14 @@ def install_script(places: Places) -> Path:
 def command(places: Places, name: str) -> str:
     """A shell command that needs neither PATH nor any variable."""
     settings = [f"{variable}={shlex.quote(value)}" for variable, value in _variables(places).items()]
-    return " ".join([*settings, shlex.join(_arguments(places, name))])
+    return " ".join([*settings, shlex.join(arguments_for(places, name))])
 
 
 def _variables(places: Places) -> dict[str, str]:
     return {"SINTESIS_HOME": str(places.home)} if os.environ.get("SINTESIS_HOME") else {}
 
 
-def _arguments(places: Places, name: str) -> list[str]:
+def arguments_for(places: Places, name: str) -> list[str]:
     return [*_absolute_program(), name, "--hermes-home", str(places.hermes)]
 
 

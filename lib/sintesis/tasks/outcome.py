@@ -22,6 +22,7 @@ class Outcome:
     still_in: list[str] = field(default_factory=list)  # after a purge, the stores that hold the secret or its label
     found_in: list[str] = field(default_factory=list)  # where its search still found the secret, or could not look
     planned: int = 0  # after a dry run, the prompts that would be sent first
+    needs_pasting: bool = False  # a tick has just left a prompt for the manual lane
 
     @property
     def tokens(self) -> list[str]:
@@ -38,4 +39,4 @@ class Outcome:
     @property
     def is_news(self) -> bool:
         """Whether a scheduler should pass it on."""
-        return bool(self.filed or (self.status == "quiet" and self.run and self.run.warnings))
+        return bool(self.filed or self.needs_pasting or (self.status == "quiet" and self.run and self.run.warnings))

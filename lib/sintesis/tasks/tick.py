@@ -8,11 +8,11 @@ from typing import get_args
 
 from sintesis.errors import SintesisError
 from sintesis.locks import LockHeld
-from sintesis.records import DAY, TaskName
+from sintesis.records import DAY, LaneName, TaskName
 from sintesis.records.calendar import Calendar
 from sintesis.settings.schema import ScheduleSettings, Settings, Weekday
 from sintesis.state.cursors import Cursors
-from sintesis.state.runs import Run
+from sintesis.state.runs import Part, Run
 from sintesis.tasks.audit.auditor import Auditor
 from sintesis.tasks.jobs import settings_mark
 from sintesis.tasks.outcome import Outcome
@@ -43,6 +43,15 @@ def _misdated(runs: list[Run], now: float) -> list[Run]:
     return [run for run in ahead if run.status in ("queued", "failed") or run.started < now + _SOON]
 
 
+def _to_paste(run: Run | None) -> list[Part]:
+    return run.unanswered if run and run.status == "queued" and run.lane == LaneName.MANUAL else []
+
+
+def _announced(outcome: Outcome, waiting: set[str]) -> Outcome:
+    """Nothing happens to a prompt on the manual lane until a person hears of it. `waiting` are the earlier tokens."""
+    return replace(outcome, needs_pasting=any(part.token not in waiting for part in _to_paste(outcome.run)))
+
+
 @dataclass(frozen=True)
 class Scheduler:
     queue: Queue
@@ -55,6 +64,7 @@ class Scheduler:
         """Also the span in which no tick has anything to do, if this one had nothing. A stuck job is an error."""
         now = time.time()
         due, upcoming = slots(self.settings.schedule, self.calendar.zone, now)
+        waiting = {part.token for run in self.queue.runs.find(None, "queued") for part in _to_paste(run)}
         try:
             with self.queue.locked(0):
                 outcome = self._step(now, due)
@@ -62,6 +72,8 @@ class Scheduler:
             if held.path != self.queue.lock:
                 raise
             return Outcome("idle"), None
+        if (outcome := _announced(outcome, waiting)).needs_pasting:
+            return outcome, None
         if outcome.status == "queued" and (run := outcome.run) and now - max(run.started, run.retried) > STUCK_AFTER:
             raise SintesisError(
                 f"The {run.kind} run has been queued on the {run.lane} lane since {self.calendar.minute(run.started)}.",
@@ -70,10 +82,10 @@ class Scheduler:
             )
         # Last, and outside the run lock, so that an audit can neither delay the week's run nor hide its news.
         if outcome.status == "idle" and (audit := self.auditor.tick(due)):
-            return audit, None
+            return _announced(audit, waiting), None
         if outcome.status == "queued":
             with suppress(SintesisError):  # a failure is stored, and told once the other run has ended
-                if (audit := self.auditor.tick(due)) and audit.filed:
+                if (audit := self.auditor.tick(due)) and (audit := _announced(audit, waiting)).is_news:
                     return audit, None
         return outcome, (due, upcoming) if outcome.status == "idle" else None
 

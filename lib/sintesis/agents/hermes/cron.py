@@ -5,6 +5,7 @@ import os
 import shlex
 import subprocess
 from pathlib import Path
+from typing import Any
 
 from sintesis.agents.hermes.agent import hermes_program
 from sintesis.errors import SintesisError
@@ -34,11 +35,15 @@ def create_command(home: Path) -> str:
 
 
 def has_job(home: Path) -> bool:
+    return our_job(home) is not None
+
+
+def our_job(home: Path) -> dict[str, Any] | None:
     try:
         jobs = json.loads((home / "cron" / "jobs.json").read_bytes())["jobs"]
-        return any(Path(job.get("script") or "").name == SCRIPT for job in jobs)
+        return next((job for job in jobs if Path(job.get("script") or "").name == SCRIPT), None)
     except (OSError, ValueError, LookupError, TypeError, AttributeError):
-        return False
+        return None
 
 
 def create_job(home: Path, program: str) -> bool:

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from sintesis import limits
 from sintesis.agents.hermes.config import is_plugin_disabled
+from sintesis.agents.hermes.plugin.chat import LAUNCHER
 from sintesis.agents.hermes.yaml_edit import NotEditable, with_item, with_true
 from sintesis.errors import SintesisError
 from sintesis.records import Check
@@ -30,13 +31,14 @@ class PluginPlan:
     home: Path
     files: dict[Path, bytes]
     config: str | None  # the new text of config.yaml
+    may_pin: bool = True
 
     def changes(self) -> list[str]:
-        lines = [f"Copy our plugin to {self.home / 'plugins' / NAME}."] if self.files else []
+        lines = [f"Copy our plugin to {plugin_folder(self.home)}."] if self.files else []
         if self.config is not None:
             path = self.home / "config.yaml"
             backup = f" The rest stays as it is, and the old file is kept as {_backup(path).name}."
-            lines.append(f"In {path}, {_by_hand()}.{backup if path.exists() else ''}")
+            lines.append(f"In {path}, {_by_hand(self.may_pin)}.{backup if path.exists() else ''}")
         return lines
 
     def apply(self) -> None:
@@ -51,28 +53,38 @@ class PluginPlan:
             write_atomically(path, self.config, mode)
 
 
-def plan_plugin(home: Path) -> PluginPlan:
+def plugin_folder(home: Path) -> Path:
+    return home / "plugins" / NAME
+
+
+def plan_plugin(home: Path, may_pin: bool = True, turn_on: bool = True, launcher: bytes = b"") -> PluginPlan:
+    """Only the hermes lane needs `may_pin`, and only `/sintesis` a `launcher`."""
+    shipped = (file for file in files(f"{__package__}.plugin").iterdir() if file.name.endswith((".py", ".yaml")))
+    named = {file.name: file.read_bytes() for file in shipped} | ({LAUNCHER: launcher} if launcher else {})
+    wanted = {plugin_folder(home) / name: data for name, data in named.items()}
+    stale = {path: data for path, data in wanted.items() if not path.is_file() or path.read_bytes() != data}
+    return PluginPlan(home, stale, _turned_on(home, may_pin) if turn_on else None, may_pin)
+
+
+def _turned_on(home: Path, may_pin: bool) -> str | None:
     path = home / "config.yaml"
     if is_plugin_disabled(home, NAME):
         raise SintesisError(f"{path} lists our plugin under plugins.disabled.", f"Take `{NAME}` out of that list.")
     old = read_bytes(path, limits.CONFIG_BYTES).decode() if path.exists() else ""
     try:
         new = with_item(old, _ENABLED, NAME)
-        for key in _MAY_PIN:
+        for key in _MAY_PIN if may_pin else ():
             new = with_true(new, key)
     except NotEditable:
         raise SintesisError(
             f"Can't turn our plugin on without changing something else in {path}, so it is left as it is.",
-            f"In that file, {_by_hand()}. Then run `sintesis init --lane hermes` again.",
+            f"In that file, {_by_hand(may_pin)}. Then run `sintesis init{' --lane hermes' * may_pin}` again.",
         ) from None
-    shipped = (file for file in files(f"{__package__}.plugin").iterdir() if file.name.endswith((".py", ".yaml")))
-    wanted = {home / "plugins" / NAME / file.name: file.read_bytes() for file in shipped}
-    stale = {path: data for path, data in wanted.items() if not path.is_file() or path.read_bytes() != data}
-    return PluginPlan(home, stale, None if new == old else new)
+    return None if new == old else new
 
 
 def check_plugin(home: Path) -> Check:
-    name, folder = "hermes plugin", home / "plugins" / NAME
+    name, folder = "hermes plugin", plugin_folder(home)
     remedy = f"Run: sintesis init --lane hermes --hermes-home {shlex.quote(str(home))}"
     try:
         plan = plan_plugin(home)
@@ -87,11 +99,9 @@ def check_plugin(home: Path) -> Check:
     return Check(name, True, str(folder))
 
 
-def _by_hand() -> str:
-    return (
-        f"add `{NAME}` to plugins.enabled, and set allow_provider_override and allow_model_override to true under "
-        f"plugins.entries.{NAME}.llm"
-    )
+def _by_hand(may_pin: bool) -> str:
+    pins = f", and set allow_provider_override and allow_model_override to true under plugins.entries.{NAME}.llm"
+    return f"add `{NAME}` to plugins.enabled{pins * may_pin}"
 
 
 def _backup(path: Path) -> Path:

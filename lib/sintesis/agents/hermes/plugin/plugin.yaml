@@ -1,3 +1,3 @@
 name: sintesis
-version: "1"
-description: Lets Sintesis Mingguan put one prompt to this Hermes's model, with no tools, memory or saved session.
+version: "2"
+description: Adds /sintesis for its owner, and lets Sintesis Mingguan put one prompt to this Hermes's model. It adds no tool.

@@ -1,0 +1,215 @@
+"""`/sintesis`: from the text of a command to the text of its answer."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from sintesis.api import (
+    Answer,
+    Language,
+    Reach,
+    Sender,
+    Sintesis,
+    SintesisError,
+    WhichChange,
+    WhichReport,
+    WhichWords,
+    one_line,
+    slash_command,
+)
+from sintesis.chat.inert import inert
+from sintesis.chat.lines import NAME, Lines
+from sintesis.chat.parsing import Request, parse
+from sintesis.chat.summary import Summary
+
+if TYPE_CHECKING:
+    from sintesis.api import Changed, Ratified
+
+_MOST_STEPS = 20
+
+
+def reply(sintesis: Sintesis, sender: Sender | None, text: str) -> str:
+    """Every answer starts with our name, which is how a person tells it from the agent's."""
+    language = sintesis.language()
+    try:
+        refusal = sintesis.refusal(sender)
+    except SintesisError:  # it may quote the settings, and we don't know yet who is asking
+        refusal = language("My settings can't be read. On my machine, run: sintesis doctor")
+    if refusal or not sender:
+        return f"{NAME} {inert(language.of(refusal))}"
+    try:
+        return _Replier(sintesis, language, slash_command(sender.platform)).to(parse(text))
+    except SintesisError as error:
+        return "\n".join(map(inert, f"{NAME} {language.of(error)}".strip().splitlines()))
+
+
+@dataclass(frozen=True)
+class _Replier:
+    sintesis: Sintesis
+    language: Language
+    command: str
+
+    def to(self, request: Request) -> str:
+        _ = self.language
+        match request.verb:
+            case "list" | "more":
+                return self._listing(request)
+            case "all":
+                return self._listing(request, _("Nothing was changed: name the ids that you mean."))
+            case "decide" | "edit":
+                return self._decide(request)
+            case "why":
+                return self._why(request)
+            case "undo":
+                return self._undo(request.change)
+            case "status":
+                return self._status()
+            case "help":
+                return self._help(_("what you can send."))
+        return self._help(_("I didn't understand that, so nothing was changed."))
+
+    @property
+    def _lines(self) -> Lines:
+        return Lines(self.language)
+
+    def _send(self, *words: object) -> str:
+        return f"`{' '.join(filter(None, map(str, (self.command, *words))))}`"
+
+    def _listing(self, request: Request, *notes: str) -> str:
+        _, agenda = self.language, self.sintesis.agenda(request.report)
+        if request.verb == "more" and agenda.waiting and not (agenda.choices or agenda.elsewhere):
+            filed = self.sintesis.report_waiting().filed
+            agenda = self.sintesis.agenda(filed.path.stem if filed else "")
+        later = [_("Also open: {reply}", reply=self._send(name)) for name in agenda.elsewhere[:2]]
+        if not (agenda.filed and agenda.choices):
+            if agenda.waiting and not later:
+                later = [_("{n} more {n:?waits/wait} for a place: {reply}", n=agenda.waiting, reply=self._send("more"))]
+            name = agenda.filed.path.stem if agenda.filed else ""
+            nothing = _("nothing is open in {report}.", report=name) if name else _("nothing is open.")
+            return "\n".join([f"{NAME} {nothing}", *later])
+        reach, choices = Reach(command=self.command, is_chat=True), agenda.choices
+        summary = Summary(agenda.filed, reach, self._lines, self.sintesis.blocking, [*notes, *later])
+        if request.verb == "more":
+            order = [candidate.id for candidate in agenda.filed.report.candidates]
+            if request.ids and request.ids[0] in order:
+                choices = [c for c in choices if order.index(c.id) >= order.index(request.ids[0])] or choices
+            else:
+                choices = choices[summary.fitting(choices) :] or choices
+        return summary.of(choices)
+
+    def _decide(self, request: Request) -> str:
+        answer = Answer(request.ids, request.rejected, request.report, request.words, request.everywhere)
+        done = self.sintesis.answer(answer)
+        if isinstance(done, WhichReport):
+            return self._which_report(request, done)
+        if isinstance(done, WhichWords):
+            return self._which_words(request, done)
+        return self._decided(done)
+
+    def _decided(self, done: Ratified) -> str:
+        _, change = self.language, done.change
+        name = ", ".join(dict.fromkeys(c.report for c in (*done.accepted, *done.rejected, *done.repeated)))
+        applied = {label for step in change.steps for label in step.label.split()} if change else set()
+        held = " ".join(choice.id for choice in done.accepted if choice.id not in applied)
+        rejected, repeated = (" ".join(choice.id for choice in each) for each in (done.rejected, done.repeated))
+        remarks = (
+            (held, _("Memory was like that already: {ids}", ids=held)),
+            (rejected, _("Rejected: {ids}", ids=rejected)),
+            (repeated, _("Decided already, or nothing to decide: {ids}", ids=repeated)),
+            (done.still_open, _("Still open: {ids}", ids=", ".join(done.still_open))),
+        )
+        told = [remark for ids, remark in remarks if ids]
+        if not change:
+            return "\n".join([f"{NAME} " + _("{report}: nothing was changed.", report=name), *told])
+        lines = [f"{NAME} " + _("{report}: done.", report=name), *self._lines.steps(change, _MOST_STEPS), *told]
+        lines += [inert(one_line(_.of(note))) for note in change.notes]
+        return "\n".join([*lines, _("To take it back: {reply}", reply=self._send("undo", change.id))])
+
+    def _why(self, request: Request) -> str:
+        _, found = self.language, self.sintesis.explain(request.ids, request.report)
+        if isinstance(found, WhichReport):
+            return self._which_report(request, found)
+        parts = [f"{NAME} {', '.join(dict.fromkeys(choice.report for choice, _status in found))}"]
+        for choice, status in found:
+            if status in ("accepted", "edited"):
+                closing = _("You have accepted it.")
+            elif status == "lapsed":
+                closing = _("It no longer applies.")
+            else:
+                closing = _("To accept it: {reply}", reply=self._send("yes", choice.id, choice.report))
+                if choice.candidate.warnings or choice.is_passed_over:
+                    edit = self._send("edit", choice.id, choice.report, "…")
+                    closing = _("Send yes or no for it, or give your own words: {reply}", reply=edit)
+                closing = _("You have rejected it.") if status == "rejected" else closing
+            parts.append(f"{self._lines.whole(choice, self.sintesis.calendar)}\n{closing}")
+        return "\n\n".join(parts)
+
+    def _which_report(self, request: Request, asked: WhichReport) -> str:
+        _ = self.language
+        parts = [f"{NAME} " + _("which report do you mean? Nothing was changed.")]
+        for name, choices in asked.meanings.items():
+            shown = [self._lines.brief(choice, 80)[0] for choice in choices]
+            parts.append("\n".join([*shown, self._again(request, name)]))
+        return "\n\n".join(parts)
+
+    def _which_words(self, request: Request, asked: WhichWords) -> str:
+        _, choice = self.language, asked.choice
+        lines = [f"{NAME} " + _("which words should yours replace? Nothing was changed.")]
+        lines.append(inert(f"• {choice.id} {one_line(choice.text)}"))
+        if asked.stretches:
+            lines.append(_("Send one of these:"))
+        for stretch in asked.stretches:
+            lines.append(self._again(replace(request, words=f"{stretch} -> {request.words}"), choice.report))
+        if not asked.stretches:
+            example = self._send("edit", choice.id, choice.report, _("old words -> new words"))
+            lines.append(_("Name words that stand once in it: {reply}", reply=example))
+        return "\n".join(lines)
+
+    def _again(self, request: Request, report: str) -> str:
+        """The same command, with the report's name."""
+        if request.verb != "decide":
+            return self._send(request.verb, *request.ids, report, inert(one_line(request.words or "")))
+        said = [word for verb, ids in (("yes", request.ids), ("no", request.rejected)) if ids for word in (verb, *ids)]
+        return self._send(*said, "everywhere" * request.everywhere, report)
+
+    def _undo(self, number: int | None) -> str:
+        _, done = self.language, self.sintesis.take_back(number)
+        if not isinstance(done, WhichChange):
+            lines = [f"{NAME} " + _("undone."), *self._lines.steps(done, _MOST_STEPS)]
+            lines += [] if done.steps else [inert(f"↳ {done.summary}")]
+            return "\n".join([*lines, _("To do it again: {reply}", reply=self._send("undo", done.id))])
+        if not (done.last or done.ours):
+            return f"{NAME} " + _("there is nothing left to undo, so nothing was changed.")
+        parts = [
+            f"{NAME} " + _("the last change is not one that you made here and that still stands. Nothing was undone.")
+        ]
+        return "\n\n".join(parts + [self._to_undo(change) for change in (done.ours, done.last) if change])
+
+    def _to_undo(self, change: Changed) -> str:
+        _, time = self.language, self.sintesis.calendar.minute(change.at)
+        title = _("Made by your agent or by hand, seen {time}:", time=time) if change.kind == "outside" else f"{time}:"
+        shown = self._lines.steps(change, 3) or [inert(f"↳ {change.summary}")]
+        return "\n".join([title, *shown, _("To take it back: {reply}", reply=self._send("undo", change.id))])
+
+    def _status(self) -> str:
+        _, standing = self.language, self.sintesis.status()
+        lines = [f"{NAME} " + _("status")]
+        for filed, ids in standing.open_reports:
+            lines.append(_("Open in {report}: {ids}", report=filed.path.stem, ids=" ".join(ids)))
+        return "\n".join(lines)
+
+    def _help(self, opening: str) -> str:
+        _ = self.language
+        forms = [
+            ("", _("what is open")),
+            ("yes B1 B3", _("accept")),
+            ("no A2", _("reject")),
+            ("edit A1 " + _("new words"), _("accept in your words")),
+            ("why B1", _("the evidence")),
+            ("undo", _("take it back")),
+            ("status", _("how memory stands")),
+        ]
+        if len(self.sintesis.agents()) > 1:
+            forms.insert(2, ("yes A1 everywhere", _("for all your agents")))
+        return "\n".join([f"{NAME} {opening}", *(f"{self._send(words)}: {meaning}" for words, meaning in forms)])

@@ -1,0 +1,151 @@
+"""The summary of a report: enough to decide from, in one chat message, ending with the reply to send."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from sintesis.api import one_line
+from sintesis.chat.lines import NAME, Lines
+
+if TYPE_CHECKING:
+    from sintesis.api import Choice, Filed, Reach
+
+# Discord's messages end at 2,000 characters, and Hermes puts about 150 round what a cron job prints.
+MOST_CHARS = 1_900 - 170
+_MOST_WARNINGS = 3
+_ROOM_FOR_AN_OBSTACLE = 200
+Blocking = Callable[[list["Choice"]], tuple[int, str] | None]
+
+
+@dataclass(frozen=True)
+class _Item:
+    choice: Choice
+    text: str
+    is_whole: bool
+
+    @property
+    def is_plain(self) -> bool:
+        return self.is_whole and not self.choice.candidate.warnings
+
+
+@dataclass(frozen=True)
+class Summary:
+    filed: Filed
+    reach: Reach
+    lines: Lines
+    blocking: Blocking
+    notes: Sequence[str] = ()  # more to say before the reply
+
+    def of(self, choices: Sequence[Choice]) -> str:
+        """The first of the choices, as many as fit."""
+        if not (choices and self.reach.shows_words):
+            return "\n".join([*self._heading(), *self._without_words(bool(choices))])
+        items = self._page(choices, 0)
+        accepted, obstacles = self._workable(items)
+        if obstacles:
+            items = self._page(choices, _ROOM_FOR_AN_OBSTACLE)
+            accepted, obstacles = self._workable(items)
+        return self._text(items, choices[len(items) :], accepted, obstacles)
+
+    def fitting(self, choices: Sequence[Choice]) -> int:
+        return len(self._page(choices, 0)) if choices else 0
+
+    def _page(self, choices: Sequence[Choice], spare: int) -> list[_Item]:
+        """Quotes and the diary are shortened only if all then fits. One candidate is shown whatever its size."""
+
+        def fits(items: list[_Item]) -> bool:
+            text = self._text(items, choices[len(items) :], [item.choice for item in items if item.is_plain], [])
+            return len(text.encode("utf-16-le", "replace")) // 2 + spare <= MOST_CHARS
+
+        usual = [_Item(choice, *self.lines.brief(choice)) for choice in choices]
+        diary = [
+            _Item(item.choice, *self.lines.brief(item.choice, change_chars=60)) if _is_diary(item) else item
+            for item in usual
+        ]
+        tight = [item if _is_diary(item) else _Item(item.choice, *self.lines.brief(item.choice, 80)) for item in diary]
+        tries = [usual, diary, tight, *(usual[:size] for size in range(len(usual) - 1, 1, -1))]
+        return next(filter(fits, tries), usual[:1])
+
+    def _workable(self, items: list[_Item]) -> tuple[list[Choice], list[tuple[str, str]]]:
+        """A change is all or nothing, so the reply leaves out whatever would make it fail."""
+        accepted, obstacles = [replace(item.choice, accept=True) for item in items if item.is_plain], []
+        while accepted and (found := self.blocking(accepted)):
+            obstacles.append((accepted.pop(found[0]).id, found[1]))
+        return accepted, obstacles
+
+    def _heading(self) -> list[str]:
+        report, _ = self.filed.report, self.lines.language
+        others = (
+            (len(report.discarded), _("{n} discarded", n=len(report.discarded))),
+            (report.waiting, _("{n} waiting", n=report.waiting)),
+            (len(report.lapsed), _("{n} lapsed", n=len(report.lapsed))),
+            (len(report.written), _("{n} written by others", n=len(report.written))),
+            (len(report.lost), _("{n} left memory outside Sintesis", n=len(report.lost))),
+        )
+        tally = ", ".join([_.of(report.tally), *(words for number, words in others if number)])
+        warnings = [_.of(warning) for warning in report.warnings]
+        if self.reach.is_chat:
+            more = len(warnings[_MOST_WARNINGS:])
+            warnings = [one_line(warning, 220) for warning in warnings[:_MOST_WARNINGS]]
+            warnings += [_("The report has {n:#more warning}.", n=more)] * bool(more)
+        told = [self.lines.safe(_("Warning: {warning}", warning=one_line(warning))) for warning in warnings]
+        return [f"{NAME} {self.filed.path.stem}: {tally}.", *told]
+
+    def _without_words(self, has_choices: bool) -> list[str]:
+        _, lines = self.lines.language, [*self._at_a_terminal(has_choices), *self.notes]
+        if has_choices and self.reach.unlisted_room:
+            lines.append(_("Others may read this chat, so it gets counts only. `sintesis doctor` says more."))
+        if has_choices and self.reach.command:
+            lines += [_("To see them, send this in a private chat:"), self._reply()]
+        return lines
+
+    def _at_a_terminal(self, has_choices: bool) -> list[str]:
+        if self.reach.is_chat:
+            return []
+        _ = self.lines.language
+        lines = [_("Report: {path}", path=self.filed.path)]
+        return lines + [_("Tick what you accept, then: {command}", command=self.filed.ratify_command)] * has_choices
+
+    def _text(
+        self, items: list[_Item], rest: Sequence[Choice], accepted: list[Choice], obstacles: list[tuple[str, str]]
+    ) -> str:
+        _, ids = self.lines.language, [choice.id for choice in accepted]
+        closing = list(self.notes)
+        if rest and self.reach.command:
+            closing.append(_("{n} more: {reply}", n=len(rest), reply=self._reply("more", rest[0].id)))
+        elif rest:
+            closing.append(_("{n} more {n:?is/are} in the report.", n=len(rest)))
+        if held_back := [item.choice.id for item in items if not item.is_plain]:
+            closing.append(_("Left out below, for a closer look: {ids}", ids=" ".join(held_back)))
+        if obstacles:
+            which, why = " ".join(label for label, _why in reversed(obstacles)), one_line(_.of(obstacles[0][1]), 130)
+            closing.append(self.lines.safe(_("Can't be accepted now: {ids}. {why}", ids=which, why=why)))
+        closing += self._at_a_terminal(True)
+        if self.reach.command:
+            closing += self._how_to_reply(ids, held_back[0] if held_back else items[0].choice.id)
+        elif ids:
+            closing.append(_("Or accept these now: {command}", command=" ".join([self.filed.ratify_command, *ids])))
+        return "\n\n".join(["\n".join(self._heading()), *(item.text for item in items), "\n".join(closing)])
+
+    def _how_to_reply(self, ids: list[str], example: str) -> list[str]:
+        _ = self.lines.language
+        others = f"no {example}, why {example}, edit {example} …, undo"
+        return [
+            _("Besides yes: {replies}.", replies=others),
+            _(
+                "If the answer doesn't start with “Sintesis”, the agent was busy and nothing was applied: send it again."
+            ),
+            "",
+            _("To accept, send:") if ids else _("To look closer, send:"),
+            self._reply("yes", *ids) if ids else self._reply("why", example),
+        ]
+
+    def _reply(self, *words: str) -> str:
+        """In backticks, which most chats let a person copy with one tap."""
+        return f"`{' '.join([self.reach.command, *words, self.filed.path.stem])}`"
+
+
+def _is_diary(item: _Item) -> bool:
+    return item.choice.candidate.category == "D"
