@@ -126,7 +126,7 @@ def test_a_missing_hermes_is_named_and_nothing_is_made(home):
 
 def test_the_crontab_line_starts_the_week_in_crons_bare_environment(awkward):
     line = awkward.cli("init", "--lane", "manual").out.split("\n  ")[1].splitlines()[0]
-    assert in_bare_shell(as_cron_runs_it(line)) == ""
+    assert "Paste this prompt" in in_bare_shell(as_cron_runs_it(line))
     assert [run["status"] for run in awkward.cli("status", "--json").json["runs"]] == ["queued"]
 
 

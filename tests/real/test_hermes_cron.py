@@ -48,7 +48,7 @@ def test_the_job_succeeds_while_queued_delivers_the_summary_and_fails_without_a_
     schedule(home, hermes)
     job, delivered = run_job(hermes)
     assert (job["last_status"], job["no_agent"], job["schedule"]["expr"]) == ("ok", True, "*/10 * * * *")
-    assert "silent" in delivered
+    assert "Paste this prompt" in delivered and "silent" in run_job(hermes)[1]
     queued = home.cli("poll", "--json", expect=42).json
     assert queued["lane"] == "manual"
 

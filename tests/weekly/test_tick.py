@@ -100,7 +100,8 @@ def test_it_exits_0_while_queued_tells_of_a_stuck_job_daily_and_respects_cancel(
     start = at("2026-03-02T08:00")
     home.say("hello there", at=start - DAY)
     results = {hour: tick_at(start + hour * HOUR) for hour in range(0, 40, 4)}
-    assert [hour for hour, result in results.items() if result != (0, "")] == [8, 32]
+    assert [hour for hour, result in results.items() if result != (0, "")] == [0, 8, 32]
+    assert results[0][0] == 0 and "Paste this prompt" in results[0][1]
     assert "poll --answer" in results[8][1]
     tick_at(start + 2 * DAY, "cancel")
     assert tick_at(start + 3 * DAY) == (0, "")

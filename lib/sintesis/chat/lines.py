@@ -49,7 +49,7 @@ class Lines:
         lines = [f"• {choice.id} {self._verb(choice)}: {f'“{shown}”' if is_quoted else shown}"]
         for evidence in [] if is_quoted or candidate.category == "D" else said:
             lines += self._said(evidence, quote_chars)
-        if not said and candidate.reason:
+        if not said and candidate.reason and candidate.category != "D":
             lines.append(f"↳ {one_line(_.of(candidate.reason), 160)}")
         for entry in [] if said else candidate.witnesses[:1]:
             lines.append("↳ " + _("Another entry: “{text}”", text=one_line(entry.text, quote_chars)))

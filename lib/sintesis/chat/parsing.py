@@ -1,4 +1,4 @@
-"""What follows `/sintesis`, as people type it on a phone. Whatever is not wholly understood is not understood at all."""
+"""What follows `/sintesis`, as people type it on a phone. Nothing is done with a part of it."""
 
 import re
 import unicodedata
@@ -9,7 +9,7 @@ from sintesis.chat.inert import restored
 # Every language's words are always understood, whatever the `language` setting is. They are without accents.
 _WORDS = {
     "yes": "yes y yep yeah ok okay accept approve ya iya terima setuju sim aceitar aceito aceita aprovar",
-    "no": "no n nope not reject tidak tak nggak gak jangan tolak nao rejeitar rejeito rejeita recusar",
+    "no": "no n nope reject tidak tak nggak gak jangan tolak nao rejeitar rejeito rejeita recusar",
     "edit": "edit change ubah sunting ganti editar edita alterar mudar",
     "why": "why kenapa mengapa porque pq",
     "undo": "undo urungkan batalkan batal desfazer desfaz",
@@ -19,7 +19,7 @@ _WORDS = {
     "help": "help bantuan ajuda",
     "all": "all everything semua semuanya tudo todos todas",
     "everywhere": "everywhere",
-    "to": "to through thru sampai hingga ate",
+    "to": "to through thru sampai hingga ate a",
     "": "and but please pls thanks of for dan tapi tolong dong dari untuk e mas de para o",
 }
 _MEANINGS = {word: meaning for meaning, words in _WORDS.items() for word in words.split()}
@@ -45,6 +45,7 @@ _EDIT = re.compile(
     rf"(?:\s+(?P<after>{_FULL_NAME}))?(?:[:,.]?\s+(?:[{_DASHES}]+\s+)?|:)(?P<words>.+?)(?:\s+(?P<last>{_FULL_NAME})\.?)?\s*",
     re.IGNORECASE | re.DOTALL,
 )
+_RANGE_OR_ID = re.compile(r"\b(?:sim|nao|aceit\w+|rejeit\w+|aprovar|recusar)\b.*\d a \d")  # "B1 a 3": to 3, or A3
 _QUOTED = re.compile(r"[\"“”„«]([^\"“”«»]+)[\"”“»]\.?")
 _INVISIBLE = re.compile("[\u200b\u200e\u200f\u2060\ufeff]")
 _REPEATED = re.compile(r"^[\s`]*[/!]sintesis(?:@\w+)?(?!\w)", re.IGNORECASE)
@@ -98,6 +99,8 @@ def _tokens(text: str) -> list[tuple[str, str]]:
     text, position, tokens = _plain(text), 0, []
     for phrase, word in _PHRASES.items():
         text = re.sub(rf"\b(?:{phrase})\b", word, text)
+    if _RANGE_OR_ID.search(text):
+        raise _NotUnderstood
     while position < len(text):
         if not (found := _TOKEN.match(text, position)) or (found["word"] and found["word"] not in _MEANINGS):
             raise _NotUnderstood

@@ -17,6 +17,7 @@ from sintesis.api import (
     WhichWords,
     one_line,
     slash_command,
+    trust_lines,
 )
 from sintesis.chat.inert import inert
 from sintesis.chat.lines import NAME, Lines
@@ -178,12 +179,11 @@ class _Replier:
         if not isinstance(done, WhichChange):
             lines = [f"{NAME} " + _("undone."), *self._lines.steps(done, _MOST_STEPS)]
             lines += [] if done.steps else [inert(f"↳ {done.summary}")]
+            lines += [_("Its ids are not listed again, but yes still works for them.")] * bool(done.notes)
             return "\n".join([*lines, _("To do it again: {reply}", reply=self._send("undo", done.id))])
         if not (done.last or done.ours):
             return f"{NAME} " + _("there is nothing left to undo, so nothing was changed.")
-        parts = [
-            f"{NAME} " + _("the last change is not one that you made here and that still stands. Nothing was undone.")
-        ]
+        parts = [f"{NAME} " + _("nothing was undone: memory has changed since your last yes or no here.")]
         return "\n\n".join(parts + [self._to_undo(change) for change in (done.ours, done.last) if change])
 
     def _to_undo(self, change: Changed) -> str:
@@ -194,9 +194,18 @@ class _Replier:
 
     def _status(self) -> str:
         _, standing = self.language, self.sintesis.status()
-        lines = [f"{NAME} " + _("status")]
+        sentences, _gap, chart = "\n".join(trust_lines(standing, _)).partition("\n\n")
+        lines = [f"{NAME} " + _("how memory stands."), *map(inert, sentences.splitlines())]
+        lines += ["```", *map(inert, chart.splitlines()), "```"] * bool(chart)
         for filed, ids in standing.open_reports:
             lines.append(_("Open in {report}: {ids}", report=filed.path.stem, ids=" ".join(ids)))
+        for run in (outcome.run for outcome in standing.unfinished if outcome.run):
+            if run.failure:
+                lines.append(inert(_("A run has failed: {problem}", problem=one_line(run.failure.problem, 200))))
+            else:
+                lines.append(_("A run is waiting for its answer, on the {lane} lane.", lane=run.lane))
+        if standing.due:
+            lines.append(_("Next run: {time}", time=self.sintesis.calendar.minute(standing.due)))
         return "\n".join(lines)
 
     def _help(self, opening: str) -> str:

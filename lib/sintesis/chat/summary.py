@@ -122,11 +122,11 @@ class Summary:
         if obstacles:
             which, why = " ".join(label for label, _why in reversed(obstacles)), one_line(_.of(obstacles[0][1]), 130)
             closing.append(self.lines.safe(_("Can't be accepted now: {ids}. {why}", ids=which, why=why)))
+        if ids and not self.reach.command:
+            closing.append(_("To accept these now: {command}", command=" ".join([self.filed.ratify_command, *ids])))
         closing += self._at_a_terminal(True)
         if self.reach.command:
             closing += self._how_to_reply(ids, held_back[0] if held_back else items[0].choice.id)
-        elif ids:
-            closing.append(_("Or accept these now: {command}", command=" ".join([self.filed.ratify_command, *ids])))
         return "\n\n".join(["\n".join(self._heading()), *(item.text for item in items), "\n".join(closing)])
 
     def _how_to_reply(self, ids: list[str], example: str) -> list[str]:
@@ -134,9 +134,7 @@ class Summary:
         others = f"no {example}, why {example}, edit {example} …, undo"
         return [
             _("Besides yes: {replies}.", replies=others),
-            _(
-                "If the answer doesn't start with “Sintesis”, the agent was busy and nothing was applied: send it again."
-            ),
+            _("If the answer doesn't start “Sintesis”, the agent was busy and nothing was applied. Send it again."),
             "",
             _("To accept, send:") if ids else _("To look closer, send:"),
             self._reply("yes", *ids) if ids else self._reply("why", example),

@@ -10,9 +10,7 @@ _LONGEST_BYTES = 64_000
 
 
 @command("echo 'yes B1' | sintesis chat --sender telegram:123456789")
-@click.option(
-    "--sender", default="", metavar="PLATFORM:ID", help="Who sent it. Only an owner under [chat] is answered."
-)
+@click.option("--sender", default="", metavar="PLATFORM:ID", help="Who sent it. Only an owner is answered.")
 @click.option("--room", "rooms", multiple=True, metavar="ID", help="The group or channel, unless the chat is private.")
 def chat(call: Call, sender: str, rooms: tuple[str, ...]) -> None:
     """Answer one `/sintesis` command, read from standard input. Our Hermes plugin runs this."""

@@ -73,7 +73,7 @@ class Remote:
         return Agenda(filed, choices, list(elsewhere), waiting)
 
     def summarised(self, filed: Filed, reach: Reach) -> list[Choice]:
-        """The candidates for a new report's summary. If that shows them in a chat, bare ids may mean them from now on."""
+        """The candidates for a new report's summary. Once that shows them in a chat, bare ids may mean them."""
         if reach.command and reach.shows_words:
             self.referents.note_delivered(filed)
         return [Choice(c, c.text, report=filed.path.stem) for c in filed.report.decisions]
@@ -123,7 +123,7 @@ class Remote:
             ours = next((change for change in standing if (change.id, change.at) == made), None)
             if not ours or ours is not changes[-1]:
                 last = standing[-1] if standing and standing[-1] is not ours else None
-                return WhichChange(last and Changed.of(last), ours and Changed.of(ours))
+                return WhichChange(Changed.of(last) if last else None, Changed.of(ours) if ours else None)
             number = ours.id
         return summarise(self.undo(number), writer.planner.stores)
 

@@ -32,7 +32,7 @@ def set_up(places: Places, owners: Sequence[str], dry_run: bool) -> list[str]:
     from sintesis.setup import config_file
 
     listed = _checked(in_file(places.config, "chat", "owners") or [])
-    added = [owner for owner in dict.fromkeys(_checked(owners)) if not is_listed(*owner.split(":", 1), listed)]
+    added = [owner for owner in dict.fromkeys(_checked(owners)) if not _is_among(owner, listed)]
     if listed or added:
         places.require_hermes()
         plan = plan_plugin(places.hermes, may_pin=False, launcher=_launcher(places))
@@ -78,7 +78,7 @@ def checks(places: Places, settings: ChatSettings) -> Iterator[Check]:
         return
     yield _check_plugin(places)
     seen = [person.id for person in people(places.hermes)]
-    if unseen := [owner for owner in settings.owners if not is_listed(*owner.split(":", 1), seen)]:
+    if unseen := [owner for owner in settings.owners if not _is_among(owner, seen)]:
         remedy = "Send /sintesis from your chat: if it refuses you, it says what your id is."
         yield Check("chat owner", True, f"Hermes has no conversation with {', '.join(unseen)}", remedy)
     else:
@@ -96,9 +96,14 @@ def checks(places: Places, settings: ChatSettings) -> Iterator[Check]:
             yield Check("chat summary", True, f"goes to {place}")
 
 
+def _is_among(owner: str, listed: Sequence[str]) -> bool:
+    platform, _, user = owner.partition(":")
+    return is_listed(platform, user, listed)
+
+
 def _checked(owners: Sequence[str]) -> list[str]:
     try:
-        return ChatSettings(owners=owners).owners  # type: ignore[arg-type]  # one may be given without a list
+        return ChatSettings(owners=owners).owners
     except ValueError:
         raise UsageError("Give an owner as PLATFORM:ID, such as telegram:123456789.") from None
 
