@@ -58,9 +58,9 @@ def test_retiring_over_a_quarter_of_memory_is_warned_of(home):
     assert "over a quarter" in home.report(stale("Leeds", "moved away"))["warnings"][0]
 
 
-def test_the_summary_is_short_and_holds_none_of_the_users_text(home):
+def test_a_summary_of_counts_is_short_and_holds_none_of_the_users_text(home):
     home.remember("memory", "Zanzibar trip until 2026-10-01.")
-    out = home.cli("run", "--as-of", "2026-11-02").out
+    out = home.cli("run", "--as-of", "2026-11-02", env={"SINTESIS_CHAT_SUMMARY": "counts"}).out
     assert "1 stale" in out and "2026-W45.md" in out and "Zanzibar" not in out and len(out) < 600
 
 

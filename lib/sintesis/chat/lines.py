@@ -1,6 +1,6 @@
 """A candidate or a change, in a few lines for a phone.
 
-Each begins with a mark by which agents/hermes/echoes.py knows it, if it is ever pasted back to the agent.
+Each begins with a mark by which agents/echoes.py knows it, if it is ever pasted back to the agent.
 """
 
 from __future__ import annotations
