@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from datetime import date
 
     from sintesis.deciding.choices import Choice as Choice
+    from sintesis.deciding.everything import Everything as Everything
     from sintesis.deciding.remote import Agenda
     from sintesis.deciding.remote import WhichChange as WhichChange
     from sintesis.deciding.remote import WhichReport as WhichReport
@@ -244,6 +245,13 @@ class Sintesis:
 
         return self._call(lambda s: [*map(str, Destinations(s.stores).agents)])
 
+    def everything(
+        self, accept: Sequence[str] = (), reject: Sequence[str] = (), report: str | None = None, only: bool = False
+    ) -> Everything:
+        """The choices that accept all that is open and has no Check line. Nothing changes until `decide` gets them."""
+        ids = [[each] if isinstance(each, str) else each for each in (accept, reject)]
+        return self._call(lambda s: s.decisions.everything(ids[0], ids[1], report, only))
+
     def decide(self, choices: Sequence[Choice], report: str | None = None, dry_run: bool = False) -> Ratified:
         """Apply choices from `pending`, each with its `accept` set."""
         return self._call(lambda s: s.decisions.apply([c for c in choices if c.accept is not None], dry_run, report))
@@ -320,7 +328,10 @@ class Sintesis:
         from sintesis.writing.summary import summarise
         from sintesis.writing.undo import undo
 
-        return self._call(lambda s: summarise(undo(s.writer, s.state.candidates, s.places, change, dry_run), s.stores))
+        def work(s: Services) -> Changed:
+            return summarise(s.decisions.shown(undo(s.writer, s.state.candidates, s.places, change, dry_run)), s.stores)
+
+        return self._call(work)
 
     def restore(
         self, numbers: Sequence[int] = (), text: str | None = None, trash: Path | None = None, dry_run: bool = False
@@ -334,7 +345,7 @@ class Sintesis:
                 change = restore_from_trash(s.writer, s.state.candidates, user_path(trash), dry_run)
             else:
                 change = restore(s.writer, numbers, text and text.strip(), dry_run)
-            return summarise(change, s.stores) if change else None
+            return summarise(s.decisions.shown(change), s.stores) if change else None
 
         if bool(numbers) == bool(trash) or (text and len(numbers) != 1):
             raise UsageError("Give numbers from `sintesis recall`, or --trash. --text goes with one number.")

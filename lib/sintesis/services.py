@@ -71,8 +71,8 @@ class Services:
         )
         moves = Moves(self.state.journal, settings.memory_dir, [places.home, places.hermes])
         self.writer = Writer(planner, self.state.journal, history, moves, places.change_lock, settings.lock_seconds)
-        self.decisions = Decisions(self.state.runs, self.state.candidates, self.writer)
-        self.publisher = Publisher(self.state, planner, self.calendar, places, settings.reports_dir)
+        self.decisions = Decisions(self.state.runs, self.state.candidates, self.writer, self.language)
+        self.publisher = Publisher(self.state, planner, self.calendar, places, settings.reports_dir, self.language)
 
     def carry_out(self, work: Callable[["Services"], T]) -> T:
         """Finish off any change that was interrupted, do the work, and redact its result or its error."""

@@ -68,7 +68,7 @@ def test_ratifying_twice_changes_nothing_more(week, args):
         (("A1", "--report", "2020-W01"), 1, "no report 2020-W01"),
         (("A1", "--text", " "), 1, "no text"),
         (("A1", "A2", "--text", "Both."), 2, "exactly one id"),
-        (("--all",), 2, "No such option"),
+        (("--most",), 2, "No such option"),
     ],
 )
 def test_a_command_that_is_unclear_applies_none_of_it(week, args, code, told):
@@ -144,7 +144,8 @@ def test_a_tick_that_can_do_nothing_is_explained(week):
     week.cli("ratify", "--reject", "A1,A2,B1")
     week.remember("memory", MEMORY[1])
     week.propose(week=1)
-    tick(week.first, "A1", "B2")
+    tick(week.first, "B2")
+    edit(week.first, "[-] **A1**", "[x] **A1**")
     told = week.cli("ratify").err
     assert "A1 of 2026-W45 is ticked, but you rejected it" in told
     assert "B2 of 2026-W45 is ticked, but no longer applies" in told

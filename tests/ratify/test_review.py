@@ -59,12 +59,12 @@ def test_one_key_for_each_candidate_accepts_rejects_or_leaves_it_and_a_c_costs_n
     assert (week.entries("user"), week.open_ids()) == ([SURABAYA, *USER[1:], PEANUTS], ["B2"])
 
 
-def test_the_quote_a_coloured_diff_and_the_space_left_are_shown(week, review):
+def test_the_quote_the_changed_words_in_colour_and_the_space_left_are_shown(week, review):
     terminal = review(week)
     shown = terminal.press("a", "l", "a")
     terminal.press("q")
     terminal.end()
-    assert f"\x1b[31m  - {USER[0]}" in shown and f"\x1b[32m  + {SURABAYA}" in shown
+    assert "Lives in \x1b[31m\x1b[1m[-Bandung-]\x1b[0m\x1b[32m\x1b[1m{+Surabaya+}\x1b[0m." in shown
     assert "“I moved to Surabaya.” (you, 2026-10-31, tui)" in shown
     assert f"{1375 - len(week.file('user').read_text(encoding='utf-8')):,} characters left" in shown
 

@@ -59,7 +59,7 @@ def test_a_report_saved_by_an_editor_gives_the_result_of_the_clean_one(week, for
         ("- [ ] **A1**", "- [x] **A2**", "A2 has two boxes"),
         (f"{PEANUTS}\n```", PEANUTS, "not closed"),
         (f"```new\n{SURABAYA}\n```", "", "the text of B1 is missing"),
-        ("format=1", "format=2", "later version"),
+        ("format=2", "format=3", "later version"),
     ],
 )
 def test_a_report_that_cannot_be_read_for_sure_is_refused(week, old, damaged, told):

@@ -18,11 +18,11 @@ def test_each_candidate_shows_its_text_cost_and_proof_and_statistics_come_last(h
         "- [ ] **A1** Add to USER.md (+14 characters)",
         "```new\nKeeps bees.\n```",
         "“I keep bees.” (you, 2026-10-31, telegram)",
-        "- [ ] **B1** Replace in USER.md (-1 characters)",
+        "- [ ] **B1** Replace in USER.md:\n  Lives in ~~Leeds~~.",
         "```new\nLives in York.\n```",
-        "```old\nLives in Leeds.\n```",
+        "<details>\n<summary>Nothing to decide: 1 not worth recording</summary>",
         "**C1** “tired today”",
-        "| USER.md | 58 (4%) | 71 (5%) | 1375 |",
+        "- USER.md: 58 of 1,375 characters (4%); 71 with all accepted.",
         "The digest left out nothing.",
     ]
     positions = [text.index(piece) for piece in expected]

@@ -5,7 +5,7 @@ import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, TextIO
 
 import click
 
@@ -13,13 +13,19 @@ from sintesis.api import printable
 
 
 def say(*lines: str, colour: str | None = None, bold: bool = False, to_errors: bool = False) -> None:
-    stream = sys.stderr if to_errors else sys.stdout
-    text = printable("\n".join(lines))
+    click.echo(_styled("\n".join(lines), colour, bold, sys.stderr if to_errors else sys.stdout), err=to_errors)
+
+
+def say_in_colours(*parts: tuple[str, str | None]) -> None:
+    """One passage, whose coloured parts are bold too."""
+    click.echo("".join(_styled(text, colour, bool(colour), sys.stdout) for text, colour in parts if text))
+
+
+def _styled(text: str, colour: str | None, bold: bool, stream: TextIO) -> str:
     # cron's bare environment may promise only ASCII.
-    text = text.encode(stream.encoding or "utf-8", errors="replace").decode(stream.encoding or "utf-8")
-    if (colour or bold) and not os.environ.get("NO_COLOR"):
-        text = click.style(text, fg=colour, bold=bold or None)
-    click.echo(text, err=to_errors)
+    text = printable(text).encode(stream.encoding or "utf-8", errors="replace").decode(stream.encoding or "utf-8")
+    is_wanted = (colour or bold) and not os.environ.get("NO_COLOR")
+    return click.style(text, fg=colour, bold=bold or None) if is_wanted else text
 
 
 def can_print(text: str) -> bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -11,6 +11,7 @@ from sintesis.cli import command as shared
 from sintesis.cli.changes import tell_change
 from sintesis.cli.command import Call, command
 from sintesis.cli.console import say
+from sintesis.cli.everything import left_out_fields, ratify_all
 from sintesis.cli.outcomes import tell
 from sintesis.cli.review import review
 
@@ -22,11 +23,15 @@ class _Number(click.IntRange):
     name = "number from `sintesis recall` or `sintesis log`"
 
 
-@command("sintesis ratify A1 B2 --reject A3")
+@command("sintesis ratify A1 B1-B3 --reject A2")
 @click.argument("ids", nargs=-1, metavar="[ID]...")
 @click.option(
-    "--reject", multiple=True, metavar="ID", help="Reject this candidate. Repeat it, or separate ids by commas."
+    "--reject", multiple=True, metavar="ID", help="Reject this id or range. Repeat it, or separate them by commas."
 )
+@click.option(
+    "--all", "is_all", is_flag=True, help="Show all that is open, and ask once. Leaves out what has a Check line."
+)
+@click.option("--yes", is_flag=True, help="With --all: don't ask.")
 @click.option(
     "--report", metavar="R", help="The report's name or path. Default: the newest; for ticks, every open one."
 )
@@ -46,6 +51,8 @@ def ratify(
     call: Call,
     ids: tuple[str, ...],
     reject: tuple[str, ...],
+    is_all: bool,
+    yes: bool,
     report: str | None,
     text: str | None,
     target: str | None,
@@ -55,12 +62,20 @@ def ratify(
     waiting: bool,
     dry_run: bool,
 ) -> int | None:
-    """Apply what you accept: the ids that you name, else the ticked boxes, else one key at a time."""
+    """Apply what you accept: the ids or ranges that you name, else the ticked boxes, else one key at a time."""
     sintesis = call.sintesis
+    if yes and not is_all:
+        raise click.UsageError("--yes goes with --all. Naming ids needs no further yes.")
     if waiting:
-        if ids or reject or dry_run:
+        if ids or reject or dry_run or is_all:
             raise click.UsageError("--waiting only writes a report. Decide its candidates afterwards.")
         return tell(call, sintesis.report_waiting())
+    if is_all:
+        if text is not None or target or also or everywhere:
+            raise click.UsageError("--text, --target, --also and --everywhere go with ids, and not with --all.")
+        offer = sintesis.everything(ids, reject, report, only)
+        _tell_ratified(call, ratify_all(call, offer, report, yes, dry_run), left_out=left_out_fields(offer))
+        return None
     done = sintesis.ratify(ids, reject, report, text, target, dry_run, only, also, everywhere)
     for idle in done.idle_ticks:
         say(idle, to_errors=True)
@@ -95,14 +110,18 @@ def restore(call: Call, numbers: tuple[int, ...], text: str | None, trash: Path 
     tell_change(call, call.sintesis.restore(numbers, text, trash, dry_run))
 
 
-def _tell_ratified(call: Call, done: Ratified) -> None:
+def _tell_ratified(call: Call, done: Ratified, **fields: Any) -> None:
     repeated, left = " ".join(choice.id for choice in done.repeated), ", ".join(done.still_open)
     if not done.change and repeated:
         which = f"{repeated} of {done.repeated[0].report}"
-        call.answer({"status": "unchanged"}, f"{which}: decided already, or nothing to decide. Nothing changed.")
+        call.answer(
+            {"status": "unchanged", **fields}, f"{which}: decided already, or nothing to decide. Nothing changed."
+        )
     elif not done.change:
         advice = f"Still open: {left}. Tick boxes in the report, or name ids." if left else "No candidate is open."
-        call.answer({"status": "unchanged"}, f"Nothing new was accepted or rejected, so nothing changed. {advice}")
+        call.answer(
+            {"status": "unchanged", **fields}, f"Nothing new was accepted or rejected, so nothing changed. {advice}"
+        )
     else:
         applied = {label for step in done.change.steps for label in step.label.split()}
         held = " ".join(choice.id for choice in done.accepted if choice.id not in applied)
@@ -112,4 +131,4 @@ def _tell_ratified(call: Call, done: Ratified) -> None:
             (left, f"Still open: {left}."),
         )
         ids = {name: [choice.id for choice in getattr(done, name)] for name in ("accepted", "rejected")}
-        tell_change(call, done.change, *(remark for named, remark in remarks if named), **ids)
+        tell_change(call, done.change, *(remark for named, remark in remarks if named), **ids, **fields)

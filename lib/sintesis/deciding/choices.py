@@ -1,6 +1,6 @@
 """What the person chose, read from ticked boxes or from ids, with the wording that now stands in the report."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -11,6 +11,7 @@ from sintesis.deciding.ticks import Box, read_boxes, read_marker, wording_in
 from sintesis.errors import SintesisError
 from sintesis.records import TaskName
 from sintesis.records.candidates import APPLIED, Candidate, Category, Evidence, Kind, Status
+from sintesis.records.notices import Words
 from sintesis.records.report import Filed
 from sintesis.state.candidates import Candidates
 from sintesis.state.runs import Runs
@@ -86,15 +87,15 @@ class Chooser:
         self._open = [runs.report_of(run) for run in candidates.runs_listing(Status.OPEN)]
         self._boxes: dict[Path, dict[str, Box]] = {}
 
-    def by_id(self, accept: Sequence[str], reject: Sequence[str]) -> list[Choice]:
-        return [self._named_choice(label, is_accepted) for label, is_accepted in verdicts(accept, reject).items()]
+    def by_id(self, accept: Sequence[str], reject: Sequence[str], with_edits: bool = True) -> list[Choice]:
+        return [self._named_choice(label, is_yes, with_edits) for label, is_yes in verdicts(accept, reject).items()]
 
-    def ticked(self) -> list[Choice]:
+    def ticked(self, but: Collection[int | None] = ()) -> list[Choice]:
         """A candidate that was carried over stands in several reports, and the newest mark counts."""
         choices: dict[int | None, Choice] = {}
         for filed, candidate in self._listed(Status.OPEN):
             box = self._box(filed, candidate)
-            if box and (box.accepted or box.rejected) and candidate.number not in choices:
+            if box and box.asks and candidate.number not in (*choices, *but):
                 choices[candidate.number] = self._choice(filed, candidate, box.accepted)
         return list(choices.values())
 
@@ -105,7 +106,13 @@ class Chooser:
         for filed, candidate in ((f, c) for f in recent for c in f.report.candidates):
             why = _IDLE.get(self._candidates.status(candidate))
             with suppress(SintesisError):  # a damaged report with nothing left to decide must not block the others
-                if why and (box := self._box(filed, candidate)) and box.accepted:
+                box = self._box(filed, candidate)
+                if box and box.rejected and box.stamp and self._candidates.status(candidate) is Status.OPEN:
+                    again = f"To reject it again: {filed.ratify_command} --reject {candidate.id}"
+                    told.setdefault(
+                        candidate.number, f"You undid the rejection of {candidate.id} of {filed.path.stem}. {again}"
+                    )
+                if why and box and box.accepted:
                     why = why.format(command=f"{filed.ratify_command} {candidate.id}")
                     told.setdefault(candidate.number, f"{candidate.id} of {filed.path.stem} is ticked, but {why}")
         return list(told.values())
@@ -121,14 +128,23 @@ class Chooser:
 
     def undecided(self) -> list[Choice]:
         """What a review goes through: open candidates, then those that wait."""
-        choices: dict[int | None, Choice] = {}
-        for filed, candidate in self._listed(Status.OPEN):
-            choices.setdefault(candidate.number, self._choice(filed, candidate, None))
         waiting = [] if self._named and not self._named.report.waiting else self._candidates.having(Status.WAITING)
         return [
-            *choices.values(),
+            *self.in_reports(),
             *(Choice(replace(c, id=f"{c.category}+{n}"), c.text) for n, c in enumerate(waiting, 1)),
         ]
+
+    def in_reports(self, but: Collection[int | None] = ()) -> list[Choice]:
+        """The open candidates, each as its newest report has it."""
+        choices: dict[int | None, Choice] = {}
+        for filed, candidate in self._listed(Status.OPEN):
+            if candidate.number not in (*choices, *but):
+                choices[candidate.number] = self._choice(filed, candidate, None)
+        return list(choices.values())
+
+    def warnings(self, reports: Collection[str]) -> list[Words]:
+        named = (filed for filed in ([self._named] if self._named else self._open) if filed.path.stem in reports)
+        return list(dict.fromkeys(warning for filed in named for warning in filed.report.warnings))
 
     def passed_over(self) -> list[Choice]:
         filed = self._named or self._runs.newest_report(TaskName.WEEKLY)
@@ -141,7 +157,7 @@ class Chooser:
         for filed in [self._named] if self._named else self._open:
             yield from ((filed, c) for c in filed.report.candidates if self._candidates.status(c) is status)
 
-    def _named_choice(self, label: str, accept: bool) -> Choice:
+    def _named_choice(self, label: str, accept: bool, with_edits: bool) -> Choice:
         kind = task_of(label)
         filed = self._named or self._runs.newest_report(kind)
         if not filed:
@@ -151,22 +167,23 @@ class Chooser:
             )
         for candidate in filed.report.candidates:
             if candidate.id == label:
-                return self._choice(filed, candidate, accept)
+                return self._choice(filed, candidate, accept, with_edits)
         ids = ", ".join(candidate.id for candidate in filed.report.candidates) or "no candidates"
         raise SintesisError(
             f"{filed.path.name} has no candidate {one_line(label, 20)}. Nothing was changed.",
             f"It has {ids}. For another report, add --report.",
         )
 
-    def _choice(self, filed: Filed, candidate: Candidate, accept: bool | None) -> Choice:
+    def _choice(self, filed: Filed, candidate: Candidate, accept: bool | None, with_edits: bool = True) -> Choice:
         """An edit counts in whichever report it was made."""
         if candidate.kind is Kind.PASSED_OVER:
             return Choice(candidate, _own_sentence(candidate.said[0]), accept, filed.path.stem)
         listings = [(filed, candidate)]
         others = [other for other in self._open if other.run != filed.run]
         listings += [(f, c) for f in others for c in f.report.candidates if c.number == candidate.number]
-        for other, listed in listings if accept is not False else []:
-            if (box := self._box(other, listed)) and (text := wording_in(box, listed, other.path)) != listed.text:
+        for other, listed in listings if with_edits and accept is not False else []:
+            box, excerpt = self._box(other, listed), other.report.excerpts.get(listed.id)
+            if box and (text := wording_in(box, listed, other.path, excerpt)) != listed.text:
                 # The edit was made to the entry as that report showed it.
                 return Choice(replace(listed, id=candidate.id), text, accept, filed.path.stem)
         return Choice(candidate, candidate.text, accept, filed.path.stem)

@@ -3,15 +3,18 @@
 import shlex
 import time
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from sintesis.deciding.choices import Choice, Chooser
+from sintesis.deciding.choices import Choice, Chooser, find_report
 from sintesis.deciding.copies import additions_for, following
 from sintesis.deciding.dating import as_rejected_by, refuse_if_premature
 from sintesis.deciding.destinations import Destinations
+from sintesis.deciding.everything import Everything, everything
 from sintesis.deciding.sending import Sending
 from sintesis.deciding.sift import Settled
+from sintesis.deciding.stamps import show_decisions
 from sintesis.errors import SintesisError, UsageError
 from sintesis.records import DAY, ERASED, USER, Fate, Space, StoreId, TaskName
 from sintesis.records.candidates import APPLIED, CARRIED_OVER, Candidate, Category, Kind, Status
@@ -22,7 +25,7 @@ from sintesis.state.candidates import Candidates
 from sintesis.state.runs import Forgetting, Runs
 from sintesis.text.topic import Topic
 from sintesis.text.words import one_line
-from sintesis.translation import Phrase
+from sintesis.translation import ENGLISH, Language, Phrase
 from sintesis.writing.memory import Memory, read_memory
 from sintesis.writing.room import forecast
 from sintesis.writing.summary import Changed, summarise
@@ -47,6 +50,7 @@ class Decisions:
     runs: Runs
     candidates: Candidates
     writer: Writer
+    language: Language = ENGLISH
 
     def chooser(self, report: str | None = None) -> Chooser:
         return Chooser(self.runs, self.candidates, report)
@@ -65,15 +69,19 @@ class Decisions:
     ) -> Ratified:
         """Decide the named ids, or else the ticked boxes."""
         chooser = self.chooser(report)
-        choices = chooser.by_id(accept, reject) if accept or reject else chooser.ticked()
+        choices = chooser.by_id(accept, reject, with_edits=text is None) if accept or reject else chooser.ticked()
         if text is not None or target:
             choices = self._reworded(choices if accept else [], text, target)
         if only:
-            choices = [replace(c, candidate=replace(c.candidate, twins=[], copies=[], additions=[])) for c in choices]
+            choices = _without_copies(choices)
         if also or everywhere:
             choices = self.sent(choices, also, everywhere, is_reworded=text is not None)
         idle_ticks = [] if accept or reject else chooser.idle_ticks()
         return replace(self.apply(choices, dry_run, report), idle_ticks=idle_ticks)
+
+    def everything(self, accept: Sequence[str], reject: Sequence[str], report: str | None, only: bool) -> Everything:
+        offer = everything(self.chooser(report), accept, reject, lambda c: self.obstacle([c], with_room=False))
+        return replace(offer, choices=_without_copies(offer.choices)) if only else offer
 
     def sent(self, choices: Sequence[Choice], also: Sequence[str], everywhere: bool, is_reworded: bool) -> list[Choice]:
         """The choices, with each accepted fact going to those agents too. One that was accepted earlier goes now."""
@@ -106,6 +114,8 @@ class Decisions:
                     touches, left = {edit.store for edit in _edits(new)}, list(self._copies_left(new))
                     done = self._planned(new) if dry_run else self.writer.apply(touches, lambda: self._planned(new))
                     change = summarise(done, self.writer.planner.stores, left + self._after_forgetting(done))
+                if not dry_run:
+                    self._show([choice.candidate.number or 0 for choice in choices], report)
         return Ratified(
             change,
             [choice for choice in new if choice.accept],
@@ -113,6 +123,14 @@ class Decisions:
             [choice for choice in choices if choice not in new],
             self.chooser(report).open_ids(),
         )
+
+    def shown(self, change: Change) -> Change:
+        """For a change that was made without `apply`, as an undo is: let the reports show what it decided."""
+        if change.id and change.decisions:
+            # Another command has the lock. A stamp that is out of date is never acted on.
+            with suppress(SintesisError), self.writer.changing():
+                self._show([decision.candidate for decision in change.decisions], None)
+        return change
 
     def obstacle(self, choices: Sequence[Choice], with_room: bool = True) -> str:
         """Why the accepted ones can't be applied to memory as it is now, or nothing."""
@@ -151,6 +169,13 @@ class Decisions:
         rejected = [c for c in self.candidates.having(Status.REJECTED) if c.kind not in (Kind.DIARY, Kind.FORGET)]
         rejected = [as_rejected_by(candidate, time.time()) for candidate in rejected]
         return Settled(memory.entries, list(memory.notes), rejected, topics, memory.descriptions)
+
+    def _show(self, numbers: Sequence[int], named: str | None) -> None:
+        """In every report that lists one of them, and in the file that was named, which may be a copy."""
+        reports = [self.runs.report_of(run) for run in self.candidates.runs_showing(numbers)]
+        with suppress(SintesisError):
+            reports += [find_report(self.runs, named)] if named else []
+        show_decisions({filed.path: filed for filed in reports}.values(), self.candidates, self.language)
 
     def _reworded(self, choices: list[Choice], text: str | None, target: str | None) -> list[Choice]:
         accepted = [choice for choice in choices if choice.accept]
@@ -225,6 +250,12 @@ class Decisions:
         if any(forgetting.purge for forgetting in self.forgotten()):
             notes.append("Our own copies are not erased yet. To erase them, run the same `forget --purge` again.")
         return notes
+
+
+def _without_copies(choices: Sequence[Choice]) -> list[Choice]:
+    return [
+        replace(choice, candidate=replace(choice.candidate, twins=[], copies=[], additions=[])) for choice in choices
+    ]
 
 
 def _edits(choices: Sequence[Choice]) -> list[Edit]:

@@ -4,7 +4,9 @@ It is parsed as Markdown, so an editor may reformat it, and a box inside a fence
 """
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass, field
+from enum import StrEnum
 from pathlib import Path
 
 from markdown_it import MarkdownIt
@@ -13,20 +15,52 @@ from markdown_it.token import Token
 from sintesis.errors import SintesisError
 from sintesis.records.candidates import Candidate
 from sintesis.render.report import FORMAT
+from sintesis.text.excerpt import Repeats, with_edited
+from sintesis.text.words import one_line
+from sintesis.translation import Phrase
+
+
+class Stamp(StrEnum):
+    """The sign that opens the note of a decision, after an id. The words beside it are never read back."""
+
+    ACCEPTED = "✓"
+    REJECTED = "✗"
+    TICKED = "☑"  # this and the next: decided, and the mark in the box is the person's own
+    CROSSED = "☒"
+    UNDONE = "↩"
+
 
 _MARKER = re.compile(r"sintesis-report\s++format=(?P<format>\d{1,6})\s++run=(?P<run>\w++)")
-_BOX = re.compile(r"(?:\\?\[(?P<mark>[^\]\\]{0,5})\\?\]|(?P<drawn>[☐☑☒]))[\s*_\\]*+(?P<id>[A-Za-z]\d{1,5})(?![^\W_])")
+_ITEM = re.compile(
+    r"(?:\\?\[(?P<mark>[^\]\\]{0,5})\\?\]|(?P<drawn>[☐☑☒]))?[\s*_\\]*+(?P<id>[A-Za-z]\d{1,5})(?![^\W_])[*_]*+"
+    rf"(?P<note>(?: ++\\?\((?P<stamp>[{''.join(Stamp)}])[^()\n]{{0,80}}\))?)"
+)
 _ACCEPT, _REJECT = ("x", "✓", "✔", "✔️", "✅", "☑", "☒"), ("-",)
-_BLOCK_REMEDY = "Put the text between a line ```new and a line ```. Or delete the file and run `sintesis report`."
+_BLOCK_REMEDY = Phrase(
+    "Put the text between a line ```new and a line ```. Or delete the file and run `sintesis report`."
+)
 _MARKDOWN = MarkdownIt("commonmark").disable("inline")
 
 
 @dataclass
 class Box:
-    id: str
-    mark: str
+    """The line that a candidate's id stands on, and the blocks under it."""
+
+    item: re.Match[str]
     line: int
     blocks: list[tuple[str, str]] = field(default_factory=list)
+
+    @property
+    def id(self) -> str:
+        return self.item["id"].upper()
+
+    @property
+    def mark(self) -> str:
+        return (self.item["drawn"] or self.item["mark"] or "").strip("☐ \t\xa0").lower()
+
+    @property
+    def stamp(self) -> str | None:
+        return self.item["stamp"]
 
     @property
     def accepted(self) -> bool:
@@ -35,6 +69,25 @@ class Box:
     @property
     def rejected(self) -> bool:
         return self.mark in _REJECT
+
+    @property
+    def is_filled_by_us(self) -> bool:
+        return (self.accepted and self.stamp == Stamp.ACCEPTED) or (self.rejected and self.stamp == Stamp.REJECTED)
+
+    @property
+    def asks(self) -> bool:
+        """Whether its mark is still to be acted on. A rejection that is undone is open again, with its old mark."""
+        return not self.is_filled_by_us and (self.accepted or (self.rejected and not self.stamp))
+
+    def written(self, line: str, mark: str | None, stamp: Stamp | None = None, words: str = "") -> str:
+        """Its line with that stamp or with none, and with another mark if one is given."""
+        item = self.item
+        head = item.string[: item.start("note")]
+        if mark and item["mark"] is not None:
+            head = head[: item.start("mark")] + mark + head[item.end("mark") :]
+        elif mark and item["drawn"] and mark != "-":
+            head = ("☒" if mark.strip() else "☐") + head[1:]
+        return line.replace(item[0], f"{head} ({stamp} {re.sub('[()]', '', words)})" if stamp else head, 1)
 
 
 def read_marker(text: str, path: Path) -> str | None:
@@ -45,48 +98,85 @@ def read_marker(text: str, path: Path) -> str | None:
     return found["run"] if found else None
 
 
-def read_boxes(text: str, path: Path) -> dict[str, Box]:
+def read_boxes(text: str, path: Path, unboxed: Collection[str] = ()) -> dict[str, Box]:
+    """The ids that are `unboxed` are found too, though they have no box."""
     boxes: dict[str, Box] = {}
     current: Box | None = None
     tokens = _MARKDOWN.parse(text)
     for position, token in enumerate(tokens):
         opens_item = position >= 2 and tokens[position - 2].type == "list_item_open"
+        line = (token.map or [0])[0] + 1
         if token.type == "heading_open":
             current = None
-        elif token.type == "inline" and opens_item and (found := _BOX.match(token.content)):
-            mark = (found["drawn"] or found["mark"]).strip("☐ \t\xa0").lower()
-            current = Box(found["id"].upper(), mark, (token.map or [0])[0] + 1)
-            if current.id in boxes or not (current.accepted or current.rejected or not current.mark):
-                fault = "has two boxes" if current.id in boxes else f"has “{current.mark}” in its box"
-                raise SintesisError(
-                    f"{path}, line {current.line}: {current.id} {fault}.",
-                    "Give it one box, with x to accept, - to reject, or a space to leave it open.",
-                )
-            boxes[current.id] = current
+        elif token.type == "inline" and opens_item and (found := _ITEM.match(token.content)):
+            box = Box(found, line)
+            if found["drawn"] or found["mark"] is not None:
+                _check(box, boxes, path)
+                current = boxes[box.id] = box
+            elif box.id in unboxed and token.content.startswith(("*", "_")):
+                boxes.setdefault(box.id, box)
         elif token.type == "fence" and _runs_on(token):
-            raise SintesisError(f"{path}, line {(token.map or [0])[0] + 1}: this block is not closed.", _BLOCK_REMEDY)
+            problem = Phrase("{path}, line {line}: this block is not closed.", path=str(path), line=line)
+            raise SintesisError(problem, _BLOCK_REMEDY)
         elif token.type in ("fence", "code_block") and current:
             current.blocks.append((token.info.strip().lower(), token.content))
     return boxes
 
 
-def wording_in(box: Box, candidate: Candidate, path: Path) -> str:
-    """The candidate's text as it now stands in the report."""
-    texts = [text for label, text in box.blocks if label == "new"]
-    is_unlabelled = not any(label in ("new", "old") for label, _ in box.blocks)
-    if is_unlabelled and candidate.text and len(box.blocks) == 1 + len(candidate.retired):
-        texts = [box.blocks[0][1]]  # an editor has dropped the labels
+def wording_in(box: Box, candidate: Candidate, path: Path, excerpt: str | None = None) -> str:
+    """The candidate's whole text as it now stands in the report, where its block holds all of it or that excerpt."""
+    texts, shown = _new_blocks(box, candidate), excerpt or candidate.text
     if not texts and not candidate.text:
         return ""
+    place = {"path": str(path), "line": box.line, "id": box.id}
     text = texts[0].strip("\n") if len(texts) == 1 else None
-    if text is not None and _lines(text) == _lines(candidate.text):
+    if text is not None and _lines(text) in (_lines(shown), _lines(candidate.text)):
         return candidate.text
-    if text is None or ("```" not in candidate.text and "```" in text) or "end of sintesis-report" in text:
+    is_runaway = text is None or ("```" not in shown and "```" in text) or "end of sintesis-report" in text
+    if text is None or is_runaway or shown not in candidate.text:
         raise SintesisError(
-            f"{path}, line {box.line}: the block that holds the text of {box.id} is missing or not closed.",
+            Phrase("{path}, line {line}: the block that holds the text of {id} is missing or not closed.", **place),
             _BLOCK_REMEDY,
         )
-    return text.strip()
+    try:
+        return with_edited(candidate.text, excerpt, _untrimmed(text, excerpt)) if excerpt else text.strip()
+    except Repeats as repeats:
+        raise SintesisError(
+            Phrase(
+                "{path}, line {line}: the block of {id} holds only a part of its entry, and your words seem to repeat "
+                "another part: “{fact}”. Nothing was changed.",
+                fact=one_line(repeats.fact, 120),
+                **place,
+            ),
+            Phrase('Take that out of the block, or give the whole entry: sintesis ratify {id} --text "…"', id=box.id),
+        ) from None
+
+
+def _check(box: Box, others: Collection[str], path: Path) -> None:
+    place = {"path": str(path), "line": box.line, "id": box.id}
+    remedy = Phrase("Give it one box, with x to accept, - to reject, or a space to leave it open.")
+    if box.id in others:
+        raise SintesisError(Phrase("{path}, line {line}: {id} has two boxes.", **place), remedy)
+    if box.mark and not (box.accepted or box.rejected):
+        raise SintesisError(
+            Phrase("{path}, line {line}: {id} has “{mark}” in its box.", mark=box.mark, **place), remedy
+        )
+
+
+def _new_blocks(box: Box, candidate: Candidate) -> list[str]:
+    """Where an editor has dropped the labels, the first block is the new one, unless only the old ones are left."""
+    if any(label in ("new", "old") for label, _ in box.blocks) or not candidate.text:
+        return [text for label, text in box.blocks if label == "new"]
+    texts = [text for _, text in box.blocks]
+    is_old = len(texts) == 1 and candidate.old and texts[0].strip() in candidate.old.text
+    is_alone = len(texts) == 1 and (texts[0].strip() in candidate.text or not is_old)
+    return texts[:1] if is_alone or len(texts) == 1 + len(candidate.retired) else []
+
+
+def _untrimmed(typed: str, shown: str) -> str:
+    """The lines that were not edited get back the ends that an editor trimmed."""
+    whole = {line.rstrip(): line for line in shown.split("\n")}
+    return "\n".join(whole.get(line.rstrip(), line) for line in typed.strip().split("\n"))
 
 
 def _runs_on(fence: Token) -> bool:

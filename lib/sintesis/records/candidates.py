@@ -86,6 +86,11 @@ class Evidence:
         return Scope(AgentName(self.origin), self.project)
 
     @property
+    def channel(self) -> str:
+        """Where it was typed: one of Hermes's sources, or another agent."""
+        return self.source if self.origin == AgentName.HERMES else str(self.said_to)
+
+    @property
     def exchange(self) -> str:
         return f"{self.agent} {self.shown}"
 

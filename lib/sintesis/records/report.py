@@ -68,6 +68,7 @@ class Report:
     verdicts: list[Verdict] = field(default_factory=list)
     written: list[Written] = field(default_factory=list)
     space_after: dict[StoreId, Space] = field(default_factory=dict)  # of the notes in `space`, with all accepted
+    excerpts: dict[str, str] = field(default_factory=dict)  # by id: what a block holds, if not the whole text
 
     def of(self, *categories: Category) -> list[Candidate]:
         return [candidate for candidate in self.candidates if candidate.category in categories]

@@ -1,22 +1,23 @@
 """The report: what it holds, and its Markdown."""
 
-import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from sintesis.records import Entry, Space, StoreId
+from sintesis.records import Entry, Space, StoreId, where
 from sintesis.records.calendar import Calendar
 from sintesis.records.candidates import Candidate
 from sintesis.records.notices import Words
+from sintesis.records.notices.local import Local
 from sintesis.records.report import Filed
+from sintesis.render.change import copy_line, shown
+from sintesis.render.markup import as_text, fenced
 from sintesis.text.entry_file import DELIMITER
-from sintesis.text.facts import changed
-from sintesis.text.words import count, one_line, printable
+from sintesis.text.excerpt import excerpt
+from sintesis.translation import ENGLISH, Language
 
-FORMAT = 1
-_MARKUP = re.compile(r"[\\`*\[\]]|(?<![^\W_])_|_(?![^\W_])|~(?=~)|(?<=~)~|&(?=#?\w{1,32};)")
+FORMAT = 2  # in format 1, every block held a whole entry
 
 
 def numbered(candidates: Sequence[Candidate]) -> list[Candidate]:
@@ -34,6 +35,7 @@ def cost(candidate: Candidate, store: StoreId | None = None) -> int:
     store = store or candidate.store
     places = [copy for copy in candidate.places if copy.entry.store == store]
     new = [candidate.text] if candidate.store == store and not candidate.old else []
+    new += [addition.text for addition in candidate.additions if addition.store == store]
     added, gone = filter(None, [*new, *(copy.text for copy in places)]), [copy.entry.text for copy in places]
     return sum(len(text) + len(DELIMITER) for text in added) - sum(len(text) + len(DELIMITER) for text in gone)
 
@@ -46,26 +48,24 @@ def space_after(space: Mapping[StoreId, Space], candidates: Sequence[Candidate])
     return after
 
 
-def as_text(text: Words, most: int | None = None) -> str:
-    """On one line, and with nothing that Markdown or HTML would act on."""
-    line = _MARKUP.sub(lambda mark: "\\" + mark[0], one_line(str(text), most))
-    return line.replace("<", "&lt;")
+def excerpts(candidates: Sequence[Candidate]) -> dict[str, str]:
+    """For each candidate that changes a part of a long entry, that part."""
+    parts = ((c, excerpt(c.old.text, c.text)) for c in candidates if c.old and c.text and not c.also)
+    return {candidate.id: part for candidate, part in parts if part != candidate.text}
 
 
-def fenced(text: str, label: str, most: int | None = None) -> str:
-    """The fence is longer than any in the text, so the text can't end it."""
-    text = printable(text if most is None or len(text) <= most else text[:most] + " […]").strip("\n")
-    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
-    return f"{fence}{label}\n{text}\n{fence}"
-
-
-def render_report(filed: Filed, calendar: Calendar) -> str:
+def render_report(
+    filed: Filed, calendar: Calendar, language: Language = ENGLISH, has_other_agents: bool = False
+) -> str:
     import jinja2
 
     report, day = filed.report, calendar.day
 
     def age(entry: Entry) -> str:
-        return "age unknown" if entry.since is None else f"since {day(entry.since)}"
+        return language("age unknown") if entry.since is None else language("since {day}", day=day(entry.since))
+
+    def text(words: Words, most: int | None = None) -> str:
+        return as_text(language.of(words), most)
 
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(Path(__file__).parent),
@@ -74,12 +74,20 @@ def render_report(filed: Filed, calendar: Calendar) -> str:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters |= {"text": as_text, "fenced": fenced, "day": day, "age": age, "cost": cost, "count": count}
-    environment.globals["changed"] = changed
-    environment.filters["name"] = lambda store: as_text(store.name)
+    environment.filters |= {"text": text, "fenced": fenced, "code": "`{}`".format, "day": day, "age": age, "cost": cost}
+    environment.filters["where"] = lambda each: getattr(each, "where", each.store.name)
+    environment.globals |= {"shown": shown, "copy_line": copy_line, "is_self_evident": _is_self_evident}
+    environment.globals |= language.for_templates
     return environment.get_template("report.md.j2").render(
         report=report,
         format=FORMAT,
+        has_other_agents=has_other_agents,
+        where=where,
         command=filed.ratify_command,
         after=space_after(report.space, report.decisions) | report.space_after,
     )
+
+
+def _is_self_evident(candidate: Candidate) -> bool:
+    """Whether its reason only says that the quote overturns the entry, which the section's heading does too."""
+    return candidate.reason in (Local.OVERTURNS(), Local.OVERTURNS_PART())

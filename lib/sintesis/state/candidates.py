@@ -68,6 +68,11 @@ class Candidates:
                     WHERE status IN ({_marks(statuses)}) ORDER BY listings.run DESC"""
         return [run for (run,) in self._db.execute(query, [*map(str, statuses)])]
 
+    def runs_showing(self, numbers: Sequence[int]) -> list[int]:
+        """The runs whose reports list one of these candidates."""
+        query = f"SELECT DISTINCT run FROM listings WHERE candidate IN ({_marks(numbers)}) ORDER BY run"
+        return [run for (run,) in self._db.execute(query, numbers)]
+
     def tallies(self) -> dict[int, Counter[tuple[str, str]]]:
         """For each run, how many of the candidates that it was the first to propose have each category and status."""
         query = "SELECT run, json_extract(data, '$.category'), status, count(*) FROM candidates GROUP BY 1, 2, 3"

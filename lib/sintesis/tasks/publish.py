@@ -11,6 +11,8 @@ from pathlib import Path
 from sintesis import limits
 from sintesis.agents.folder.fullness import worded
 from sintesis.deciding.dating import is_premature
+from sintesis.deciding.destinations import Destinations
+from sintesis.deciding.stamps import stamped
 from sintesis.errors import SintesisError
 from sintesis.places import Places
 from sintesis.records import Space, StoreId, TaskName, where
@@ -20,13 +22,14 @@ from sintesis.records.notices import Notice, Words
 from sintesis.records.notices.caution import Caution
 from sintesis.records.notices.folders import Folders
 from sintesis.records.report import Filed, Report, week_name
-from sintesis.render.report import numbered, render_report
+from sintesis.render.report import excerpts, numbered, render_report
 from sintesis.state.runs import Run
 from sintesis.state.state import State
 from sintesis.tasks.outcome import Outcome
 from sintesis.text.losses import keeps_some
 from sintesis.text.words import overlap, stems
 from sintesis.textfile import read_text, write_atomically
+from sintesis.translation import ENGLISH, Language
 from sintesis.writing.memory import Memory
 from sintesis.writing.plan import Planner
 from sintesis.writing.room import notable
@@ -42,6 +45,7 @@ class Publisher:
     calendar: Calendar
     places: Places
     reports_dir: Path | None
+    language: Language = ENGLISH
 
     def publish(self, run: Run, report: Report, memory: Memory, waiting: Sequence[Candidate] = ()) -> Outcome:
         """The report, its candidates and the cursors are stored together or not at all."""
@@ -70,6 +74,7 @@ class Publisher:
             notes=[*report.notes, *run.notes],
         )
         report = replace(self.planner.redactor.throughout(report), flags=self.places.flags)
+        report = replace(report, excerpts=excerpts(report.candidates))
         name = week_name(report.today) + ("" if run.kind is TaskName.WEEKLY else f"-{run.kind}")
         folder = self.reports_dir or run.reports_dir or self.places.reports
         path = _claim(folder, name, run.marker, state.runs.report_names())
@@ -86,7 +91,7 @@ class Publisher:
             state.cursors.advance(run, time.time())
             if report.lost:
                 state.journal.archive.mark_mentioned()
-            _write(path, render_report(filed, self.calendar), run.marker)
+            _write(path, self._rendered(filed), run.marker)
         return Outcome("reported", run, filed)
 
     def close_quietly(self, run: Run, *notes: Words) -> Outcome:
@@ -101,8 +106,13 @@ class Publisher:
             raise SintesisError("There is no report yet.", "Make one with `sintesis run`.")
         if not filed.path.exists():
             filed.path.parent.mkdir(parents=True, exist_ok=True)
-            write_atomically(filed.path, render_report(self.planner.redactor.throughout(filed), self.calendar))
+            text = self._rendered(self.planner.redactor.throughout(filed))
+            write_atomically(filed.path, stamped(text, filed, self.state.candidates, self.language))
         return filed.path, read_text(filed.path, limits.REPORT_BYTES)
+
+    def _rendered(self, filed: Filed) -> str:
+        has_other_agents = len(Destinations(self.planner.stores).agents) > 1
+        return render_report(filed, self.calendar, self.language, has_other_agents)
 
     def _outdated(self, shown: Sequence[Candidate]) -> list[Candidate]:
         """Open candidates that no weekly report carries over, and whose entry this report takes up anew."""

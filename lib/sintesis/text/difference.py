@@ -22,18 +22,20 @@ class Piece(NamedTuple):
     text: str
 
 
-def difference(old: str, new: str, around: int | None = 4, opening: int = 3) -> list[Piece]:
+def difference(old: str, new: str, around: int | None = 4, opening: int = 3, after: int | None = None) -> list[Piece]:
     """The entry's first `opening` words, and each change with up to `around` words of its fact on either side.
 
-    With `around=None` nothing is elided. All pieces but the added ones make up `old`, and all but the cut ones `new`.
+    `after` gives another number for the words that follow a change. With `around=None` nothing is elided. All pieces
+    but the added ones make up `old`, and all but the cut ones `new`.
     """
+    sides = None if around is None else (around, around if after is None else after)
     pieces: list[Piece] = []
     position = 0
     for hunk in changes(old, new):
-        pieces += _between(old[position : hunk.start], None if pieces else opening, around, is_last=False)
+        pieces += _between(old[position : hunk.start], None if pieces else opening, sides, is_last=False)
         pieces += [Piece("cut", old[hunk.start : hunk.end]), Piece("added", hunk.text)]
         position = hunk.end
-    pieces += _between(old[position:], None if pieces else opening, around, is_last=True)
+    pieces += _between(old[position:], None if pieces else opening, sides, is_last=True)
     return [piece for piece in pieces if piece.text]
 
 
@@ -74,17 +76,18 @@ def _is_slight(gap: str) -> bool:
     return len(gap.strip()) <= 2 and not _FACT_END.search(gap)
 
 
-def _between(text: str, opening: int | None, around: int | None, is_last: bool) -> Iterator[Piece]:
+def _between(text: str, opening: int | None, sides: tuple[int, int] | None, is_last: bool) -> Iterator[Piece]:
     """Kept text. `opening` is given for that which starts the entry."""
     words = list(WORD.finditer(text))
-    if around is None or not words:
+    if sides is None or not words:
         yield Piece("kept", text)
         return
+    before, after = sides
     ends = [n + 1 for n, word in enumerate(words) if _FACT_END.search(text, word.end() - 1, word.end() + 1)]
     # The mark that closes the changed fact is no word of context.
     closes = int(not any(map(str.isalnum, words[0][0])))
-    head = min([around + closes, *ends[:1]]) if opening is None else opening
-    tail = len(words) if is_last else max([len(words) - around, *(end for end in ends if end < len(words))])
+    head = min([after + closes, *ends[:1]]) if opening is None else opening
+    tail = len(words) if is_last else max([len(words) - before, *(end for end in ends if end < len(words))])
     if tail - head < _FEWEST_LEFT_OUT:
         yield Piece("kept", text)
         return
