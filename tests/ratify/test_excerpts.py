@@ -168,3 +168,11 @@ def test_whatever_the_change_its_excerpt_holds_all_new_words_and_gives_the_entry
         part = excerpt(" ".join(old), new)
         assert new.count(part) == 1 and part.count("zebra") == new.count("zebra")
         assert with_edited(new, part, part.replace("zebra", "yak")) == new.replace("zebra", "yak")
+
+
+def test_a_purge_finds_a_phrase_that_a_change_is_struck_through_in(home):
+    report = one_change(home, f"{WORK} The hideout is Pondok Biru Tua.", Biru="Merah")
+    assert "Pondok ~~Biru~~ Tua" in read(report)
+    for step in (["forget", "Pondok Biru Tua", "--purge", "--yes"], ["ratify", "F1"]) * 2:
+        home.cli(*step, expect=None)
+    assert "Biru" not in read(report)

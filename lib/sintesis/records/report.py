@@ -10,7 +10,7 @@ from typing import Literal
 from sintesis.records import Entry, LaneName, Space, StoreId, TaskName
 from sintesis.records.candidates import Candidate, Category, Discarded, Evidence, Kind
 from sintesis.records.notices import Words
-from sintesis.text.words import count
+from sintesis.translation import Phrase
 
 
 def week_name(day: date) -> str:
@@ -81,17 +81,19 @@ class Report:
         return [candidate for candidate in self.candidates if candidate.action != "none"]
 
     @property
-    def tally(self) -> str:
+    def tally(self) -> Phrase:
         if self.kind is TaskName.WEEKLY:
             kinds = Counter("room" if c.kind is Kind.DEMOTION else c.category for c in self.candidates)
-            room = f", {kinds['room']} to make room" if kinds["room"] else ""
-            return f"{kinds['A']} new, {kinds['B']} stale, {kinds['C']} not worth recording{room}"
+            tally = Phrase("{a} new, {b} stale, {c} not worth recording", a=kinds["A"], b=kinds["B"], c=kinds["C"])
+            return Phrase("{tally}, {n} to make room", tally=tally, n=kinds["room"]) if kinds["room"] else tally
         if self.kind is TaskName.AUDIT:
-            overturned, confirmed, other = (len(self.judged(n)) for n in ("overturned", "confirmed", "unmentioned"))
-            return f"{count(overturned, 'entry', 'entries')} overturned, {confirmed} confirmed, {other} not mentioned"
+            counts = {name: len(self.judged(name)) for name in ("overturned", "confirmed", "unmentioned")}
+            return Phrase(
+                "{overturned:#entry/entries} overturned, {confirmed} confirmed, {unmentioned} not mentioned", **counts
+            )
         kept = len(self.candidates) - len(self.decisions)
-        proposed = f"{count(len(self.decisions), 'change')} proposed"
-        return f"{proposed}, {count(kept, 'gravestone')} kept" if kept else proposed
+        tally = Phrase("{n:#change} proposed", n=len(self.decisions))
+        return Phrase("{tally}, {n:#gravestone} kept", tally=tally, n=kept) if kept else tally
 
     def command(self, *words: object) -> str:
         """One that acts on the home that this report belongs to."""

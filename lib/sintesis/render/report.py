@@ -10,7 +10,7 @@ from sintesis.records.calendar import Calendar
 from sintesis.records.candidates import Candidate
 from sintesis.records.notices import Words
 from sintesis.records.notices.local import Local
-from sintesis.records.report import Filed
+from sintesis.records.report import Filed, Report
 from sintesis.render.change import copy_line, shown
 from sintesis.render.markup import as_text, fenced
 from sintesis.text.entry_file import DELIMITER
@@ -80,12 +80,25 @@ def render_report(
     environment.globals |= language.for_templates
     return environment.get_template("report.md.j2").render(
         report=report,
+        title=_title(report, language),
         format=FORMAT,
         has_other_agents=has_other_agents,
         where=where,
         command=filed.ratify_command,
         after=space_after(report.space, report.decisions) | report.space_after,
     )
+
+
+def _title(report: Report, _: Language) -> str:
+    """It is stored in English."""
+    if report.title.startswith("forget "):
+        return _("forget {topic}", topic=report.title.removeprefix("forget "))
+    titles = {
+        f"audit of {report.today}": _("audit of {day}", day=report.today),
+        "compact": _("compact"),
+        "candidates that waited": _("candidates that waited"),
+    }
+    return titles.get(report.title, report.title)
 
 
 def _is_self_evident(candidate: Candidate) -> bool:

@@ -130,6 +130,8 @@ class Eraser:
         return any(self.text(text) != text for text in texts) or any(self.store(s.store) != s.store for s in steps)
 
     def _holds(self, line: str) -> bool:
+        if "~~" in line and self._holds(line.replace("~~", "")):  # a report strikes a changed word through
+            return True
         if line not in self._verdicts:
             secret = self._secret
             is_word = bool(secret.as_a_word(line)) if self._is_thorough else secret.is_bare_word(line)
