@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from support.home import Home, snapshot, tick
+from support.packed import ENTRIES, type_over
 
 FIXTURES = Path(__file__).parent / "fixtures"
 
@@ -14,7 +15,8 @@ FIXTURES = Path(__file__).parent / "fixtures"
 @pytest.fixture(params=["format-1", "format-2"])
 def kept(request, tmp_path):
     folder = shutil.copytree(FIXTURES / request.param, tmp_path / "moved here")
-    (folder / "sintesis" / "history" / "dot-git").rename(folder / "sintesis" / "history" / ".git")
+    if (history := folder / "sintesis" / "history").exists():
+        (history / "dot-git").rename(history / ".git")
     return Home(folder)
 
 
@@ -32,6 +34,25 @@ def test_its_open_report_can_be_ticked_and_its_history_goes_on(kept):
     assert kept.entries("user")[-1] == "Owns a kayak."
     history = subprocess.run(["git", "-C", kept.ours / "history", "log"], capture_output=True, text=True).stdout
     assert "Keeps bees." in history and "Owns a kayak." in history
+
+
+def test_its_report_shows_a_decision_and_keeps_every_other_byte(kept):
+    path = kept.ours / "reports" / "2026-W45.md"
+    kept.cli("ratify", "A3")
+    before = path.read_text(encoding="utf-8")
+    assert "format=1" in before and "- [x] **A3** (✓ accepted) Add to" in before
+    kept.cli("undo")
+    assert path.read_text(encoding="utf-8") == before.replace("[x] **A3** (✓ accepted)", "[ ] **A3** (↩ undone)")
+
+
+@pytest.mark.parametrize("kept", ["report-format-2"], indirect=True)
+def test_a_report_of_format_2_is_read_by_its_stored_excerpts_and_its_stamps(kept):
+    report = {"report": kept.ours / "reports" / "2026-W45.md"}
+    tick(report, "B1")
+    type_over(report, "B1", "standup is at 08:45")
+    done = kept.cli("ratify", "--json").json
+    assert (done["accepted"], done["rejected"]) == (["B1"], [])
+    assert kept.entries("user") == [ENTRIES[0].replace("09:30 on weekdays", "08:45"), *ENTRIES[1:3]]
 
 
 def test_its_change_can_be_undone(kept):

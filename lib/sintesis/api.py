@@ -326,12 +326,8 @@ class Sintesis:
 
     def undo(self, change: int | None = None, dry_run: bool = False) -> Changed:
         from sintesis.writing.summary import summarise
-        from sintesis.writing.undo import undo
 
-        def work(s: Services) -> Changed:
-            return summarise(s.decisions.shown(undo(s.writer, s.state.candidates, s.places, change, dry_run)), s.stores)
-
-        return self._call(work)
+        return self._call(lambda s: summarise(s.undo(change, dry_run), s.stores))
 
     def restore(
         self, numbers: Sequence[int] = (), text: str | None = None, trash: Path | None = None, dry_run: bool = False

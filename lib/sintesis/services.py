@@ -19,6 +19,7 @@ from sintesis.lanes.lane import Lane
 from sintesis.places import Places
 from sintesis.records import LaneName, TaskName
 from sintesis.records.calendar import Calendar, zone_named
+from sintesis.records.changes import Change
 from sintesis.secrets.redactor import Redactor
 from sintesis.settings.schema import Settings
 from sintesis.state.state import State
@@ -121,12 +122,14 @@ class Services:
         from sintesis.deciding.referents import Referents
         from sintesis.deciding.remote import Remote
         from sintesis.state.exchanges import Exchanges
-        from sintesis.writing.undo import undo
 
         referents = Referents(self.state.runs, self.state.candidates, Exchanges(self.places.home))
-        return Remote(
-            self.decisions, referents, partial(undo, self.writer, self.state.candidates, self.places, dry_run=False)
-        )
+        return Remote(self.decisions, referents, self.undo)
+
+    def undo(self, change: int | None, dry_run: bool = False) -> Change:
+        from sintesis.writing.undo import undo
+
+        return self.decisions.shown(undo(self.writer, self.state.candidates, self.places, change, dry_run))
 
     @cached_property
     def scheduler(self) -> "Scheduler":

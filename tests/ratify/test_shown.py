@@ -8,6 +8,7 @@ import pytest
 
 from ratify.rig import PEANUTS, USER, VIOLIN, edit
 from sintesis import Sintesis
+from sintesis.records.chat import Answer
 from support.home import tick
 
 
@@ -39,13 +40,21 @@ def test_decisions_by_id_fill_the_boxes_in_and_undo_empties_them(week, path):
     assert (heads(path)["A1"], heads(path)["A2"]) == ("[x] (✓ accepted)", "[-] (✗ rejected)")
 
 
-def test_choices_from_a_review_or_a_chat_show_too_and_a_dry_run_does_not(week, path):
+def test_choices_from_a_review_show_too_and_a_dry_run_does_not(week, path):
     sintesis, before = Sintesis(week.hermes, week.ours), path.read_bytes()
     chosen = [replace(sintesis.pending()[0], accept=True, text="No peanuts.")]
     sintesis.decide(chosen, dry_run=True)
     assert path.read_bytes() == before
     sintesis.decide(chosen)
     assert heads(path)["A1"] == "[x] (✓ accepted as edited)"
+
+
+def test_an_answer_from_a_chat_and_its_undo_show(week, path):
+    sintesis = Sintesis(week.hermes, week.ours)
+    sintesis.answer(Answer(accept=["A1-2"]))
+    assert heads(path)["A2"] == "[x] (✓ accepted)"
+    sintesis.take_back()
+    assert heads(path)["A2"] == "[ ] (↩ undone)"
 
 
 def test_the_persons_own_marks_stay_and_are_not_applied_again_after_undo(week, path):

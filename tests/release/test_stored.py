@@ -10,6 +10,7 @@ import pytest
 from release.released import TEMPLATES
 from release.scene import DIARY, MEMORY, NOTES, USER, WEEK, set_scene
 from support.home import new, snapshot, stale, tick, with_refs
+from support.packed import ENTRIES, type_over
 
 AFTER_THE_CHANGE = ["Lives in York.", USER[1], "Keeps bees."]
 
@@ -157,3 +158,12 @@ def test_each_of_its_templates_works_among_todays(home, name, command):
     override(home, name)
     prompt = prompt_of(home.cli(*command, "--json", expect=42).json)
     assert f"My own {name}." in prompt and MEMORY[0] in prompt
+
+
+def test_a_block_of_its_report_is_the_whole_entry_however_long(home, old):
+    old.remember("user", ENTRIES[0])
+    old.say("Standup moved to 09:00.")
+    report = old.report(stale("Kopi", "Standup moved to 09:00", ENTRIES[0].replace("09:30", "09:00")))
+    type_over(report, "B1", "Standup is at 08:45.")
+    home.cli("ratify", "B1")
+    assert home.entries("user") == ["Standup is at 08:45."]
