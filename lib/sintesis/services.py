@@ -70,7 +70,8 @@ class Services:
             Planner(self.stores, self.redactor, self.state.journal),
             History(places.history, self.redactor),
         )
-        moves = Moves(self.state.journal, settings.memory_dir, [places.home, places.hermes])
+        homes = [places.home, places.hermes, *(agent.home for agent in agents.values())]
+        moves = Moves(self.state.journal, settings.memory_dir, homes)
         self.writer = Writer(planner, self.state.journal, history, moves, places.change_lock, settings.lock_seconds)
         self.decisions = Decisions(self.state.runs, self.state.candidates, self.writer, self.language)
         self.publisher = Publisher(self.state, planner, self.calendar, places, settings.reports_dir, self.language)

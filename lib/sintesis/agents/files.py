@@ -31,6 +31,9 @@ class FileStore(Store):
     @abstractmethod
     def path_of(self, store: StoreId) -> Path: ...
 
+    def where(self, store: StoreId) -> str:
+        return store.name
+
     def stage(self, plan: Plan, token: str) -> Plan:
         stamps = {}
         for rewrite, path in self._files(plan):

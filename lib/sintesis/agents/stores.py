@@ -51,6 +51,9 @@ class Stores:
     def scope_of(self, store: StoreId) -> Scope | None:
         return owner.scope if (owner := self.owner(store)) else None
 
+    def where(self, store: StoreId) -> str:
+        return owner.where(store) if (owner := self.owner(store)) else store.name
+
     @cached_property
     def agent_folders(self) -> list[AgentFolder]:
         folders = []

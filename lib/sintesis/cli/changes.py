@@ -20,18 +20,30 @@ def show_diff(old: Iterable[str], new: Iterable[str]) -> None:
 
 
 def show_steps(steps: Iterable[Step]) -> None:
+    last = None
     for step in steps:
-        say(f"{step.label} {step.store.name}".strip(), bold=True)
+        if not step.store.is_note or last != (step.label, step.store):
+            say(f"{step.label} {step.where}".strip(), bold=True)
+        last = step.label, step.store
         texts = [step.old or "", step.new or ""]
         if step.as_file:
             texts = [text and f"the whole file, {count(len(text.splitlines()), 'line')}" for text in texts]
         show_diff(texts[:1], texts[1:])
 
 
+def place_fields(step: Step) -> dict[str, Any]:
+    """A note of the `memory_dir` is no known agent's, and the diary is ours."""
+    is_of_hermes = not step.store.is_note and step.store != "diary"
+    return {
+        "target": step.store.target,
+        "agent": step.scope.agent if step.scope else "hermes" if is_of_hermes else None,
+        "project": step.scope.project if step.scope else "",
+        "path": step.store if step.store.is_note else None,
+    }
+
+
 def change_fields(change: Changed) -> dict[str, Any]:
-    steps = [
-        {"id": s.label, "target": s.store.target, "old_text": s.old or "", "text": s.new or ""} for s in change.steps
-    ]
+    steps = [{"id": s.label, **place_fields(s), "old_text": s.old or "", "text": s.new or ""} for s in change.steps]
     return {"change": change.id or None, "summary": change.summary, "steps": steps}
 
 
@@ -44,7 +56,7 @@ def tell_change(call: Call, change: Changed | None, *closing: str, **fields: Any
         return
     show_steps(change.steps)
     for store, room in change.space.items():
-        say(f"{store.name}: {room.used:,} of {room.limit:,} characters.")
+        say(f"{room.where(store)}: {room}.")
     if change.id:
         undo = call.sintesis.places.command("undo", change.id)
         say(f"Change {change.id}: {change.summary}", f"To take it back: {undo}", *closing, *change.notes)

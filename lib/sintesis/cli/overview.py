@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from sintesis.api import count, one_line
-from sintesis.cli.changes import change_fields, show_steps
+from sintesis.cli.changes import change_fields, place_fields, show_steps
 from sintesis.cli.command import Call, command
 from sintesis.cli.console import can_print, emit, say
 
@@ -29,16 +29,16 @@ def recall(call: Call, query: tuple[str, ...], forgotten: bool, limit: int) -> N
     for found in call.sintesis.recall(" ".join(query), forgotten, limit):
         fields: dict[str, object] = {"text": found.text, "standing": found.standing}
         heading = f"[{found.standing}]"
-        if entry := found.entry:
+        if (entry := found.entry) and found.step:
             day, reason = call.sintesis.calendar.day(entry.at), one_line(entry.reason)
             fields |= {
                 "id": entry.id,
                 "status": entry.fate,
-                "target": entry.store.target,
+                **place_fields(found.step),
                 "date": day,
                 "reason": reason,
             }
-            heading = f"{entry.id}. {heading} left {entry.store.name} on {day}"
+            heading = f"{entry.id}. {heading} left {found.step.where} on {day}"
             heading += f": {reason}" if reason else ""
         results.append(fields)
         lines += [heading, *(f"   {line}" for line in found.text.splitlines()[:30])]
@@ -183,7 +183,9 @@ def _story(story: Story, calendar: Calendar) -> list[str]:
 
     def by(change: Changed) -> str:
         others = {
-            "outside": "Hermes or someone else, noticed",
+            "outside": "an agent or someone else, noticed"
+            if story.life.store.is_note
+            else "Hermes or someone else, noticed",
             "interrupted": "a change of yours that was interrupted,",
             "recovery": "the roll-back of an interrupted change,",
         }
@@ -191,7 +193,7 @@ def _story(story: Story, calendar: Calendar) -> list[str]:
         return f"by {who} on {calendar.day(change.at)}, in change {change.id}"
 
     life = story.life
-    lines = [f"{life.store.name}: {one_line(life.text, 400)}"]
+    lines = [f"{story.where}: {one_line(life.text, 400)}"]
     lines.append(
         "Was there before the first run; its age is unknown."
         if story.came.kind == "first"

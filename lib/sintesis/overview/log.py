@@ -21,6 +21,10 @@ class Story:
     successor: Life | None
     verdict: Verdict | None  # of the last audit
 
+    @property
+    def where(self) -> str:
+        return next((step.where for step in self.came.steps if step.store == self.life.store), self.life.store.name)
+
 
 @dataclass(frozen=True)
 class Log:

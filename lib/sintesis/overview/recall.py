@@ -1,12 +1,14 @@
 """`recall`: searching the archive and the diary."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from sintesis.agents.store import read_file
 from sintesis.agents.stores import Stores
+from sintesis.errors import SintesisError
 from sintesis.records import Fate
+from sintesis.records.changes import Step
 from sintesis.secrets.redact import redact
 from sintesis.state.archive import Archive, Archived, matching_terms
 from sintesis.text.facts import lost
@@ -32,6 +34,7 @@ class Recalled:
     text: str
     standing: str
     entry: Archived | None = None
+    step: Step | None = None  # by which the entry left; it says whose memory that was
 
 
 def recall(
@@ -45,23 +48,23 @@ def recall(
         latest[entry.store, entry.text] = entry if not earlier or entry.id > earlier.id else earlier
     found = []
     held = {name: set(store.texts()) for name, store in stores.lists.items() if any(name == s for s, _ in latest)}
-    folders = moves.places_now(Path(entry.store).parent for entry in latest.values() if entry.store.is_note)
-    for entry in latest.values():
-        is_back = _is_in_file(entry, folders) if entry.store.is_note else entry.text in held[entry.store]
+    steps = {entry: archive.step(entry.change, entry.store, entry.text) for entry in latest.values()}
+    folders = moves.places_now(step.folder for step in steps.values() if step.store.is_note)
+    for entry, step in steps.items():
+        is_back = _is_in_file(step, folders) if entry.store.is_note else entry.text in held.get(entry.store, ())
         if with_forgotten or is_back or entry.fate is not Fate.FORGOTTEN:
-            standing = _standing(entry, archive)
+            standing = _standing(entry, step)
             standing = f"in memory now (archived as: {standing})" if is_back else standing
-            found.append(Recalled(entry.text, standing, entry))
+            found.append(Recalled(entry.text, standing, entry, replace(step, row=None, new_row=None)))
     matches = [(matching_terms(query, text), text) for text in stores.diary.texts()]
     found += [Recalled(text, "diary: a summary") for score, text in sorted(matches, reverse=True) if score]
     return [recalled for recalled in found if not any(topic.is_in(recalled.text) for topic in topics)]
 
 
-def _standing(entry: Archived, archive: Archive) -> str:
+def _standing(entry: Archived, step: Step) -> str:
     """Only the facts that a change was about are no longer true."""
     if entry.fate is not Fate.STALE or entry.as_file:
         return _STANDING[entry.fate]
-    step = archive.step(entry.change, entry.store, entry.text)
     gone = lost(entry.text, step.new or "")
     dropped = [fact for fact in gone if any(stems(other) >= stems(redact(fact)) for other in step.dropped)]
     outdated = [fact for fact in gone if fact not in dropped]
@@ -72,7 +75,9 @@ def _standing(entry: Archived, archive: Archive) -> str:
     return "; ".join(told) or "reworded; memory kept what it says"
 
 
-def _is_in_file(entry: Archived, folders: Mapping[Path, Path]) -> bool:
-    path = Path(entry.store)
-    content = (read_file(folders[path.parent] / path.name) or "").replace("\r\n", "\n")
-    return "\n" + entry.text.replace("\r\n", "\n").strip("\n") + "\n" in f"\n{content}\n"
+def _is_in_file(step: Step, folders: Mapping[Path, Path]) -> bool:
+    try:
+        content = (read_file(folders[step.folder] / step.store.path_within(step.depth)) or "").replace("\r\n", "\n")
+    except (SintesisError, OSError):  # the archive is needed most when a note is damaged
+        return False
+    return "\n" + (step.old or "").replace("\r\n", "\n").strip("\n") + "\n" in f"\n{content}\n"

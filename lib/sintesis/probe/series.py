@@ -102,6 +102,7 @@ def _questions_to_ask(named: list[str], configured: list[str], fixed: list[str])
 
 
 def _memory(stores: Stores, folder: Path | None) -> str:
+    """Only Hermes is asked, so a change to another agent's memory explains no change in an answer."""
     notes = [note.content for note in stores.folder(folder).notes()] if folder else []
     held = (sorted(store.texts()) if store.id == FACTS else store.texts() for store in stores.of_agents)
     return fingerprint(repr((*held, notes)))

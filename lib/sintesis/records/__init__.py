@@ -244,6 +244,9 @@ class Space:
         """Of the limit that it is nearer to."""
         return max(self.used / max(self.limit, 1), self.lines / self.line_limit if self.line_limit else 0)
 
+    def where(self, store: StoreId) -> str:
+        return where(store, self.scope)
+
     @property
     def is_over(self) -> bool:
         return self.share > 1

@@ -1,6 +1,7 @@
 """What is asked of the writer, and the record of what it did."""
 
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 from typing import Any, Literal
 
 from sintesis.records import Entry, Fate, Scope, StoreId, where
@@ -53,6 +54,11 @@ class Step:
     @property
     def where(self) -> str:
         return where(self.store, self.scope, self.depth)
+
+    @property
+    def folder(self) -> Path:
+        """The memory folder of its note."""
+        return Path(self.store).parents[self.depth]
 
     def reversed(self, reason: str) -> "Step":
         swapped = replace(self, old=self.new, new=self.old, row=self.new_row, new_row=self.row)
@@ -120,6 +126,11 @@ class Change:
     at: float = 0
     notes: list[Words] = field(default_factory=list)  # what a recovery left as it was, and why
     progress: Progress | None = None
+
+    @property
+    def new_folders(self) -> set[Path]:
+        """Those that it made, or as an undo removed again."""
+        return {folder for rewrite in self.rewrites for folder in Path(rewrite.store).parents[: rewrite.new_folders]}
 
     @property
     def stores(self) -> set[StoreId]:

@@ -45,8 +45,8 @@ class NoteRoom:
         limit = memory.limit_of(store)
         self._note = next((note for note in memory.notes.values() if note.store == store), None) or Note(store, "")
         self._overflow = limit.overflow_of(store) if limit else None
-        beside = {note.store: note for note in memory.notes.values() if note.folder == self._note.folder}
-        self._beside, self._links = beside, Links(beside.values()).seen_from(self._note)
+        self._beside = {note.store: note for note in memory.notes.values() if note.memory == self._note.memory}
+        self._links = Links(self._beside.values())
         pinned = {entry.place for entry in memory.blocks if entry.is_pinned}
         self._kept, self._pinned_files = {*taken, *pinned}, {store for store, _ in pinned}
         self._cherished, self._cherished_files = cherished, {store for store, _ in cherished}
@@ -85,7 +85,7 @@ class NoteRoom:
         for blocks in self._groups(None):
             text = "\n".join(block.text for block in blocks)
             is_pointer = self._overflow and points_to(text, self._overflow, note.store)
-            topics = [self._beside[each] for each in self._links.get(indexed_name(text) or "", ())]
+            topics = [self._beside[each] for each in self._links.listed_by(note, text)]
             is_kept = any((note.store, block.key) in self._kept for block in blocks)
             if is_pointer or is_kept or any(topic.store in self._pinned_files - {note.store} for topic in topics):
                 continue

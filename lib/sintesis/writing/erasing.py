@@ -111,7 +111,8 @@ class Eraser:
 
     def value(self, value: Any, key: str = "") -> Any:
         if isinstance(value, dict):
-            return {name: self.value(item, name) for name, item in value.items()}
+            fixed = {"agent": value["agent"]} if key == "scope" and "agent" in value else {}
+            return {name: self.value(item, name) for name, item in value.items()} | fixed
         if isinstance(value, list):
             return [self.value(item, key) for item in value]
         if not isinstance(value, str) or (key in ("before", "after") and value in _STATUSES):

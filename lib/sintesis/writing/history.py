@@ -97,7 +97,7 @@ def _file_for(store: StoreId) -> Path:
 def _message(change: Change) -> str:
     lines = [f"Change {change.id}: {one_line(change.summary)}", ""]
     for step in change.steps:
-        lines.append(f"{step.label} {step.store.name}".strip())
+        lines.append(f"{step.label} {step.where}".strip())
         details = (("-", step.old), ("+", step.new), ("Why:", step.reason), ("Said:", step.quote))
         lines += [f"  {mark} {one_line(str(text), 2_000)}" for mark, text in details if text]
     return "\n".join(lines)

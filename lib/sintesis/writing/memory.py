@@ -61,6 +61,10 @@ class Memory:
         return {note.handle: note for folder in self.folders for note in folder.logs()}
 
     @property
+    def all_notes(self) -> dict[Entry, Note]:
+        return self.notes | self.logs
+
+    @property
     def entries(self) -> list[Entry]:
         """All of the agent's memory. The diary is ours, not the agent's."""
         return [*self.loaded, *self.facts, *self.blocks]
@@ -73,7 +77,7 @@ class Memory:
     @property
     def texts(self) -> list[tuple[StoreId, str]]:
         """Each store with what it holds, secrets included."""
-        files = [(note.store, note.searchable) for note in self.notes.values()]
+        files = [(note.store, note.searchable) for note in self.all_notes.values()]
         return [*((entry.store, text) for entry, text in self.stored.items()), *files]
 
 

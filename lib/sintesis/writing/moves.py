@@ -10,7 +10,6 @@ from sintesis.errors import SintesisError
 from sintesis.records import StoreId
 from sintesis.records.changes import Change
 from sintesis.state.journal import Journal
-from sintesis.translation import Phrase
 from sintesis.writing.trash import MANIFEST
 
 
@@ -46,38 +45,45 @@ class Moves:
 
     def places_now(self, folders: Iterable[Path]) -> dict[Path, Path]:
         """Where each folder is. One that can't be found keeps its old path."""
-        return {folder: self._find(folder) for folder in set(folders)}
+        touching: dict[Path, list[Change]] = {folder: [] for folder in folders}
+        for change in (*self.journal.done(), *self.journal.pending()) if touching else ():
+            for folder in folders_of(change) & touching.keys():
+                touching[folder].append(change)
+        return {folder: self._find(folder, changes) for folder, changes in touching.items()}
 
     def require(self, change: Change) -> Change:
         """As `follow`, but it refuses if a folder can't be found."""
         change = self.follow(change)
-        ours = {Path(rewrite.store).parent for rewrite in change.rewrites if rewrite.new_folders}
-        for folder in folders_of(change) - ours:
+        for folder in folders_of(change) - change.new_folders:
             if not folder.is_dir():
                 raise SintesisError(
-                    Phrase("The memory folder {folder} is gone. Nothing was changed.", folder=folder),
-                    Phrase(
-                        "Move it back, or give its new place in the memory_dir setting or SINTESIS_MEMORY_DIR. "
-                        "`sintesis restore --trash NEW_PLACE` works too, and `sintesis recall` shows what left it."
-                    ),
+                    f"The memory folder {folder} is gone. Nothing was changed.",
+                    "Move it back, or give its new place in the memory_dir setting or SINTESIS_MEMORY_DIR. "
+                    "`sintesis restore --trash NEW_PLACE` works too, and `sintesis recall` shows what left it.",
                 )
         return change
 
-    def _find(self, old: Path) -> Path:
-        changes = [change for change in (*self.journal.done(), *self.journal.pending()) if old in folders_of(change)]
-        marks = [staging_in(Path(), change.progress.token) for change in changes if change.progress]
-        marks += [
+    def _find(self, old: Path, changes: Sequence[Change]) -> Path:
+        marks = {
+            staging_in(Path(step.store).parent.relative_to(old), change.progress.token)
+            for change in changes
+            for step in change.steps
+            if change.progress and step.store.is_note and step.folder == old
+        }
+        marks |= {
             path.relative_to(old)
             for change in changes
             for file in change.trash
             if (path := Path(file.store)).name == MANIFEST and path.parents[2] == old
-        ]
-        for folder in (old, *self._likely(old)):
-            if any(_exists(folder / mark) for mark in marks):
+        }
+        # One change leaves the same marks in each of its folders, and two agents' notes may read the same.
+        others = {folder for change in changes for folder in folders_of(change)} - {old}
+        others |= {Path(store).parent for change in changes for store in change.stores} - {old}
+        for folder in (old, *self._likely(old)) if marks else ():
+            if folder not in others and any(_exists(folder / mark) for mark in marks):
                 return folder
-        if self.memory_dir and not old.is_dir() and _holds_our_version(self.memory_dir, old, changes):
-            return self.memory_dir
-        return old
+        named = None if old.is_dir() or self.memory_dir in others else self.memory_dir
+        return named if named and _holds_our_version(named, old, changes) else old
 
     def _likely(self, old: Path) -> Iterator[Path]:
         if self.memory_dir:
@@ -87,15 +93,16 @@ class Moves:
 
 
 def folders_of(change: Change) -> set[Path]:
-    return {Path(store).parent for store in change.stores if store.is_note}
+    depths = {step.store: step.depth for step in change.steps}
+    return {Path(store).parents[depths.get(store, 0)] for store in change.stores if store.is_note}
 
 
 def _holds_our_version(folder: Path, old: Path, changes: Sequence[Change]) -> bool:
     """For a folder with no trash: one of its notes is, to the byte, as we wrote it."""
     written: dict[Path, set[bytes]] = defaultdict(set)
     for rewrite in (rewrite for change in changes for rewrite in change.rewrites):
-        if Path(rewrite.store).parent == old and rewrite.after:
-            written[folder / rewrite.store.target].add(rewrite.after.encode())
+        if Path(rewrite.store).is_relative_to(old) and rewrite.after:
+            written[folder / Path(rewrite.store).relative_to(old)].add(rewrite.after.encode())
     return any(path.is_file() and path.read_bytes() in versions for path, versions in written.items())
 
 

@@ -44,8 +44,16 @@ class Purge:
         stores, changes = writer.planner.stores, state.journal.done()
         now = writer.moves.places_now(each for change in changes for each in folders_of(change))
         read = {run.memory_dir for run in state.runs.find()}
-        self._folders = sorted(each for each in {*now.values(), *read, folder} if each and each.is_dir())
-        notes = [(note.store, note.searchable) for each in self._folders for note in stores.folder(each).notes()]
+        # An agent's folder may be a whole project or home, of which only some files are memory.
+        owned = [step for change in changes for step in change.steps if step.scope]
+        plain = {now[old] for change in changes for old in folders_of(change)} - {now[step.folder] for step in owned}
+        self._folders = sorted(each for each in {*plain, *read, folder} if each and each.is_dir())
+        with_trash = {*(now[step.folder] for step in owned), *(each.path for each in stores.agent_folders)}
+        self._agents_trash = sorted(each / trash.TRASH for each in with_trash)
+        self._agents_files = [path for each in stores.agent_folders for path in each.paths()]
+        self._agents_files += {now[step.folder] / step.store.path_within(step.depth) for step in owned}
+        named = [stores.folder(each) for each in self._folders]
+        notes = [(note.store, note.searchable) for each in named for note in (*each.notes(), *each.logs())]
         self._memory = [*read_memory(stores, state.journal.ledger, None).texts, *notes]
         self._tag = state.prints.known().digest(fold(name))
         others = [text for path in (*self._files(), *self._their_files()) for text in _texts_of(path)]
@@ -56,7 +64,8 @@ class Purge:
         self._records = Records(state, self.secret, self._eraser, memory)
         # A folder's trash keeps what left it, so one that we can't find may hold the secret still.
         holders = (change for change in changes if change.purged or self._eraser.moves_it(change.steps))
-        self.missing = sorted({old for change in holders for old in folders_of(change) if not now[old].is_dir()})
+        trashed = (old for change in holders for old in folders_of(change) - change.new_folders)
+        self.missing = sorted({old for old in trashed if not now[old].is_dir()})
 
     def erasures(self, cancel: Callable[[Run], None]) -> list[Erasure]:
         """All that will happen, in order. Our database comes last, since it is what tells the label's value."""
@@ -66,7 +75,10 @@ class Purge:
                 found.append(Erasure(f"the {run.status} {run.kind} run: cancelled", partial(cancel, run)))
             else:
                 in_use |= {part.token for part in run.parts}
-        for bundle in sorted(bundle for each in self._folders for bundle in each.glob(f"**/{trash.TRASH}/*/")):
+        bundles = {bundle for each in self._folders for bundle in each.glob(f"**/{trash.TRASH}/*/")}
+        # Other programs keep a .trash/ too, so in an agent's folder only what has our manifest is ours.
+        bundles |= {path.parent for each in self._agents_trash for path in trash.manifests(each.parent)}
+        for bundle in sorted(bundles):
             found += self._in_trash(bundle)
         for path in self._files():
             # A prompt or a raw answer is of no further use, so it loses even a word that may mean something else.
@@ -95,7 +107,8 @@ class Purge:
     def still_in(self) -> list[str]:
         """The stores that hold it, or its label."""
         secret = self.secret
-        return sorted({store.name for store, text in self._memory if secret.is_in(text) or secret.is_named_in(text)})
+        holding = {store for store, text in self._memory if secret.is_in(text) or secret.is_named_in(text)}
+        return sorted(set(map(self._writer.planner.stores.where, holding)))
 
     def lookalikes(self) -> int:
         """How many entries of memory and the archive keep a word that is also the secret."""
@@ -103,13 +116,15 @@ class Purge:
         return sum(bool(self.secret.as_a_word(text)) and not self.secret.is_in(text) for text in texts)
 
     def _theirs(self) -> list[Path]:
-        return [*(path for store in self._writer.planner.stores.of_agents for path in store.paths()), *self._folders]
+        lists = [path for store in self._writer.planner.stores.of_agents for path in store.paths()]
+        return [*lists, *self._folders, *self._agents_files, *self._agents_trash]
 
     def _roots(self) -> list[Path]:
         return [*self._theirs(), self._places.home, *(filed.path for filed in self._state.runs.filed())]
 
     def _their_files(self) -> set[Path]:
-        return {path for root in self._theirs() for path in root.rglob("*") if set(path.suffixes) & {*_TEXT_FILES}}
+        paths = (path for root in self._theirs() for path in (root.rglob("*") if root.is_dir() else [root]))
+        return {path for path in paths if set(path.suffixes) & {*_TEXT_FILES}}
 
     def _files(self) -> list[Path]:
         """A reports folder outside our home may hold other people's files, so only the reports that we wrote count."""

@@ -72,17 +72,18 @@ def recovery_for(planner: Planner, change: Change, landed: Landed, doubtful: Col
     taken_back = {(step.store, step.new, step.old) for step in plan.steps}
     overtaken = {step.store for step in owed.steps if (step.store, step.old, step.new) not in taken_back}
     unknown = {step.store for step in doubtful}
+    names = {step.store: step.where for step in change.steps}
     notes: list[Words] = [
         *change.notes,
-        *(Writing.OVERTAKEN(store=store.name) for store in sorted(overtaken - gone)),
-        *(Writing.IN_DOUBT(store=store.name) for store in sorted(unknown - gone)),
+        *(Writing.OVERTAKEN(store=names.get(store, store.name)) for store in sorted(overtaken - gone)),
+        *(Writing.IN_DOUBT(store=names.get(store, store.name)) for store in sorted(unknown - gone)),
         *(
             Writing.FOLDER_GONE(folder=Path(store).parent)
             for store in sorted(gone & (owed.stores | _having(landed, None)))
         ),
     ]
     # A folder that is not back as it was keeps its trash.
-    needed = {Path(store).parent for store in overtaken | unknown}
+    needed = {step.folder for step in change.steps if step.store.is_note and step.store in overtaken | unknown}
     spare = [file for file in change.trash if Path(file.store).parents[2] not in needed]
     return Change(
         "recovery",

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from sintesis.errors import SintesisError
 from sintesis.records import Entry, Fate, StoreId, fingerprint
-from sintesis.records.changes import Change, Edit, Step
+from sintesis.records.changes import Change, Edit
 from sintesis.records.notices.writing import Writing
 from sintesis.state.archive import Archived
 from sintesis.state.candidates import Candidates
@@ -43,7 +43,8 @@ def restore(writer: Writer, numbers: Sequence[int], text: str | None, dry_run: b
 
 def _its_place(writer: Writer, entry: Archived) -> StoreId:
     """Its folder may have moved."""
-    return writer.moves.require(Change("restore", "", [Step(entry.store, None, entry.text)])).steps[0].store
+    step = writer.journal.archive.step(entry.change, entry.store, entry.text)
+    return writer.moves.require(Change("restore", "", [step])).steps[0].store
 
 
 def _its_rewording(writer: Writer, entry: Archived) -> Entry | None:

@@ -18,7 +18,7 @@ from sintesis.textfile import read_text, write_atomically
 
 TRASH = ".trash"
 MANIFEST = "manifest.json"
-_FORMAT = 1
+_FORMAT = 2  # 1 is still written where no name has a subfolder in it
 _UNLOADED = ".trashed"  # agents load *.md
 
 
@@ -49,10 +49,11 @@ def trash_for(rewrites: Sequence[Rewrite], steps: Sequence[Step], summary: str, 
             cuts[step.store].append(_Cut(was=step.old, now=step.new))
     files = []
     stamp = f"{datetime.fromtimestamp(now, UTC):%Y%m%dT%H%M%S.%fZ}"
-    for folder in sorted({Path(step.store).parent for step in steps if step.old and step.store.is_note}):
-        here = {Path(r.store).name: r for r in rewrites if r.store.is_note and Path(r.store).parent == folder}
+    folders = {step.store: step.folder for step in steps if step.store.is_note}
+    for folder in sorted({folders[step.store] for step in steps if step.old and step.store.is_note}):
+        here = {Path(r.store).relative_to(folder).as_posix(): r for r in rewrites if folders.get(r.store) == folder}
         manifest = _Manifest(
-            format=_FORMAT,
+            format=_FORMAT if any("/" in name for name in here) else 1,
             about=f"{summary}. To put it all back: sintesis restore --trash THIS_FILE",
             files=[
                 _File(
@@ -63,9 +64,8 @@ def trash_for(rewrites: Sequence[Rewrite], steps: Sequence[Step], summary: str, 
         )
         bundle = folder / TRASH / stamp
         files.append(Rewrite(StoreId(bundle / MANIFEST), None, manifest.model_dump_json(indent=1)))
-        files += [
-            Rewrite(StoreId(bundle / (name + _UNLOADED)), None, r.before) for name, r in here.items() if r.after is None
-        ]
+        removed = {name.replace("/", "%2F") + _UNLOADED: r.before for name, r in here.items() if r.after is None}
+        files += [Rewrite(StoreId(bundle / name), None, content) for name, content in removed.items()]
     return files
 
 
@@ -101,15 +101,21 @@ def read_manifest(path: Path) -> tuple[list[Rewrite], list[Step]]:
     if manifest.format > _FORMAT:
         raise SintesisError(f"{path} was written by a later version.", "Upgrade sintesis-mingguan.")
     trash = path.resolve().parent.parent
-    if trash.name != TRASH or any(
-        Path(file.name).name != file.name or file.name[-3:] != ".md" for file in manifest.files
-    ):
+    if trash.name != TRASH or not all(_is_note_of(trash.parent, file.name) for file in manifest.files):
         raise SintesisError(f"{path} is outside a trash, or names a file outside its folder.", remedy)
     rewrites, steps = [], []
     for file in manifest.files:
-        store = StoreId(trash.parent / file.name)
-        rewrites.append(Rewrite(store, file.before, file.after, file.mode & 0o777))
-        steps += [Step(store, cut.was, cut.now) for cut in file.cuts]
+        store, depth = StoreId(trash.parent / file.name), file.name.count("/")
+        missing = sum(not folder.exists() for folder in Path(store).parents[:depth])
+        rewrites.append(Rewrite(store, file.before, file.after, file.mode & 0o777, new_folders=missing))
+        steps += [Step(store, cut.was, cut.now, depth=depth) for cut in file.cuts]
         if file.after is None:
-            steps.append(Step(store, file.before, None, as_file=True))
+            steps.append(Step(store, file.before, None, as_file=True, depth=depth))
     return rewrites, steps
+
+
+def _is_note_of(folder: Path, name: str) -> bool:
+    """Neither by its name nor through a linked subfolder may it lead elsewhere."""
+    path = folder / name
+    is_plain = all(part and part != ".." and Path(part).name == part for part in name.split("/"))
+    return is_plain and name.endswith(".md") and path.parent.resolve() == path.parent

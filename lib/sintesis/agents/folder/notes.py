@@ -108,6 +108,11 @@ class Note:
         """The memory folder that it belongs to."""
         return PurePath(self.store).parents[self.depth]
 
+    @cached_property
+    def memory(self) -> tuple[Scope | None, str]:
+        """Equal for the notes of one memory folder."""
+        return self.scope, str(self.folder)
+
     @property
     def path_in_folder(self) -> str:
         return self.store.path_within(self.depth)

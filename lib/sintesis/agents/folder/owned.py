@@ -39,6 +39,11 @@ class AgentFolder(Folder):
             self._skip_folder(error)
             return []
 
+    def paths(self) -> list[Path]:
+        """Only its notes and logs: the folder may be a whole workspace, or hold the agent's transcripts."""
+        found = [Path(note.store) for note in (*self.notes(), *self.logs())]
+        return [*found, *self.skipped]
+
     def place_for(self, text: str, is_personal: bool) -> StoreId | None:
         """The note that a new fact would go to, which may not exist yet. None if it belongs in another folder."""
         return None

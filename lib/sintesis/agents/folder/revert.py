@@ -9,13 +9,13 @@ from sintesis.records.changes import Rewrite, Step
 from sintesis.translation import Phrase
 
 
-def reverted(rewrite: Rewrite, current: str | None, strict: bool) -> str | None:
+def reverted(rewrite: Rewrite, current: str | None, strict: bool, name: str = "") -> str | None:
     if current in (rewrite.after, rewrite.before):
         return rewrite.before
     if current is None or rewrite.after is None or (rewrite.before is None and not strict):
         if strict:
             what = Phrase("has been removed since") if current is None else Phrase("exists again, with other content")
-            raise Conflict(rewrite.store, "the file", what)
+            raise Conflict(rewrite.store, "the file", what, name)
         return current
     before, after, lines = (split_lines(text or "") for text in (rewrite.before, rewrite.after, current))
     now_at = {
@@ -35,7 +35,7 @@ def reverted(rewrite: Rewrite, current: str | None, strict: bool) -> str | None:
         if all(now_at.get(line) == position + line - start for line in range(start, end)):
             lines[position : position + end - start] = [] if is_back else before[old_start:old_end]
         elif strict and not is_back:
-            raise Conflict(rewrite.store, "".join(after[start:end]))
+            raise Conflict(rewrite.store, "".join(after[start:end]), name=name)
     return "".join([line if line.endswith("\n") else line + newline for line in lines[:-1]] + lines[-1:])
 
 

@@ -139,13 +139,16 @@ class Folder(FileStore):
         rewrites = []
         for theirs in done.rewrites:
             current, mode = read_file(Path(theirs.store)), mode_of(Path(theirs.store), theirs.mode)
-            after = reverted(theirs, current, strict)
+            after = reverted(theirs, current, strict, self.where(theirs.store))
             rewrites.append(Rewrite(theirs.store, current, after, mode, new_folders=theirs.new_folders))
         ours = {rewrite.store: rewrite for rewrite in rewrites}
         return Plan([self.own_step(s) for s in done.steps if strict or is_made(s, ours[s.store])], rewrites)
 
     def path_of(self, store: StoreId) -> Path:
         return Path(store)
+
+    def where(self, store: StoreId) -> str:
+        return self.parse(store, "").where
 
     def paths(self) -> list[Path]:
         return [self.path]

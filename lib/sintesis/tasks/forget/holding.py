@@ -1,12 +1,13 @@
 """What has to leave memory before a secret can be purged. A label and its value go together."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from itertools import accumulate
 from pathlib import PurePath
 
+from sintesis.agents.folder.links import Links
 from sintesis.agents.folder.notes import Note, indexed_name, is_link_list
-from sintesis.records import Entry
+from sintesis.records import Entry, StoreId
 from sintesis.records.candidates import Candidate, Category, Kind
 from sintesis.records.notices import Words
 from sintesis.records.notices.forget import Forget
@@ -20,13 +21,13 @@ from sintesis.writing.memory import Memory
 
 def holding(secret: Secret, memory: Memory) -> list[Candidate]:
     """A gravestone is cut like any other entry."""
-    notes = list(memory.notes.values())
-    doomed = [note for note in notes if _goes_whole(secret, note)]
-    gone = {name for note in doomed for name in note.names}
-    found = [_file_removal(secret, note, [other for other in notes if other not in doomed]) for note in doomed]
+    notes = list(memory.all_notes.values())
+    doomed, links = {note.store: note for note in notes if _goes_whole(secret, note)}, Links(notes)
+    gone = {note: links.dying(note, doomed) for note in notes if note.store not in doomed}
+    found = [_file_removal(secret, note, gone) for note in doomed.values()]
     for entry, text in memory.stored.items():
         found += _cut(secret, entry, text, secret.spans(text) + _labels(secret, text))
-    return found + [c for note in notes if note not in doomed for c in _in_note(secret, note, gone)]
+    return found + [c for note, names in gone.items() for c in _in_note(secret, note, names)]
 
 
 def _labels(secret: Secret, text: str) -> list[Span]:
@@ -45,7 +46,7 @@ def _cut(secret: Secret, entry: Entry, text: str, spans: list[Span]) -> Iterator
             )
 
 
-def _in_note(secret: Secret, note: Note, gone: set[str]) -> list[Candidate]:
+def _in_note(secret: Secret, note: Note, gone: Collection[str]) -> list[Candidate]:
     """All that leaves one file beyond doubt is one candidate, so that a value is never left without its label."""
     whole = "\n".join(note.lines)
     spans, is_named = secret.spans(whole), secret.is_named_in(whole)
@@ -68,10 +69,10 @@ def _in_note(secret: Secret, note: Note, gone: set[str]) -> list[Candidate]:
 
 
 def _goes_whole(secret: Secret, note: Note) -> bool:
-    return not note.is_index and secret.is_title(PurePath(note.file_name).stem)
+    return not note.is_permanent and secret.is_title(PurePath(note.file_name).stem)
 
 
-def _file_removal(secret: Secret, note: Note, staying: list[Note]) -> Candidate:
+def _file_removal(secret: Secret, note: Note, staying: Mapping[Note, Mapping[str, StoreId]]) -> Candidate:
     """The report shows only how a file begins, so it points to what could be about something else."""
     prose = [block.text for block in note.blocks if not block.heading_level]
     silent = [text for text in prose if not (secret.is_in(text) or secret.is_named_in(text))]
@@ -79,7 +80,8 @@ def _file_removal(secret: Secret, note: Note, staying: list[Note]) -> Candidate:
         Forget.SILENT_ENTRIES(silent=len(silent), entries=len(prose), text=one_line(redact(text), 120))
         for text in silent[-1:]
     ]
-    links = [other.entry(block) for other in staying for block, _ in other.dead_links(note.names)]
+    names = {other: [name for name in gone if gone[name] == note.store] for other, gone in staying.items()}
+    links = [other.entry(block) for other in staying for block, _ in other.dead_links(names[other])]
     return Candidate(
         Category.FORGET, Kind.FORGET, note.store, "", note.entry(), Forget.WHOLE_FILE(), links=links, warnings=warnings
     )

@@ -1,13 +1,14 @@
 """The order of a purge: out of memory by `ratify`, a list and a confirmation, the erasing, and a search."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
 
+from sintesis.agents.listed import ListedAgent
 from sintesis.errors import SintesisError
 from sintesis.locks import hold
 from sintesis.places import Places
-from sintesis.records import TaskName
+from sintesis.records import AgentName, TaskName
 from sintesis.records.notices import Words
 from sintesis.state.runs import Forgetting
 from sintesis.state.state import State
@@ -41,10 +42,10 @@ def purge(
         if not set(now) <= set(listed):
             raise SintesisError("More copies have turned up since that list was made.", "Run the command again.")
         work.erase(erasures)
-        return _checked(work)
+        return _checked(work, queue.writer.planner.stores.agents)
 
 
-def _checked(work: Purge) -> Outcome:
+def _checked(work: Purge, agents: Mapping[AgentName, ListedAgent]) -> Outcome:
     found, unread = work.remains()
     places = [work.secret.masked(str(path)) for path in found] + [f"{path} (can't be read)" for path in unread]
     still_in = [work.secret.masked(store) for store in work.still_in()]
@@ -75,5 +76,7 @@ def _checked(work: Purge) -> Outcome:
             f"It is also an ordinary word, which stays in {count(lookalikes, 'entry', 'entries')} of memory or the "
             "archive that lack its label. To purge those too, name the word itself."
         )
+    for name, agent in agents.items():
+        notes.append(f"{name.brand}'s transcripts, under {agent.home}, were not searched, and are never changed.")
     notes.append(_OUT_OF_REACH)
     return Outcome("failed" if places else "purged", notes=notes, still_in=still_in, found_in=places)

@@ -1,12 +1,14 @@
 """What belongs to a topic, in every store: what goes whole, what is only cut, and what must stay."""
 
 import json
+import re
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
+from sintesis.agents.folder.links import Links
 from sintesis.agents.folder.notes import INDEX_LINE, Block, Note, indexed_name, linked_names
-from sintesis.records import Entry
+from sintesis.records import Entry, StoreId
 from sintesis.records.candidates import Candidate, Category, Kind
 from sintesis.records.notices import Words
 from sintesis.records.notices.forget import Forget
@@ -35,27 +37,44 @@ class Search:
         self._verdicts = Verdicts(judgements)
         self._notes = notes
         self._files = {file.store: file for file in notes}
-        index = (INDEX_LINE.match(block.text) for note in notes.values() if note.is_index for block in note.blocks)
-        self._listed = {indexed_name(line[0]): line for line in index if line}
-        self._gravestones: set[str] = set()
+        self._links = Links(notes.values())
+        self._listed: dict[StoreId, list[re.Match[str]]] = defaultdict(list)
+        for index in (note for note in notes.values() if note.is_index):
+            for line in filter(None, (INDEX_LINE.match(block.text) for block in index.blocks)):
+                for store in self._links.listed_by(index, line[0]):
+                    self._listed[store].append(line)
+        self._gravestones: set[StoreId] = set()
 
     def find(self, entries: Mapping[Entry, str]) -> list[Candidate]:
-        """`entries` are those outside the folder, with their text as stored."""
+        """`entries` are those outside the folders, with their text as stored."""
         found = [candidate for entry, text in entries.items() for candidate in self._in_entry(entry, text)]
         named = {file for file, note in self._notes.items() if self._may_speak(note)}
-        doomed = {file: note for file, note in self._notes.items() if file in named and self._goes_whole(file, note)}
-        staying = {file: note for file, note in self._notes.items() if file not in doomed}
-        self._subject = replace(self._subject, staying={name for note in staying.values() for name in note.names})
-        gone = {name: file for file, note in doomed.items() for name in note.names.difference(self._subject.staying)}
-        links: dict[Entry, list[Entry]] = defaultdict(list)
+        doomed = {
+            note.store: note for file, note in self._notes.items() if file in named and self._goes_whole(file, note)
+        }
+        staying = {file: note for file, note in self._notes.items() if note.store not in doomed}
+        links: dict[StoreId, list[Entry]] = defaultdict(list)
         for file, note in sorted(staying.items(), key=lambda pair: pair[1].is_index):
+            gone = self._links.dying(note, doomed)
             dead = note.dead_links(gone)
             for block, _ in dead:
                 for target in {gone[name] for name in linked_names(block.text) if name in gone}:
                     links[target].append(note.entry(block))
             if dead or file in named:
+                self._look_from(note, gone)
                 found += self._in_note(file, note, gone, {block for block, rest in dead if not rest})
-        return [replace(self._file_removal(note), links=links[file]) for file, note in doomed.items()] + found
+        removals = []
+        for note in doomed.values():
+            self._look_from(note, self._links.dying(note, doomed))
+            removals.append(replace(self._file_removal(note), links=links[note.store]))
+        return removals + found
+
+    def _look_from(self, note: Note, gone: Collection[str]) -> None:
+        """What a link means depends on the note that it stands in."""
+        self._subject = replace(self._subject, staying=self._links.seen_from(note).keys() - gone)
+
+    def _lists_gravestone(self, note: Note, text: str) -> bool:
+        return not self._gravestones.isdisjoint(self._links.listed_by(note, text))
 
     def _subject_in(self, entry: Entry) -> Subject:
         return replace(self._subject, quotes=self._verdicts.quotes(entry, self._files.get(entry.store, entry)))
@@ -65,7 +84,7 @@ class Search:
 
     def _labels(self, note: Note) -> tuple[list[str], list[str]]:
         """What a file is called, and how it is summed up, by itself and by the index."""
-        lines = [self._listed[name] for name in sorted(note.names) if name in self._listed]
+        lines = self._listed.get(note.store, [])
         titles = [note.file_name.removesuffix(".md"), note.fields.get("name", ""), *(line["title"] for line in lines)]
         return titles, [note.fields.get("description", ""), *(line["hook"] for line in lines)]
 
@@ -78,14 +97,16 @@ class Search:
     def _is_lesson_file(self, file: Entry, note: Note) -> bool:
         is_feedback = note.fields.get("type", "").lower() in ("feedback", "lesson")
         titles, summaries = self._labels(note)
-        return not note.is_index and (is_feedback or any(self._is_lesson(file, text) for text in titles + summaries))
+        return not note.is_permanent and (
+            is_feedback or any(self._is_lesson(file, text) for text in titles + summaries)
+        )
 
     def _is_its_file(self, file: Entry, note: Note) -> bool:
         """It is named or judged for the topic, or holds nothing else; and no label sets another subject beside it."""
         titles, summaries = self._labels(note)
         verdict, named = self._verdicts.on(file), list(filter(self._topic.is_in, titles))
         headings = [block.text.lstrip("# ") for block in note.blocks[:1] if block.heading_level]
-        if note.is_index or verdict == MENTIONS or not all(map(self._topic.is_title, named)):
+        if note.is_permanent or verdict == MENTIONS or not all(map(self._topic.is_title, named)):
             return False
         if any(map(self._topic.is_listed_in, summaries + headings)):
             return False
@@ -133,13 +154,13 @@ class Search:
     def _in_note(self, file: Entry, note: Note, gone: Collection[str], unlinked: set[Block]) -> list[Candidate]:
         """What leaves one file altogether, and beyond doubt, is one candidate."""
         if self._is_lesson_file(file, note):
-            self._gravestones |= note.names
+            self._gravestones.add(note.store)
             return [_gravestone(note.entry())]
         is_its_file = self._is_its_file(file, note)  # then only a lesson inside has saved it
         cuts = self._cuts(note, gone, is_its_file)
         changes = grouped(note, cuts, unlinked)
         if is_its_file:
-            self._gravestones |= note.names
+            self._gravestones.add(note.store)
         else:
             fields = ((block, self._in_field(note, block)) for block in note.head)
             changes += [Change(block, cut, []) for block, cut in fields if cut.rest != block.text]
@@ -173,6 +194,7 @@ class Search:
             has_lesson = self._is_lesson(entry, story if block.is_paragraph else block.text)
             if note.is_index and INDEX_LINE.match(block.text):
                 is_kept = indexed_name(block.text) in gone or has_lesson or parent in lessons
+                is_kept |= self._lists_gravestone(note, block.text)
                 cut = Cut(block.text) if is_kept else self._in_index_line(block.text, subject)
             elif parent in lessons or (has_lesson and (is_about or not subject.is_lesson(block.text))):
                 cut = Cut(block.text, is_lesson=is_about or bool(self._verdicts.on(entry)) or subject.is_in(block.text))
@@ -197,7 +219,7 @@ class Search:
     def _in_index_line(self, text: str, subject: Subject) -> Cut:
         """The line of a file that stays keeps its link."""
         line, name = INDEX_LINE.match(text), indexed_name(text)
-        if not line or name in self._gravestones:
+        if not line:
             return Cut(text)
         if name not in subject.staying and self._topic.is_title(line["title"]):
             return Cut("")
@@ -222,7 +244,7 @@ class Search:
         described = [block for block in note.head if block.text.startswith("description:")]
         for block in (*described, *note.blocks):
             rest = rests.get(block, block.text)
-            if block not in gone and indexed_name(block.text) not in self._gravestones:
+            if block not in gone and not self._lists_gravestone(note, block.text):
                 line = INDEX_LINE.match(rest) if note.is_index else None
                 self._note_left(note.entry(block), f"{line['title']} — {line['hook']}" if line else rest)
 
@@ -230,7 +252,7 @@ class Search:
         """Each sentence that still names the topic."""
         said = [line for line in sentences(rest, at_semicolons=False) if self._subject.is_in(line)]
         for line in said or filter(self._subject.is_in, [rest]):
-            self.left.append(Forget.LEFT(store=entry.store.name, text=_shown(self._near_topic(line))))
+            self.left.append(Forget.LEFT(store=entry.where, text=_shown(self._near_topic(line))))
 
     def _near_topic(self, text: str) -> str:
         """A long sentence is shown from a little before the topic."""

@@ -4,17 +4,18 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
-from sintesis.agents.folder.notes import INDEX, Note
+from sintesis.agents.folder.notes import Note
 from sintesis.digest.nearest import nearest, size_in_prompt
 from sintesis.errors import SintesisError
-from sintesis.records import MEMORY, Digest, Entry, StoreId, TaskName
-from sintesis.records.candidates import Candidate, Category, Kind, Status
+from sintesis.records import Digest, Entry, TaskName
+from sintesis.records.candidates import Candidate, Status
 from sintesis.records.notices import Words
 from sintesis.records.notices.forget import Forget
 from sintesis.records.report import Report
 from sintesis.secrets.redact import redact
 from sintesis.state.runs import Forgetting, Material, Run
 from sintesis.tasks.entry_prompts import Checked, check_answers, in_prompts
+from sintesis.tasks.forget.gravestone import gravestones
 from sintesis.tasks.forget.holding import holding
 from sintesis.tasks.forget.judgements import Judgement, read_judgements
 from sintesis.tasks.forget.request import narrowed, unpadded
@@ -43,7 +44,7 @@ class ForgetTask(Task[Forgetting, Checked[Judgement]]):
 
     def prepare(self, request: Forgetting) -> tuple[Run, Round]:
         """A secret is never shown to a model, so a purge asks none."""
-        memory = self.read_memory(self.settings.memory_dir)
+        memory = self._read(self.settings.memory_dir)
         digests = self._digests(memory, request.topic) if self.has_model and not request.purge else []
         topic = request.topic if request.purge else narrowed(request.topic, [text for _, text in memory.texts])
         run = self.new_run(bool(digests), forgetting=replace(request, topic=topic))
@@ -58,27 +59,38 @@ class ForgetTask(Task[Forgetting, Checked[Judgement]]):
 
     def conclude(self, run: Run, material: Material, verified: Checked[Judgement]) -> Outcome:
         request, (judgements, discarded) = run.forgetting or Forgetting(""), verified
-        memory, today = self.read_memory(run.memory_dir), self.calendar.day(run.as_of)
-        missed = _subfolders(run.memory_dir)
+        memory, today = self._read(run.memory_dir), self.calendar.day(run.as_of)
+        missed = _subfolders(memory)
         if request.purge:
             found = self._holding_secret(request, memory)
         else:
-            search = Search(Topic(request.topic), judgements, memory.notes)
+            search = Search(Topic(request.topic), judgements, memory.all_notes)
             found = search.find(memory.stored)
             missed += search.left
         name = "a secret" if request.purge else f"“{one_line(request.topic)}”"
         if request.gravestone:
             line = f"{one_line(request.topic)}: abandoned on {today}. Don't suggest it again."
-            store, line = (StoreId(run.memory_dir / INDEX), f"- {line}") if run.memory_dir else (MEMORY, line)
-            found.append(Candidate(Category.FORGET, Kind.FORGET, store, line, reason=Forget.GRAVESTONE()))
-        found.sort(key=lambda candidate: ("remove", "replace", "add", "none").index(candidate.action))
+            found += gravestones(line, memory, found)
+        # Daily notes may bring dozens, and come after the memory that an agent acts on.
+        logs = {file.store for file in memory.logs}
+        found.sort(key=lambda c: (c.store in logs, ("remove", "replace", "add", "none").index(c.action)))
         if not found and not discarded:
             # The topic may be a secret that we hold nowhere else.
-            nothing = f"Nothing was found to cut for {name}." if missed else f"Nothing in memory speaks of {name}."
-            return self.publisher.close_quietly(replace(run, forgetting=None), nothing, *missed)
+            nothing = (
+                f"Nothing was found to cut for {name}."
+                if missed or memory.skipped
+                else f"Nothing in memory speaks of {name}."
+            )
+            return self.publisher.close_quietly(replace(run, forgetting=None), nothing, *missed, *memory.skipped)
         space = memory.space if any(room.used for room in memory.space.values()) else {}
         report = Report(self.name, f"forget {name}", today, run.lane, found, discarded, missed, space=space)
         return self.publisher.publish(run, replace(report, notes=[Forget.OUT_OF_REACH()]), memory)
+
+    def _read(self, folder: Path | None) -> Memory:
+        """No other task reads the daily notes, so the redactor has yet to learn their secrets."""
+        memory = self.read_memory(folder)
+        self.publisher.planner.redactor.learn(note.content for note in memory.logs.values())
+        return memory
 
     def _holding_secret(self, request: Forgetting, memory: Memory) -> list[Candidate]:
         """What the user chose to keep is not proposed again, since any proposal holds the purge up."""
@@ -93,9 +105,11 @@ class ForgetTask(Task[Forgetting, Checked[Judgement]]):
 
     def _digests(self, memory: Memory, topic: str) -> list[Digest]:
         """One prompt unless --full: the loaded files, a card for each note, then what is nearest the topic."""
-        cards = [_card(file, note) for file, note in memory.notes.items() if not note.is_index]
+        cards = [_card(file, note) for file, note in memory.notes.items() if not note.is_permanent]
+        logs = [note for note in memory.logs.values() if Topic(topic).is_in(note.searchable)]
+        logged = [note.entry(block) for note in logs for block in note.blocks]
         chosen, caps = [*memory.loaded, *memory.diary], self.settings.digest
-        for group in (cards, [*memory.facts, *memory.blocks]):
+        for group in (cards, [*memory.facts, *memory.blocks, *logged]):
             room = caps.total_chars - sum(map(size_in_prompt, chosen))
             chosen += group if caps.full else nearest(group, [topic], room * 2 // 3 if group is cards else room)
         stores = {store: position for position, store in enumerate(dict.fromkeys(entry.store for entry in chosen))}
@@ -103,11 +117,10 @@ class ForgetTask(Task[Forgetting, Checked[Judgement]]):
         return in_prompts(chosen, self.calendar.day(time.time()), caps.total_chars)
 
 
-def _subfolders(folder: Path | None) -> list[Words]:
-    """A warning that names those with notes in them."""
-    paths = sorted(path for path in folder.iterdir() if path.is_dir() and path.name[0] != ".") if folder else []
-    names = [f"{path.name}/" for path in paths if path.is_symlink() or any(path.rglob("*.md"))]
-    return [Forget.SUBFOLDERS(names=one_line(", ".join(names), 200))] if names else []
+def _subfolders(memory: Memory) -> list[Words]:
+    """A warning that names those of the `memory_dir` that have notes in them, and were not searched."""
+    unread = memory.stores.folder(memory.memory_dir).unread_subfolders() if memory.memory_dir else []
+    return [Forget.SUBFOLDERS(names=one_line(", ".join(f"{path.name}/" for path in unread), 200))] if unread else []
 
 
 def _card(file: Entry, note: Note) -> Entry:
