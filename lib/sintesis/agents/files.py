@@ -63,7 +63,7 @@ class FileStore(Store):
         for rewrite, path in self._files(plan):
             if read_file(path) != rewrite.before:  # an editor takes no lock, and a memory folder has none
                 raise SintesisError(
-                    Phrase("Someone else has just written to {store}.", store=rewrite.store.name),
+                    Phrase("Someone else has just written to {store}.", store=self.where(rewrite.store)),
                     Phrase("Run the command again."),
                 )
             staged = _staged(rewrite, path, token)

@@ -117,11 +117,11 @@ class Store(ABC):
 
 
 class Conflict(SintesisError):
-    def __init__(self, store: StoreId, text: str, what: str = "") -> None:
+    def __init__(self, store: StoreId, text: str, what: str = "", name: str = "") -> None:
         super().__init__(
             Phrase(
                 "That can't be taken back: in {store}, “{text}” {what}. Nothing was changed.",
-                store=store.name,
+                store=name or store.name,
                 text=one_line(redact(text), 120),
                 what=what or Phrase("has been changed or removed since"),
             ),

@@ -7,7 +7,7 @@ from datetime import date
 from pathlib import Path
 from typing import Literal
 
-from sintesis.records import Entry, LaneName, Space, StoreId, TaskName
+from sintesis.records import Entry, LaneName, Scope, Space, StoreId, TaskName, where
 from sintesis.records.candidates import Candidate, Category, Discarded, Evidence, Kind
 from sintesis.records.notices import Words
 from sintesis.translation import Phrase
@@ -27,6 +27,12 @@ class Lost:
     store: StoreId
     text: str
     reworded: bool
+    scope: Scope | None = None
+    depth: int = 0
+
+    @property
+    def where(self) -> str:
+        return where(self.store, self.scope, self.depth)
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,12 @@
 """Every change to memory, ours or another's. Finishing one updates the ledger, the archive and the decisions."""
 
+from collections.abc import Mapping
 from contextlib import AbstractContextManager
 from dataclasses import replace
 
 from sqlite_utils import Database
 
+from sintesis.records import StoreId
 from sintesis.records.changes import Change
 from sintesis.state.archive import Archive
 from sintesis.state.candidates import Candidates
@@ -37,13 +39,27 @@ class Journal:
     def finish(self, change: Change) -> None:
         with self._db.atomic():
             self._table.update(change.id, {"kind": change.kind, "status": "done", "data": _stored(change)})
+            # A note is followed only once it has been sighted, or if we made it for an agent.
+            made = {step.store for step in change.steps if step.scope}
             for rewrite in change.rewrites:
-                if not rewrite.store.is_note:
-                    self._db.table("last_seen").upsert({"store": rewrite.store, "content": rewrite.after}, pk="store")
+                is_seen = self._db.execute("SELECT 1 FROM last_seen WHERE store = ?", [rewrite.store]).fetchone()
+                if is_seen or not rewrite.store.is_note or (rewrite.before is None and rewrite.store in made):
+                    self.see({rewrite.store: rewrite.after})
             for decision in change.decisions:
                 Candidates(self._db).set_status(decision.candidate, decision.after, change.at)
             self.ledger.follow(change)
             self.archive.keep(change)
+
+    def see(self, contents: Mapping[StoreId, str | None]) -> None:
+        """Note what those files hold now, to compare with next time."""
+        with self._db.atomic():
+            for store, content in contents.items():
+                if content is None and store.is_note:
+                    self._db.execute("DELETE FROM last_seen WHERE store = ?", [store])
+                else:
+                    self._db.execute(
+                        "INSERT OR REPLACE INTO last_seen (store, content) VALUES (?, ?)", [store, content]
+                    )
 
     def record(self, change: Change, now: float) -> None:
         """For a change that has already happened."""

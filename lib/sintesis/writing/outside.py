@@ -22,16 +22,16 @@ def outside_change(stores: Stores, journal: Journal, only: Collection[StoreId] |
         if only is not None and name not in only:
             continue
         if not isinstance(store, EntryFile):
-            steps += _steps(name, journal.ledger.texts(name), store.texts())
+            steps += steps_between(name, journal.ledger.texts(name), store.texts())
         elif (content := store.read()) != known.get(name):
             rewrites.append(Rewrite(name, known.get(name), content))
-            steps += _steps(name, entry_file.parse(known.get(name)), entry_file.parse(content))
+            steps += steps_between(name, entry_file.parse(known.get(name)), entry_file.parse(content))
     if only is None and journal.is_empty():
         return Change("first", "Memory as first seen", steps, rewrites)
     return Change("outside", "Changed outside Sintesis", steps, rewrites) if steps or rewrites else None
 
 
-def _steps(store: StoreId, before: Sequence[str], after: Sequence[str]) -> list[Step]:
+def steps_between(store: StoreId, before: Sequence[str], after: Sequence[str]) -> list[Step]:
     old, new = dict.fromkeys(before), dict.fromkeys(after)
     gone, came = [text for text in old if text not in new], [text for text in new if text not in old]
     steps = []

@@ -21,6 +21,7 @@ from sintesis.state.journal import Journal
 from sintesis.translation import Phrase
 from sintesis.writing import trash
 from sintesis.writing.history import History
+from sintesis.writing.losses import look_at_notes
 from sintesis.writing.moves import Moves
 from sintesis.writing.outside import outside_change
 from sintesis.writing.plan import Planner
@@ -65,6 +66,7 @@ class Writer:
                 for store in change.stores:
                     self.planner.stores[store].require_enabled()
                 self._record_outside()
+                self._record_losses(change.stores)
                 begun = self._begin(change)
                 change = self._carry_out(begun)
         except BaseException as error:
@@ -77,6 +79,7 @@ class Writer:
     def observe(self) -> None:
         """Record what others have changed since we last looked."""
         self._record_outside()
+        self._record_losses(None)
         self.update_history()
 
     def update_history(self) -> None:
@@ -97,6 +100,14 @@ class Writer:
     def _record_outside(self, only: Collection[StoreId] | None = None) -> None:
         if change := outside_change(self.planner.stores, self.journal, only):
             self.journal.record(change, time.time())
+
+    def _record_losses(self, only: Collection[StoreId] | None) -> None:
+        """A change looks only at its own notes, since there may be thousands."""
+        if (found := look_at_notes(self.planner.stores, self.journal, only)).contents:
+            with self.journal.atomic():
+                for change in found.changes:
+                    self.journal.record(change, time.time())
+                self.journal.see(found.contents)
 
     def _begin(self, change: Change) -> Change:
         progress = Progress(secrets.token_hex(7), dict.fromkeys(change.stores, False))
@@ -152,6 +163,7 @@ class Writer:
                     self.journal.drop(change)
                     recovery = replace(recovery, undoes=change.undoes if change.kind == "recovery" else None)
                 self._record_outside(change.stores)
+                self._record_losses(change.stores)
                 recovery = self._begin(recovery)
             return self._carry_out(recovery)
 

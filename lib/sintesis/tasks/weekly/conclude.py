@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from sintesis.agents.folder.notes import Note
 from sintesis.deciding.copies import following
 from sintesis.deciding.service import Decisions
 from sintesis.deciding.sift import PLACES, Settled
@@ -61,11 +62,15 @@ def with_room(
 
 def lost(journal: Journal, redactor: Redactor) -> list[Lost]:
     present = {(life.store, life.text) for life in journal.ledger.lives(only_current=True)}
-    return [
-        Lost(entry.id, entry.change, entry.store, one_line(redactor(entry.text), 200), entry.fate is Fate.REWORDED)
-        for entry in journal.archive.unmentioned()
-        if (entry.store, entry.text) not in present
-    ]
+    found = []
+    for entry in (entry for entry in journal.archive.unmentioned() if (entry.store, entry.text) not in present):
+        text, step = redactor(entry.text), journal.archive.step(entry.change, entry.store, entry.text)
+        body = " ".join(block.text for block in Note(entry.store, text).blocks) if entry.as_file else text
+        is_reworded = entry.fate is Fate.REWORDED
+        found.append(
+            Lost(entry.id, entry.change, entry.store, one_line(body, 200), is_reworded, step.scope, step.depth)
+        )
+    return found
 
 
 def with_edits(shown: list[Candidate], decisions: Decisions) -> list[Candidate]:
