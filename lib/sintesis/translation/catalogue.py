@@ -38,18 +38,21 @@ class Catalogue:
 
 
 def fits(translation: str, original: str) -> bool:
-    """Whether it has the same placeholders: one that is lost would hide a fact from the reader."""
+    """Whether it prints the same parameters: one that is lost would hide a fact from the reader.
+
+    Languages differ in which words follow a count, so it may choose words by any parameter, or by none.
+    """
     try:
-        return _placeholders(translation) == _placeholders(original)
+        (printed, used), (wanted, given) = _parameters(translation), _parameters(original)
     except ValueError:
         return False
+    return printed == wanted and used <= given
 
 
-def _placeholders(message: str) -> set[tuple[str, bool]]:
-    """Each name, and whether its value is printed. A language may choose words by a count that English only prints."""
+def _parameters(message: str) -> tuple[set[str], set[str]]:
+    """Those that are printed, and all that are used."""
     fields = [(name, spec or "") for _, name, spec, _ in Formatter().parse(message) if name is not None]
-    printed = {name for name, spec in fields if not spec.startswith("?")}
-    return {(name, name in printed) for name, _ in fields}
+    return {name for name, spec in fields if not spec.startswith("?")}, {name for name, _ in fields}
 
 
 @cache
