@@ -59,7 +59,7 @@ class Services:
             places.state if create or places.state.exists() else None, places.home, settings.lock_seconds
         )
         self.hermes = presence(places.hermes, hermes, settings, places.names_hermes, self.state.cursors.has_read)
-        agents = {name: open_agent(name, table) for name, table in settings.agents.items()}
+        agents = {name: open_agent(name, table, settings.digest.owner) for name, table in settings.agents.items()}
         self.sources: list[Source] = [*self.hermes.sources, *(agent.source() for agent in agents.values())]
         self.stores = Stores(self.hermes.stores, places.diary, agents)
         self.lane: OpenLane = cache(partial(self._open_lane, hermes.env))

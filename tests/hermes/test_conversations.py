@@ -7,7 +7,8 @@ from contextlib import closing
 import pytest
 
 from sintesis import limits
-from sintesis.agents.hermes import conversations, database
+from sintesis.agents import database
+from sintesis.agents.hermes import conversations
 from sintesis.agents.hermes.conversations import check_database, read_messages
 from sintesis.errors import SintesisError
 from sintesis.records import DAY, Window

@@ -8,7 +8,8 @@ from contextlib import closing
 
 import pytest
 
-from sintesis.agents.hermes import bookmark, database
+from sintesis.agents import database
+from sintesis.agents.hermes import bookmark
 from sintesis.agents.hermes.conversations import read_messages
 from sintesis.records import DAY, Window
 from support.home import SCHEMA

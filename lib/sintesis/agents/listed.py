@@ -1,6 +1,7 @@
 """The agents that config.toml can list. Each is a folder here, whose `agent` module holds a `ListedAgent`."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
 
@@ -13,8 +14,9 @@ from sintesis.settings.agents import AgentSettings
 class ListedAgent(ABC):
     """Making one reads nothing."""
 
-    def __init__(self, settings: AgentSettings) -> None:
+    def __init__(self, settings: AgentSettings, owner: Sequence[str] = ()) -> None:
         self.settings = settings
+        self.owner = owner  # the person's ids and names, for an agent that other people can write to
         self.home = settings.home or self.usual_home()
 
     @staticmethod
@@ -35,6 +37,6 @@ class ListedAgent(ABC):
         return None
 
 
-def open_agent(name: AgentName, settings: AgentSettings) -> ListedAgent:
-    agent: ListedAgent = import_module(f"sintesis.agents.{name.replace('-', '_')}.agent").Agent(settings)
+def open_agent(name: AgentName, settings: AgentSettings, owner: Sequence[str] = ()) -> ListedAgent:
+    agent: ListedAgent = import_module(f"sintesis.agents.{name.replace('-', '_')}.agent").Agent(settings, owner)
     return agent

@@ -109,7 +109,7 @@ def read_memory(stores: Stores, ledger: Ledger, folder: Path | None) -> Memory:
     return Memory(
         loaded=[entry for store in stores.of_agents if store.id in whole for entry in dated(store.entries())],
         facts=[entry for store in looked_up for entry in dated(store.entries())],
-        blocks=dated((note.entry(block), block.text) for note in notes for block in note.blocks),
+        blocks=dated((note.entry(block), block.text) for note in notes for block in note.current),
         notes={note.handle: note for note in notes},
         diary=dated(stores.diary.entries()),
         space=stores.space(folder),

@@ -22,6 +22,7 @@ class Limit:
     lines: int = 0  # 0 if any number is read
     head: float = 1.0
     overflow: str = ""  # from the note's folder: the note that takes what has no room. Without one, the archive does.
+    notice: int = 0  # the characters that the agent spends on saying that it has cut the note
 
     def overflow_of(self, store: StoreId) -> StoreId | None:
         return StoreId(PurePath(store).parent / self.overflow) if self.overflow else None
@@ -36,9 +37,9 @@ class Limit:
             return range(0)
         lines = split_lines(content.removeprefix("\ufeff").rstrip())
         first = next(number for number, line in enumerate(lines) if line.strip())
-        sizes = list(map(size_of, lines[first:]))
-        kept = bisect_right(list(accumulate(sizes)), self.chars * self.head + 1)  # the last newline is not needed
-        at_end = bisect_right(list(accumulate(reversed(sizes))), self.chars * (1 - self.head))
+        sizes, room = list(map(size_of, lines[first:])), self.chars - self.notice
+        kept = bisect_right(list(accumulate(sizes)), room * self.head + 1)  # the last newline is not needed
+        at_end = bisect_right(list(accumulate(reversed(sizes))), room * (1 - self.head))
         start = first + min(kept, self.lines or kept, len(sizes) - 1)
         return range(start, max(len(lines) - at_end, start + 1))
 
@@ -49,5 +50,5 @@ class Limit:
 
 CLAUDE_INDEX = Limit(25_000, lines=200, overflow=MORE)  # checked against Claude Code 2.1.358
 # Checked against OpenClaw 2026.9.6, whose memory search covers the folder memory/.
-OPENCLAW_MEMORY = Limit(20_000, head=0.75, overflow=f"memory/{MORE}")
-OPENCLAW_USER = Limit(4_000, head=0.75)
+OPENCLAW_MEMORY = Limit(20_000, head=0.75, overflow=f"memory/{MORE}", notice=111)
+OPENCLAW_USER = Limit(4_000, head=0.75, notice=104)

@@ -183,6 +183,16 @@ class Note:
         return blocks
 
     @cached_property
+    def superseded(self) -> list[Block]:
+        """The blocks that its agent has marked as no longer true. They still take room, and can be forgotten."""
+        return []
+
+    @cached_property
+    def current(self) -> list[Block]:
+        past = set(self.superseded)
+        return [block for block in self.blocks if block not in past] if past else self.blocks
+
+    @cached_property
     def parents(self) -> dict[Block, Block | None]:
         """For each block, the nearest one that holds it."""
         parents: dict[Block, Block | None] = {}

@@ -99,7 +99,7 @@ class Folder(FileStore):
         return [path for store in stores if store and (path := Path(store)).is_file()]
 
     def entries(self) -> list[tuple[Entry, str]]:
-        return [(note.entry(block), block.text) for note in self.notes() for block in note.blocks]
+        return [(note.entry(block), block.text) for note in self.notes() for block in note.current]
 
     def limited(self) -> list[tuple[Note, Limit]]:
         """Each note that has a limit. One that doesn't exist yet is empty, and one that can't be read is left out."""

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import IO
 
 from sintesis import limits
-from sintesis.agents.hermes.database import read_only
+from sintesis.agents.database import read_only
 from sintesis.errors import SintesisError
 from sintesis.secrets.redact import redact
 from sintesis.text.words import one_line, printable

@@ -7,10 +7,10 @@ from pathlib import Path
 
 from sqlite_utils import Database
 
+from sintesis.agents.database import columns, read_only
 from sintesis.agents.hermes import markers
 from sintesis.agents.hermes.bookmark import Bookmark, advance, late_rows, redated
 from sintesis.agents.hermes.copies import longest_run, originals
-from sintesis.agents.hermes.database import columns, read_only
 from sintesis.agents.hermes.owner import Past, attribute
 from sintesis.agents.hermes.rows import Row, Rows
 from sintesis.agents.hermes.sessions import Session, Sessions

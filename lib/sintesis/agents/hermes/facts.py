@@ -14,7 +14,7 @@ from typing import Any
 
 from sqlite_utils import Database
 
-from sintesis.agents.hermes.database import columns, connect, plain_errors, read_only
+from sintesis.agents.database import columns, connect, plain_errors, read_only
 from sintesis.agents.hermes.vectors import Layout, entities_of, fact_vector
 from sintesis.errors import SintesisError
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from pathlib import Path
 
+from sintesis.agents.database import read_only
 from sintesis.agents.hermes.conversations import Reading, read_messages, require_schema
-from sintesis.agents.hermes.database import read_only
 from sintesis.agents.hermes.rows import Rows
 from sintesis.records import Window
 

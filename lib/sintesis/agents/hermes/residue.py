@@ -6,7 +6,7 @@ from pathlib import Path
 
 from sqlite_utils import Database
 
-from sintesis.agents.hermes.database import columns, connect, plain_errors, read_only
+from sintesis.agents.database import columns, connect, plain_errors, read_only
 
 Test = Callable[[str], bool]
 

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 from sqlite_utils import Database
 
 from sintesis import limits
+from sintesis.agents.database import columns
 from sintesis.agents.hermes import markers
 from sintesis.agents.hermes.clarify import exchange
-from sintesis.agents.hermes.database import columns
 from sintesis.agents.hermes.wrappers import agent_words, unwrap
 from sintesis.records import Window
 

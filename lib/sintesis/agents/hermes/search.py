@@ -2,13 +2,12 @@
 
 import sqlite3
 from collections.abc import Collection, Sequence
-from itertools import combinations
 from pathlib import Path
 
 from sqlite_utils import Database
 
+from sintesis.agents.database import match_any_two, read_only
 from sintesis.agents.hermes.conversations import is_read, require_schema
-from sintesis.agents.hermes.database import read_only
 from sintesis.agents.hermes.rows import Rows
 from sintesis.agents.hermes.sessions import Sessions
 from sintesis.agents.source import Searched
@@ -17,7 +16,6 @@ from sintesis.text.words import is_unspaced
 
 _RECENT = 1_000
 _MOST_HITS = 100
-_MOST_ROOTS = 8
 # A hit in the agent's question counts for the reply to it.
 _HITS = """SELECT CASE WHEN m.role != 'assistant' THEN m.id ELSE (
         SELECT id FROM messages r WHERE r.session_id = m.session_id AND r.timestamp >= m.timestamp AND r.id > m.id
@@ -49,12 +47,6 @@ def _indexed(database: Database, subjects: Sequence[Collection[str]]) -> list[li
     if any(is_unspaced(root) for roots in subjects for root in roots):
         return None
     try:
-        return [[n for (n,) in database.execute(_HITS, [_query(roots), _MOST_HITS]) if n] for roots in subjects]
+        return [[n for (n,) in database.execute(_HITS, [match_any_two(roots), _MOST_HITS]) if n] for roots in subjects]
     except sqlite3.OperationalError:
         return None
-
-
-def _query(roots: Collection[str]) -> str:
-    """Any two of the roots, or the only one. Roots are letters or digits, so none can act as an operator."""
-    terms = [f'"{root.removesuffix("y") or root}"*' for root in sorted(roots, key=lambda r: (-len(r), r))[:_MOST_ROOTS]]
-    return " OR ".join(f"({' AND '.join(group)})" for group in combinations(terms, min(len(terms), 2)))

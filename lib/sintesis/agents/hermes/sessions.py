@@ -7,8 +7,8 @@ from typing import Any
 
 from sqlite_utils import Database
 
+from sintesis.agents.database import columns
 from sintesis.agents.hermes import markers
-from sintesis.agents.hermes.database import columns
 from sintesis.records import DAY
 
 _WANTED = (

@@ -8,6 +8,10 @@ class Unread(Wording):
         "Left out {messages:#message} that may be someone else's. These people appear: {people}. "
         "List your ids and names as owner under [digest] in config.toml, then: sintesis run --again"
     )
+    UNNAMED = (
+        "Left out {messages:#message} to OpenClaw that may be someone else's, since it did not note the sender. "
+        "List your ids under commands.ownerAllowFrom in openclaw.json, so that it marks your messages from now on."
+    )
     DAMAGED = "Skipped {rows:#damaged row} of {agent}'s database."
     OVERSIZED = "Skipped {messages:#message} of over {limit:,} bytes."
     UNFINISHED = (

@@ -6,6 +6,7 @@ from sintesis.records.notices import Wording
 class Writing(Wording):
     MARKED = "it holds the redaction mark {mark} in place of a secret"
     SECRET = "it holds what looks like a secret"
+    OWN_COMMENT = "it holds one of the comments that OpenClaw keeps for itself"
     CONTROL = "it holds a control character"
     DELIMITER = "it has a line with only §, which would split it into two entries"
     BLOCKED = "{agent}'s scanner would hide it from the agent because of “{words}”"

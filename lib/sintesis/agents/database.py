@@ -1,8 +1,9 @@
-"""Opening a SQLite file that belongs to Hermes, which may be writing to it."""
+"""Opening a SQLite file that belongs to an agent, which may be writing to it."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import closing, contextmanager
+from itertools import combinations
 from pathlib import Path
 
 from sqlite_utils import Database
@@ -10,13 +11,14 @@ from sqlite_utils import Database
 from sintesis.errors import SintesisError
 
 _READ_WAIT_SECONDS = 5.0
-_PERMISSIONS = "Check the permissions of the file and its folder, and run as the user that runs Hermes."
+_PERMISSIONS = "Check the permissions of the file and its folder, and run as the user that runs {}."
+_MOST_ROOTS = 8
 
 
 @contextmanager
-def read_only(path: Path) -> Iterator[Database]:
+def read_only(path: Path, agent: str = "Hermes") -> Iterator[Database]:
     """One consistent view of the database. Nothing is copied, and nothing can be written."""
-    with plain_errors(path), closing(_reader(path)) as connection:
+    with plain_errors(path, agent), closing(_reader(path)) as connection:
         database = Database(connection, execute_plugins=False)
         connection.execute("BEGIN")
         yield database
@@ -36,33 +38,39 @@ def connect(path: Path, options: str, timeout: float) -> sqlite3.Connection:
 
 
 def columns(database: Database, table: str) -> set[str]:
-    """A table's column names. Hermes adds columns without changing its schema version."""
+    """A table's column names. Agents add columns without changing their schema version."""
     return {name for (name,) in database.execute("SELECT name FROM pragma_table_info(?)", [table])}
 
 
+def match_any_two(roots: Collection[str]) -> str:
+    """A full-text query for two of the roots, or the only one. They are letters or digits, so none is an operator."""
+    terms = [f'"{root.removesuffix("y") or root}"*' for root in sorted(roots, key=lambda r: (-len(r), r))[:_MOST_ROOTS]]
+    return " OR ".join(f"({' AND '.join(group)})" for group in combinations(terms, min(len(terms), 2)))
+
+
 @contextmanager
-def plain_errors(path: Path) -> Iterator[None]:
+def plain_errors(path: Path, agent: str = "Hermes") -> Iterator[None]:
     try:
         yield
     except sqlite3.Error as error:
-        raise explain(error, path) from error
+        raise explain(error, path, agent) from error
     except PermissionError as error:
-        raise SintesisError(f"Can't open {path}: {error.strerror}.", _PERMISSIONS) from error
+        raise SintesisError(f"Can't open {path}: {error.strerror}.", _PERMISSIONS.format(agent)) from error
 
 
-def explain(error: sqlite3.Error, path: Path) -> SintesisError:
+def explain(error: sqlite3.Error, path: Path, agent: str) -> SintesisError:
     match _code(error):
         case sqlite3.SQLITE_BUSY | sqlite3.SQLITE_LOCKED:
             return SintesisError(
-                f"{path} is locked by another process.", "Try again in a minute; if it stays locked, restart Hermes."
+                f"{path} is locked by another process.", f"Try again in a minute; if it stays locked, restart {agent}."
             )
         case sqlite3.SQLITE_CANTOPEN | sqlite3.SQLITE_READONLY | sqlite3.SQLITE_PERM:
-            return SintesisError(f"Can't use {path}: {error}.", _PERMISSIONS)
+            return SintesisError(f"Can't use {path}: {error}.", _PERMISSIONS.format(agent))
         case sqlite3.SQLITE_FULL | sqlite3.SQLITE_IOERR:
             return SintesisError(f"Can't use {path}: {error}.", "Check that the disk is sound and has free space.")
     return SintesisError(
-        f"{path} is damaged, or is not Hermes's database: {error}.",
-        "Check that it is the right file. If it is, stop Hermes and restore it from a backup.",
+        f"{path} is damaged, or is not {agent}'s database: {error}.",
+        f"Check that it is the right file. If it is, stop {agent} and restore it from a backup.",
     )
 
 
