@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from sintesis.agents.database import columns, read_only
 from sintesis.agents.hermes import markers
 from sintesis.agents.hermes.cron import our_job
-from sintesis.agents.hermes.database import columns, read_only
 from sintesis.errors import SintesisError
 from sintesis.text.words import one_line
 

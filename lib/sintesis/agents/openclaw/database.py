@@ -53,7 +53,7 @@ class Rows:
     def stretches(self, window: Window) -> Iterator[Stretch]:
         if not self.is_used:
             return
-        found = []
+        found: list[Stretch] = []
         with self._opened() as database:
             # A session that is waiting to be reset has 0 for its time.
             query = f"{_SESSIONS} WHERE updated_at > :start UNION ALL {_SESSIONS} WHERE updated_at = 0 AND :start >= 0"

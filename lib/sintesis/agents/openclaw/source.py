@@ -86,8 +86,8 @@ class Conversations:
                     for session, event in hits or ():
                         found = () if session.is_machine else Reader(session, Window(0, recent.start)).read([event])
                         said += found
-        reach = "all" if is_all else "index" if is_indexed and not has_files else "recent"
-        return Searched(once_each(each.message for each in said), reach, unsettled)
+        messages, is_indexed = once_each(each.message for each in said), is_indexed and not has_files
+        return Searched(messages, "all" if is_all else "index" if is_indexed else "recent", unsettled)
 
     @contextmanager
     def _opened(self) -> Iterator["_Home"]:

@@ -58,7 +58,7 @@ def _one(text: str, speaker: Speaker) -> tuple[Speaker, str]:
 def _without_context(text: str, speaker: Speaker) -> tuple[Speaker, str]:
     for opening, closing in markers.ENCLOSED:
         text = "".join(_outside(text, opening, closing))
-    kept = []
+    kept: list[str] = []
     lines = iter(_without_time(text).split("\n"))
     for line in lines:
         if (bare := line.strip()) in markers.TRAILERS:
