@@ -7,7 +7,7 @@ from pathlib import Path
 
 from sintesis.agents.folder.owned import AgentFolder
 from sintesis.agents.source import Source
-from sintesis.records import AgentName
+from sintesis.records import AgentName, StoreId
 from sintesis.settings.agents import AgentSettings
 
 
@@ -34,6 +34,10 @@ class ListedAgent(ABC):
 
     def folder_for(self, project: str) -> AgentFolder | None:
         """The memory of a message's project, even if it has none yet."""
+        return None
+
+    def owner_of(self, store: StoreId) -> AgentFolder | None:
+        """The folder of a note that lies in none of `folders`, since it is the first of its project."""
         return None
 
 

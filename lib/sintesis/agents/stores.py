@@ -45,6 +45,8 @@ class Stores:
         """Of folders inside one another, the innermost."""
         if store not in self._owners:
             owners = [each for each in self.agent_folders if each.owns(store)] if store.is_note else []
+            if store.is_note and not owners:
+                owners = [found for agent in self.agents.values() if (found := agent.owner_of(store))]
             self._owners[store] = max(owners, key=lambda each: len(each.id), default=None)
         return self._owners[store]
 

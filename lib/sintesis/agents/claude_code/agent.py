@@ -1,7 +1,9 @@
 """Claude Code, as config.toml lists it."""
 
 import os
+from contextlib import suppress
 from functools import cached_property
+from heapq import nlargest
 from pathlib import Path
 
 from sintesis.agents.claude_code.config import Config
@@ -12,10 +14,11 @@ from sintesis.agents.claude_code.source import Transcripts
 from sintesis.agents.folder.owned import AgentFolder
 from sintesis.agents.listed import ListedAgent
 from sintesis.agents.source import Source
-from sintesis.records import AgentName, Scope
+from sintesis.records import AgentName, Scope, StoreId
 from sintesis.userpath import user_path
 
 _EVERYWHERE = Scope(AgentName.CLAUDE_CODE)
+_LATEST = 50
 
 
 class Agent(ListedAgent):
@@ -39,24 +42,39 @@ class Agent(ListedAgent):
         memory = self._memory(project, self._projects.path / slug(project))
         return self._memories.get(memory.path.resolve(), memory)
 
+    def owner_of(self, store: StoreId) -> AgentFolder | None:
+        folder = next((each for each in Path(store).parents if each.parent == self._projects.path), None)
+        if not folder or not Path(store).is_relative_to(folder / "memory"):
+            return None
+        return self._unlisted.setdefault(
+            folder, AutoMemory(folder / "memory", _scope(self._projects.of_folder(folder)))
+        )
+
+    @cached_property
+    def _unlisted(self) -> dict[Path, AutoMemory]:
+        return {}
+
     @cached_property
     def _projects(self) -> Projects:
         return Projects(self.home)
 
     @cached_property
     def _memories(self) -> dict[Path, AutoMemory]:
-        """Also of projects that have transcripts and no memory yet, since a new fact may start one."""
+        """Scripts can leave thousands of projects. Of those with no memory, only the latest are looked into."""
         found: dict[Path, AutoMemory] = {}
-        if shared := Config(self.home).memory_folder:
-            found[shared.resolve()] = AutoMemory(shared, _EVERYWHERE, Config(self.home).has_auto_memory)
-        for folder in self._projects.folders():
-            project = self._projects.of_folder(folder)
-            memories = [self._memory(project, folder)] if (folder / "memory").is_dir() else []
-            if Path(project).is_absolute():
-                root = str(self._projects.root(Path(project)))
-                memories.append(self._memory(root, self._projects.path / slug(root)))
-            for memory in memories:
-                found.setdefault(memory.path.resolve(), memory)
+        if shared := (config := Config(self.home)).memory_folder:
+            found[shared.resolve()] = AutoMemory(shared, _EVERYWHERE, config.has_auto_memory)
+        folders = self._projects.folders()
+        latest = set(nlargest(_LATEST, folders, key=_modified))
+        for folder in folders:
+            if (has_notes := _has_files(folder / "memory")) or folder in latest:
+                project = self._projects.of_folder(folder)
+                memories = [self._memory(project, folder)] if has_notes else []
+                if Path(project).is_absolute():
+                    root = str(self._projects.root(Path(project)))
+                    memories.append(self._memory(root, self._projects.path / slug(root)))
+                for memory in memories:
+                    found.setdefault(memory.path.resolve(), memory)
         return found
 
     def _memory(self, project: str, folder: Path) -> AutoMemory:
@@ -70,3 +88,17 @@ class Agent(ListedAgent):
 
 def _scope(project: str) -> Scope:
     return Scope(AgentName.CLAUDE_CODE, project)
+
+
+def _modified(folder: Path) -> float:
+    with suppress(OSError):
+        return folder.stat().st_mtime
+    return 0
+
+
+def _has_files(folder: Path) -> bool:
+    """One that can't be listed counts, so that it is reported."""
+    try:
+        return any(folder.iterdir())
+    except OSError as error:
+        return isinstance(error, PermissionError)

@@ -21,10 +21,12 @@ class Kind(Enum):
     AGENT = auto()
     OTHER = auto()
     NEW = auto()  # of a type that we don't know, but with the form of bookkeeping
+    STRANGER = auto()  # a prompt from an origin that we don't know
     UNKNOWN = auto()
 
 
 TYPED = (Kind.PROMPT, Kind.COMMAND, Kind.MID_TURN)
+UNREAD = (Kind.NEW, Kind.STRANGER, Kind.UNKNOWN)
 
 
 class Event(NamedTuple):
@@ -75,8 +77,9 @@ def _person(record: Record, prompt: Record, content: Any, kind: Kind) -> Event:
     if any(record.get(flag) or prompt.get(flag) for flag in markers.FLAGS):
         return Event(Kind.OTHER if record.get("isMeta") else Kind.NOT_TYPED)
     if origin is not None and origin != markers.HUMAN:
-        return Event(Kind.NOT_TYPED if str(origin) in markers.MACHINES else Kind.UNKNOWN)
-    if origin is None and _is_scripted(record):
+        return Event(Kind.NOT_TYPED if str(origin).startswith(markers.MACHINES) else Kind.STRANGER)
+    is_own = any(record.get(key) in markers.OWN_TURNS for key in ("turnOrigin", "promptSource"))
+    if origin is None and (is_own or _is_scripted(record)):
         return Event(Kind.NOT_TYPED)
     if OMITTED in texts or sum(len(text.encode(errors="replace")) for text in texts) > limits.MESSAGE_BYTES:
         return Event(Kind.OVERSIZED)
@@ -92,9 +95,14 @@ def _is_scripted(record: Record) -> bool:
 
 
 def _result(record: Record, block: Record) -> Event:
+    if record.get("isSidechain") or _is_scripted(record):
+        return Event(Kind.OTHER)
+    # What the person typed on refusing a tool. The result's own text could come from the tool, but not these fields.
+    if record.get("feedbackTyped") is True and isinstance(feedback := record.get("userFeedback"), str):
+        return _person(record, record, feedback, Kind.MID_TURN)
     result = _table(record.get("toolUseResult"))
     given, asked = _table(result.get("answers")), _blocks(result.get("questions"))
-    if not given or block.get("is_error") or record.get("isSidechain") or _is_scripted(record):
+    if not given or block.get("is_error") or "afkTimeoutMs" in result:  # when nobody answers in time, it goes on
         return Event(Kind.OTHER)
     choices = {
         str(one.get("question")): " / ".join(str(option.get("label")) for option in _blocks(one.get("options")))

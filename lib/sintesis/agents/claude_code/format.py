@@ -26,30 +26,41 @@ _REMEDY = (
 
 
 class _Ending(NamedTuple):
-    """What a transcript holds after its last prompt that we understand."""
+    """The kinds of a transcript's records after its last prompt that we understand, and the version that wrote them."""
 
     has_prompt: bool
-    unknown: int = 0
-    answers: int = 0
-    version: str = ""
+    kinds: Counter[Kind]
+    version: str
+
+    @property
+    def unknown(self) -> int:
+        return self.kinds[Kind.UNKNOWN] + self.kinds[Kind.STRANGER]
+
+    @property
+    def is_conversation(self) -> bool:
+        """Whether there is more to it than a stray record."""
+        return self.unknown >= _MANY or bool(self.unknown and self.kinds[Kind.AGENT])
+
+    def is_excused_by(self, good: "_Ending") -> bool:
+        """A new kind of machine may start a session, in a version whose people we still know."""
+        return not self.is_conversation or (not self.kinds[Kind.UNKNOWN] and self.version == good.version)
 
 
 def require_known_format(newest_first: Iterable[Path]) -> None:
-    """One odd file among good ones is damage, which a run counts. A whole conversation that is odd is a new format."""
+    """A stray record is damage, which a run counts. A latest conversation with no prompt in it is a new format."""
     odd: list[tuple[Path, _Ending]] = []
     for path in islice(newest_first, _MOST_FILES):
         with suppress(OSError):
             ending = _ending(path)
             if ending.has_prompt:
-                if not any(each.unknown >= _MANY or (each.unknown and each.answers) for _, each in odd):
-                    return
+                odd = [(each, other) for each, other in odd if not other.is_excused_by(ending)]
                 break
-            if ending.unknown or ending.answers:
+            if ending.unknown or ending.kinds[Kind.AGENT]:
                 odd.append((path, ending))
     if odd:
         path, ending = odd[0]
         by = f"Claude Code {ending.version}".strip()
-        raise SintesisError(f"{by} wrote {path} in a format that is not recognised.", _REMEDY)
+        raise SintesisError(f"{by} wrote {storable(str(path))} in a format that is not recognised.", _REMEDY)
 
 
 def require_transcripts(home: Path, newest: float) -> None:
@@ -67,24 +78,16 @@ def require_transcripts(home: Path, newest: float) -> None:
 
 
 def _ending(path: Path) -> _Ending:
-    """Of a resumed session, only what the latest version wrote, if that holds unknown records and no prompt."""
-    kinds: Counter[Kind] = Counter()
-    version = ""
+    """Of a session that a later version has resumed, only that version's part, if it is a conversation."""
+    ending = _Ending(False, Counter(), "")
     with opened(path) as transcript:
         for line in islice(transcript.before(transcript.size), _MOST_LINES):
-            own = one_line(storable(str((line.record or {}).get("version", ""))), 20)
-            if (
-                own
-                and version
-                and own != version
-                and kinds[Kind.UNKNOWN] >= 1
-                and kinds[Kind.AGENT] + kinds[Kind.UNKNOWN] >= 2
-            ):
-                break
-            version = version or own
+            version = one_line(storable(str((line.record or {}).get("version", ""))), 20)
+            if version and ending.version not in ("", version) and ending.is_conversation:
+                return ending
+            ending = ending._replace(version=ending.version or version)
             if (kind := event_of(line).kind) in (*TYPED, Kind.OVERSIZED, Kind.NOT_TYPED):
-                return _Ending(has_prompt=True)
-            kinds[kind] += line.is_whole
-    if kinds.total() >= _MOST_LINES and not kinds[Kind.UNKNOWN]:  # one very long turn
-        return _Ending(has_prompt=True)
-    return _Ending(False, kinds[Kind.UNKNOWN], kinds[Kind.AGENT], version)
+                return ending._replace(has_prompt=True)
+            ending.kinds[kind] += line.is_whole
+    is_one_long_turn = ending.kinds.total() >= _MOST_LINES - 1 and ending.kinds[Kind.AGENT] > 10 * ending.unknown
+    return ending._replace(has_prompt=is_one_long_turn)

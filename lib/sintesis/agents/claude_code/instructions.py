@@ -66,7 +66,8 @@ class Instructions(AgentFolder):
         ours = next((block for block in headings if block.text == _HEADING), None)
         if not ours:
             is_needed = any(block.heading_level > 1 for block in headings) or len(headings) > 1
-            return note.appended(f"\n{_HEADING}\n\n{text}" if is_needed else text)
+            gap = "\n" if note.lines and note.lines[-1] else ""
+            return note.appended(f"{gap}{_HEADING}\n\n{text}" if is_needed else text)
         end = next((block.start for block in headings if block.start > ours.start), len(note.lines))
         last = [block for block in note.blocks if block.start < end][-1]
         return note.rewritten({last: f"{last.text}\n{text}" if _LIST_ITEM.match(text) else f"{last.text}\n\n{text}"})

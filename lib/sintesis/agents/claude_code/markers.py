@@ -1,37 +1,23 @@
-"""What Claude Code writes into its transcripts. Checked against 2.1.358, and a public capture of 2.0.55."""
+"""What Claude Code writes into its transcripts. Checked against the version below, and public captures and readers."""
 
 CHECKED_VERSION = "2.1.358"
 
 # Records that hold no words of the person's. A `queue-operation` and a `last-prompt` hold only copies.
 BOOKKEEPING = frozenset(
-    {
-        "agent-color",
-        "agent-name",
-        "agent-setting",
-        "ai-title",
-        "attribution-snapshot",
-        "content-replacement",
-        "custom-title",
-        "file-history-snapshot",
-        "last-prompt",
-        "mode",
-        "permission-mode",
-        "pr-link",
-        "progress",
-        "queue-operation",
-        "summary",
-        "system",
-        "tag",
-        "worktree-state",
-    }
+    """agent-color agent-name agent-setting ai-title api-request api-request-blob api-request-route api-request-shape
+    atis-latch attribution-snapshot bridge-session content-replacement cost-state custom-title declined-call
+    file-history-delta file-history-snapshot last-prompt mode permission-mode pr-link progress queue-operation
+    relocated session-owner summary system tag tools-used worktree-state""".split()  # noqa: SIM905
 )
 
 # A record of type "user" with one of these set was written by the program.
-FLAGS = ("isMeta", "isCompactSummary", "isSidechain", "isVisibleInTranscriptOnly")
+FLAGS = ("isMeta", "isCompactSummary", "isSidechain", "isVisibleInTranscriptOnly", "planContent")
 
 # Values of `origin.kind`, which older versions don't write.
 HUMAN = "human"
-MACHINES = frozenset({"auto-continuation", "channel", "coordinator", "peer", "task-notification"})
+MACHINES = ("auto-continuation", "channel", "coordinator", "observer", "peer", "plugin", "task-notification")
+# Values of `turnOrigin` and `promptSource` that mark a prompt with no origin as the program's own.
+OWN_TURNS = ("auto_continuation", "peer", "scheduled", "system", "task_notification")
 
 # Values of `entrypoint`. The editors and the desktop app drive Claude Code as a script does, but a person types there.
 SCRIPTS = ("sdk", "mcp", "claude-code-github-action")

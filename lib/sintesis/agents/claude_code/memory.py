@@ -1,6 +1,7 @@
 """An auto-memory folder: an index, which is loaded, and a file for each topic, which the agent opens when it wants."""
 
 import json
+import os
 import re
 import unicodedata
 from collections.abc import Callable
@@ -18,7 +19,7 @@ from sintesis.text.words import is_unspaced, one_line
 
 _HOOK_CHARS = 300
 _TITLE_WORDS, _TITLE_CHARS, _UNSPACED_TITLE_CHARS = 3, 40, 6
-_MARKUP = re.compile(r"#{1,6} |.*\]\([^)]*\.md\)")
+_MARKUP = re.compile(r"#{1,6} |[-*+] .*\]\([^)]*\.md\)")
 _PLAIN = re.compile(r"[^\W\d](?:[^:#\n]|(?<! )#|:(?=\S))*")
 
 
@@ -28,7 +29,7 @@ class AutoMemory(AgentFolder):
         self._index, self._is_loaded = StoreId(path / INDEX), is_loaded
 
     def limits(self) -> dict[StoreId, Limit]:
-        return {self._index: CLAUDE_INDEX}
+        return {self._index: CLAUDE_INDEX} if self._is_loaded and os.path.lexists(self._index) else {}
 
     def place_for(self, text: str, is_personal: bool) -> StoreId | None:
         """The index. The topic file is named only when it is written, by the words that were accepted."""

@@ -9,18 +9,22 @@ from itertools import islice
 from pathlib import Path
 
 from sintesis.agents.transcripts.file import opened
-from sintesis.agents.transcripts.lines import storable
+from sintesis.agents.transcripts.lines import Record, storable
 
 _SLUG_CHARS = 200
 _OPENING_LINES = 50
+_NOT_PLAIN = re.compile(r"[^a-zA-Z0-9]")
+_MEMORY_PATH = re.compile(r"/projects/([a-zA-Z0-9-]{1,220})/memory/")
 _WORKTREES = "/.claude/worktrees/"
 
 
 def slug(path: Path | str) -> str:
     """The name of a path's folder under projects/. It is made in JavaScript, so from UTF-16 units."""
-    data = unicodedata.normalize("NFC", str(path)).encode("utf-16-le", "surrogatepass")
+    if (text := str(path)).isascii() and len(text) <= _SLUG_CHARS:
+        return _NOT_PLAIN.sub("-", text)
+    data = unicodedata.normalize("NFC", text).encode("utf-16-le", "surrogatepass")
     units = [int.from_bytes(data[at : at + 2], "little") for at in range(0, len(data), 2)]
-    name = re.sub(r"[^a-zA-Z0-9]", "-", "".join(map(chr, units)))
+    name = _NOT_PLAIN.sub("-", "".join(map(chr, units)))
     if len(name) <= _SLUG_CHARS:
         return name
     number, digits = 0, ""
@@ -47,12 +51,15 @@ class Projects:
         """It goes by the folder in which the session began, wherever the agent has moved since."""
         if (key := (transcript.parent, cwd)) not in self._of_session:
             began = _named(transcript.parent.name, cwd) or _first_folder(transcript) or cwd
-            self._of_session[key] = _project(self.root(Path(began))) if Path(began).is_absolute() else ""
+            if not os.path.exists(began) and (told := _told_folder(transcript)):  # noqa: PTH110
+                self._of_session[key] = self.of_folder(self.path / told)
+            else:
+                self._of_session[key] = _project(self.root(Path(began))) if Path(began).is_absolute() else ""
         return self._of_session[key]
 
     def of_folder(self, folder: Path) -> str:
         """A slug can't be read backwards. If no transcript tells the path and it is gone, the slug stands for it."""
-        for each in (folder, *sorted(self.path.glob(f"{slug(folder.name)}-*"))):
+        for each in self._with_subfolders(folder):
             for transcript in islice(each.glob("*.jsonl"), 3):
                 if path := _named(folder.name, cwd := _first_folder(transcript)):
                     return _project(Path(path))
@@ -61,15 +68,19 @@ class Projects:
         found = next(_spelled(folder.name, Path("/")), None)
         return _project(found) if found else storable(folder.name)
 
+    def _with_subfolders(self, folder: Path) -> Iterator[Path]:
+        yield folder
+        yield from sorted(self.path.glob(f"{slug(folder.name)}-*"))
+
     def root(self, folder: Path) -> Path:
         """A repository's subfolders and worktrees share its memory. Of one that is gone, only that memory tells."""
         with suppress(OSError, ValueError):
-            if repository := next((each for each in (folder, *folder.parents) if (each / ".git").exists()), None):
-                return _main_worktree(repository)
-            if not folder.exists():
-                folder = Path(str(folder).partition(_WORKTREES)[0])
-                gone = (each for each in (folder, *folder.parents) if not each.exists())
-                return next((each for each in gone if (self.path / slug(each) / "memory").is_dir()), folder)
+            folder = folder if folder.exists() else Path(str(folder).partition(_WORKTREES)[0])
+            for each in (folder, *folder.parents):
+                if (each / ".git").exists():
+                    return _main_worktree(each)
+                if not each.exists() and (self.path / slug(each) / "memory").is_dir():
+                    return each
         return folder
 
 
@@ -90,11 +101,20 @@ def _named(name: str, cwd: str) -> str:
     return next((str(each) for each in (Path(cwd), *Path(cwd).parents) if cwd and slug(each) == name), "")
 
 
-def _first_folder(path: Path) -> str:
+def _opening(path: Path) -> Iterator[Record]:
     with suppress(OSError), opened(path) as transcript:
-        records = (line.record for line in islice(transcript.lines(), _OPENING_LINES) if line.record)
-        return next((record["cwd"] for record in records if isinstance(record.get("cwd"), str)), "")
-    return ""
+        yield from (line.record for line in islice(transcript.lines(), _OPENING_LINES) if line.record)
+
+
+def _first_folder(path: Path) -> str:
+    return next((record["cwd"] for record in _opening(path) if isinstance(record.get("cwd"), str)), "")
+
+
+def _told_folder(path: Path) -> str:
+    """Where the model was told that its memory is. Nothing else says whose worktree a removed one was."""
+    attachments = (record.get("attachment") for record in _opening(path))
+    prompts = (str(each.get("systemPrompt")) for each in attachments if isinstance(each, dict))
+    return next((found[1] for prompt in prompts if (found := _MEMORY_PATH.search(prompt))), "")
 
 
 def _spelled(name: str, under: Path) -> Iterator[Path]:

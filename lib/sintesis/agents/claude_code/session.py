@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
-from sintesis.agents.claude_code.events import TYPED, Event, Kind, event_of
+from sintesis.agents.claude_code.events import TYPED, UNREAD, Event, Kind, event_of
 from sintesis.agents.claude_code.thread import Thread
 from sintesis.agents.transcripts.file import opened
 from sintesis.agents.transcripts.lines import storable
@@ -17,12 +17,22 @@ _LINES_PAST_THE_END = 2_000
 
 
 def read_session(
-    path: Path, window: Window, project_of: Callable[[str], str], skipped: Skipped, counted_from: float
+    path: Path,
+    window: Window,
+    project_of: Callable[[str], str],
+    skipped: Skipped,
+    counted_from: float,
+    most_bytes: int = 0,
 ) -> list[Message]:
-    """What it can't read after `counted_from` is added to `skipped`. `project_of` takes a working folder."""
+    """What it can't read after `counted_from` is added to `skipped`. `project_of` takes a working folder.
+
+    With `most_bytes`, only about so much is read, from the end of the window.
+    """
     found: list[tuple[Message, Event]] = []
     with opened(path) as transcript:
         start = transcript.start_of(window.start)
+        if most_bytes:
+            start = max(start, transcript.line_start(transcript.start_of(window.end) - most_bytes))
         thread, time, beyond = Thread(transcript.before(start)), None, 0
         for line in transcript.lines(start):
             record, event, time = line.record or {}, event_of(line), line.time or time
@@ -39,7 +49,7 @@ def read_session(
             elif time is None or time > counted_from or not line.is_whole:
                 if event.kind is Kind.OVERSIZED:
                     skipped["oversized"] += 1
-                elif event.kind in (Kind.UNKNOWN, Kind.NEW):
+                elif event.kind in UNREAD:
                     skipped["unknown" if line.is_whole else "unfinished"] += 1
         withdrawn = thread.withdrawn()
         return [

@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from stat import S_ISREG
 from typing import NamedTuple
 
 from sintesis import limits
@@ -15,21 +16,23 @@ from sintesis.agents.claude_code.projects import Projects
 from sintesis.agents.claude_code.session import Skipped, read_session
 from sintesis.agents.source import Reading, Searched
 from sintesis.agents.transcripts.file import opened
-from sintesis.agents.transcripts.mark import read_once
+from sintesis.agents.transcripts.mark import last_read, read_once
 from sintesis.agents.transcripts.order import in_batches, once_each
 from sintesis.errors import SintesisError
-from sintesis.records import DAY, AgentName, Check, Message, Window
+from sintesis.records import AgentName, Check, Message, Window
 from sintesis.records.notices import Notice
 from sintesis.records.notices.unread import Unread
 
 _AGENT = AgentName.CLAUDE_CODE
 _CLOCK_SLACK = 3600  # a file's time may come from another machine's clock
-_SEARCHED_DAYS = 14
+_SEARCHED_BYTES, _SEARCHED_BYTES_EACH = 32_000_000, 4_000_000
 
 
 class _File(NamedTuple):
     modified: float
     path: str
+    size: int
+    arrived: float  # a copy from another machine keeps its modification time, but not this one
 
 
 class Transcripts:
@@ -47,7 +50,8 @@ class Transcripts:
         return Check.of(self.name, self._described)
 
     def read(self, window: Window, mark: str) -> Reading:
-        files = self._files()
+        ended, unchanged = min(window.start, time.time()) - _CLOCK_SLACK, last_read(mark) - 1
+        files = [file for file in self._files() if file.modified > ended or file.arrived >= unchanged]
         return read_once(window, mark, lambda wider: self._reading(files, wider, window.start))
 
     def history(self, window: Window) -> Iterator[Reading]:
@@ -59,8 +63,14 @@ class Transcripts:
 
     def search(self, subjects: Sequence[Collection[str]], window: Window) -> Searched:
         """There is no index, and older transcripts get deleted, so it never claims more than the recent ones."""
-        before = Window(window.start - _SEARCHED_DAYS * DAY, window.start)
-        return Searched(self._reading(self._files(), before, before.end).messages, "recent")
+        before, left, found = Window(0, window.start), _SEARCHED_BYTES, []
+        for file in self._files():
+            if left <= 0:
+                break
+            if _first_time(path := Path(file.path)) <= before.end:
+                found += self._read(path, before, Skipped(), before.end, _SEARCHED_BYTES_EACH)
+                left -= min(max(file.size, 50_000), _SEARCHED_BYTES_EACH)
+        return Searched(once_each(found), "recent")
 
     def _described(self) -> str:
         count = len(self._files())
@@ -80,7 +90,8 @@ class Transcripts:
                     for entry in entries:
                         if entry.name.endswith(".jsonl") and not entry.name.startswith(("agent-", ".")):
                             with suppress(FileNotFoundError):  # Claude Code clears out old ones when it starts
-                                files += [_File(entry.stat().st_mtime, entry.path)] if entry.is_file() else []
+                                if S_ISREG((stat := entry.stat()).st_mode):
+                                    files.append(_File(stat.st_mtime, entry.path, stat.st_size, stat.st_ctime))
         except OSError as error:
             raise SintesisError(
                 f"Can't read {error.filename}: {error.strerror}.", "Check its owner and its permissions."
@@ -97,9 +108,9 @@ class Transcripts:
         )
         return Reading(once_each(found), warnings=_warnings(skipped))
 
-    def _read(self, path: Path, window: Window, skipped: Skipped, counted_from: float) -> list[Message]:
+    def _read(self, path: Path, window: Window, skipped: Skipped, since: float, most_bytes: int = 0) -> list[Message]:
         try:
-            return read_session(path, window, partial(self._projects.of_session, path), skipped, counted_from)
+            return read_session(path, window, partial(self._projects.of_session, path), skipped, since, most_bytes)
         except OSError as error:
             skipped["files"] += not isinstance(error, FileNotFoundError)
             return []

@@ -29,7 +29,7 @@ class Transcript:
     def before(self, end: int) -> Iterator[Line]:
         """The lines before that offset, which is a line's start or the file's size, from the last to the first."""
         while end > 0:
-            start = self._line_start(end - 1)
+            start = self.line_start(end - 1)
             if (line := next(self.lines(start), None)) and line.start == start:
                 yield line
             end = start
@@ -55,15 +55,15 @@ class Transcript:
         while high - low > _NEAR:
             middle = (low + high) // 2
             low, high = (low, middle) if self._is_after(middle, moment) else (middle, high)
-        return self._line_start(max(low - _NEAR, 0))
+        return self.line_start(max(low - _NEAR, 0))
 
     def _is_after(self, offset: int, moment: float) -> bool:
         """Whether the lines that end just before the offset are. Lines that bear no time may be."""
-        end = offset if offset == self.size else self._line_start(offset)
+        end = offset if offset == self.size else self.line_start(offset)
         times = list(_times(self.before(end)))
         return max(times) > moment if times else end > 0
 
-    def _line_start(self, offset: int) -> int:
+    def line_start(self, offset: int) -> int:
         """Of the line that holds the byte at the offset."""
         step = _BLOCK
         while offset > 0:

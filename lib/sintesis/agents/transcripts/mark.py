@@ -25,6 +25,7 @@ class _Mark:
     since: float
     end: float
     seen: dict[int, str]
+    taken: float = 0  # the clock's time when the reading began
 
 
 def read_once(window: Window, mark: str, fetch: Callable[[Window], Reading]) -> Reading:
@@ -34,6 +35,7 @@ def read_once(window: Window, mark: str, fetch: Callable[[Window], Reading]) -> 
         return replace(fetch(window), mark=mark)
     if not old or window.start - old.end > _DAYS * DAY:
         old = _Mark(window.start, window.start, {})
+    taken = time.time()
     found = fetch(Window(min(old.since, window.start), window.end))
     seen = {day: {keys[at : at + _KEY] for at in range(0, len(keys), _KEY)} for day, keys in old.seen.items()}
     messages = [
@@ -43,17 +45,24 @@ def read_once(window: Window, mark: str, fetch: Callable[[Window], Reading]) -> 
     ]
     for message in found.messages:
         seen.setdefault(_day(message), set()).add(_key(message))
-    end = min(window.end, time.time())
+    end = min(window.end, taken)
     since = max(min(old.since, window.start), end - _DAYS * DAY)
-    new = _Mark(since, end, {day: "".join(sorted(keys)) for day, keys in sorted(seen.items()) if day >= since // DAY})
+    kept = {day: "".join(sorted(keys)) for day, keys in sorted(seen.items()) if day >= since // DAY}
+    new = _Mark(since, end, kept, int(taken))
     return replace(found, messages=messages, mark=json.dumps(asdict(new), separators=(",", ":")))
+
+
+def last_read(mark: str) -> float:
+    """A file that has not changed since this time holds no late message."""
+    return old.taken if (old := _parsed(mark)) else 0
 
 
 def _parsed(mark: str) -> _Mark | None:
     """None for a first run, and for a note that isn't ours."""
     try:
         note = json.loads(mark)
-        return _Mark(float(note["since"]), float(note["end"]), {int(d): str(k) for d, k in note["seen"].items()})
+        seen = {int(day): str(keys) for day, keys in note["seen"].items()}
+        return _Mark(float(note["since"]), float(note["end"]), seen, float(note.get("taken", 0)))
     except (ValueError, TypeError, KeyError, AttributeError):
         return None
 
