@@ -6,6 +6,7 @@ import click
 
 from sintesis import limits
 from sintesis.cli.app import app
+from sintesis.settings.agents import LISTABLE, AgentSettings
 from sintesis.settings.browser import SiteSettings
 from sintesis.settings.load import every_setting
 from sintesis.setup.config_file import default_as_toml
@@ -60,7 +61,7 @@ _SETTINGS = """\
 
 A flag wins over a variable, a variable over `config.toml`, and that over the default. The variable for `digest.days`
 is `SINTESIS_DIGEST_DAYS`, and so on for each; it gives a list with commas. A relative folder in `config.toml` counts
-from the Sintesis home, which is `SINTESIS_HOME`, else `sintesis/` in Hermes's home.
+from [the Sintesis home](storage.md).
 
 | Setting | Default | Meaning |
 |---|---|---|"""
@@ -80,6 +81,9 @@ def lines() -> Iterator[str]:
     for key, field in every_setting():
         default = default_as_toml(field)
         yield f"| `{'.'.join(key)}` | {f'`{default}`' if default else 'unset'} | {field.description} |"
+    yield f"\n### [agents.NAME]\n\n{AgentSettings.__doc__} NAME is `{'` or `'.join(LISTABLE)}`."
+    yield "\n| Key | Meaning |\n|---|---|"
+    yield from (f"| `{name}` | {field.description} |" for name, field in AgentSettings.model_fields.items())
     yield f"\n### [sites.NAME]\n\n{SiteSettings.__doc__}\n\n| Key | Meaning |\n|---|---|"
     yield from (f"| `{name}` | {field.description} |" for name, field in SiteSettings.model_fields.items())
     yield "\n## Limits\n\n| Input | Bytes | Past that |\n|---|--:|---|"

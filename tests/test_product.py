@@ -4,10 +4,15 @@ import os
 import re
 import subprocess
 import sys
+from collections import Counter
+from functools import cache
+from itertools import pairwise
 from pathlib import Path
+from urllib.parse import unquote, urlsplit
 
 import pexpect
 import pytest
+from markdown_it import MarkdownIt
 
 from sintesis import __version__
 from sintesis.cli.app import app
@@ -42,11 +47,31 @@ def test_the_reference_is_what_the_code_generates():
     assert generated == (ROOT / "docs" / "reference.md").read_bytes(), "run `make docs`"
 
 
-def test_every_link_in_the_docs_leads_to_a_file():
-    pages = [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]
-    prose = {page: re.sub(r"`[^`]*`", "", page.read_text()) for page in pages}
-    links = [page.parent / link for page in pages for link in re.findall(r"\]\((?!https?:)([^)#]+)", prose[page])]
-    assert links and [link for link in links if not link.exists()] == []
+@cache
+def links_and_anchors(page):
+    """Anchors are made from headings as GitHub makes them."""
+    tokens, links, anchors = MarkdownIt().enable("table").parse(page.read_text()), [], []
+    for before, token in pairwise(tokens):
+        links += [child.attrs["href"] for child in token.children or () if child.type == "link_open"]
+        if before.type == "heading_open":
+            words = "".join(child.content for child in token.children)
+            anchors.append(re.sub(r"[^\w\- ]", "", words.lower()).replace(" ", "-"))
+    repeats = {f"{anchor}-{n}" for anchor, times in Counter(anchors).items() for n in range(1, times)}
+    return links, {*anchors, *repeats}
+
+
+def broken_links(pages):
+    for page in pages:
+        for link in (urlsplit(link) for link in links_and_anchors(page)[0]):
+            target, anchor = page.parent / (unquote(link.path) or page.name), unquote(link.fragment)
+            if not link.scheme and not (target.exists() and (not anchor or anchor in links_and_anchors(target)[1])):
+                yield f"{page.name}: {link.geturl()}"
+
+
+def test_every_link_in_the_docs_leads_to_a_file_and_a_heading(tmp_path):
+    (page := tmp_path / "a.md").write_text("# `One` two\n```\n# three\n```\n[a](#one-two) [b](a.md#three) [c](b.md)")
+    assert list(broken_links([page])) == ["a.md: a.md#three", "a.md: b.md"]
+    assert list(broken_links([ROOT / "README.md", *(ROOT / "docs").glob("*.md")])) == []
 
 
 def test_bash_completes_commands():

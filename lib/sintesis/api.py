@@ -5,7 +5,7 @@ An idle tick pays for importing this module, so everything else is imported wher
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property, partial
 from importlib import import_module
 from pathlib import Path
@@ -37,9 +37,9 @@ if TYPE_CHECKING:
     from sintesis.overview.status import Standing as Standing
     from sintesis.probe.series import Comparison as Comparison
     from sintesis.probe.series import Finding as Finding
+    from sintesis.records import AgentName, Space, StoreId
     from sintesis.records import Check as Check
     from sintesis.records import LaneName as LaneName
-    from sintesis.records import Space, StoreId
     from sintesis.records import where as where
     from sintesis.records.calendar import Calendar as Calendar
     from sintesis.records.candidates import Candidate as Candidate
@@ -53,6 +53,7 @@ if TYPE_CHECKING:
     from sintesis.records.report import Filed as Filed
     from sintesis.records.report import Verdict as Verdict
     from sintesis.services import Services
+    from sintesis.setup.agents import Found as Found
     from sintesis.setup.chat import Person
     from sintesis.setup.init import Installed as Installed
     from sintesis.setup.init import Survey as Survey
@@ -159,8 +160,9 @@ class Sintesis:
 
         return self._call(_waited(poll, wait))
 
-    def cancel(self) -> list[Run]:
-        return self._call(lambda s: s.auditor.cancel() + s.queue.cancel())
+    def cancel(self, task: str | None = None) -> list[Run]:
+        """Drop the unfinished runs: all, or those of "weekly", "audit", "forget" or "compact"."""
+        return self._call(lambda s: s.cancel(task))
 
     def tick(self, arguments: Sequence[str] = ()) -> Outcome:
         """Do whatever is due. A failure that lasts is raised once a day. `arguments` are those for `is_idle`."""
@@ -187,7 +189,9 @@ class Sintesis:
         from sintesis.tasks.weekly.window import Week
 
         return self._call(
-            lambda s: s.weekly.digest(Week(s.calendar.time_of(as_of), again))[2], digest={"full": full or None}
+            lambda s: s.weekly.digest(Week(s.calendar.time_of(as_of), again))[2],
+            looks=True,
+            digest={"full": full or None},
         )
 
     def forget(self, topic: str, gravestone: bool = False, lane: str | None = None, wait: bool = False) -> Outcome:
@@ -397,21 +401,22 @@ class Sintesis:
             return compare(s.state.samples, asked or series)
 
         if stage and not self._call(lambda s: s.settings.probe.command):
-            self.places.require_hermes()  # first, since making our home inside Hermes's would make that too
+            self._call(lambda s: s.require_askable())  # first, since making our home inside Hermes's would make that
         return self._call(work, create=bool(stage), probe={"samples": samples})
 
     def doctor(self, live: bool = False) -> list[Check]:
+        from sintesis.setup.advice import advice
         from sintesis.tasks.doctor import check_lane
         from sintesis.tasks.weekly.rehearsal import rehearse
 
         def work(s: Services) -> list[Check]:
             if live and s.settings.lane != "browser":
                 raise UsageError("--live tests the browser lane. Add --lane browser.")
-            checks = rehearse(s.weekly, s.queue, s.places.state)
+            checks = rehearse(s.weekly, s.queue, s.places.state) + advice(s)
             checks += self.check_chat() if s.settings.hermes.enabled else []
             return checks + (s.browser.live_check() if live else check_lane(s.lane, s.settings.lane))
 
-        return self._call(work, needs_agent=False)
+        return self._call(work, needs_agent=False, looks=True)
 
     def login(self, wait: Callable[[str], None]) -> str:
         """`wait` shows instructions, and returns when the person has signed in."""
@@ -432,12 +437,29 @@ class Sintesis:
         except (SintesisError, OSError):
             return ENGLISH
 
-    def survey(self) -> Survey:
-        """The models that this machine can reach, and the size of a week's prompt. It starts and sends nothing."""
+    def agent_homes(self) -> dict[AgentName, Path]:
+        """The agents that are looked after, each with its home."""
+        from sintesis.settings.load import load_settings
+        from sintesis.setup.agents import in_use
+
+        return _explained(lambda: in_use(self.places, load_settings(self.places.config, self._settings)), self.places)
+
+    def unlisted_agents(self) -> list[Found]:
+        """The agents that are on this machine and are not read, known by their folders alone."""
+        from sintesis.settings.load import load_settings
+        from sintesis.setup.agents import unlisted
+
+        return _explained(lambda: unlisted(load_settings(self.places.config, self._settings)), self.places)
+
+    def survey(self, agents: Mapping[str, str | Path | None] | None = None) -> Survey:
+        """The models at hand, and the size of a week's prompt with these `agents` too. It starts and sends nothing."""
         from sintesis.setup.init import survey
         from sintesis.tasks.weekly.size import weekly_tokens
 
-        return survey(self.places, lambda: self._call(lambda s: weekly_tokens(s.weekly, s.queue.jobs.templates)))
+        def tokens(tables: dict[str, object]) -> int | None:
+            return self._call(lambda s: weekly_tokens(s.weekly, s.queue.jobs.templates), looks=True, agents=tables)
+
+        return survey(self.places, agents or {}, tokens)
 
     def schedulers(self) -> list[str]:
         """Where `init` could install the schedule: "crontab", "hermes", both or neither."""
@@ -467,12 +489,16 @@ class Sintesis:
         change_config: bool = False,
         plugin: bool = False,
         schedule: str | None = None,
+        agents: Mapping[str, str | Path | None] | None = None,
     ) -> Installed:
-        """`settings` are more to write, by dotted name. An existing config.toml changes only with `change_config`."""
+        """`settings` are more to write, by dotted name. An existing config.toml changes only with `change_config`.
+
+        But `agents` are always listed there, each with its home, or with its usual one for None.
+        """
         from sintesis.setup.init import Wishes, init
 
         chosen = {"lane": str(lane), **({"audit.every_weeks": audit_weeks} if audit_weeks else {}), **(settings or {})}
-        wishes = Wishes(chosen, change_config, skill, cron, plugin, schedule)
+        wishes = Wishes(chosen, change_config, skill, cron, plugin, schedule, agents or {})
         return _explained(lambda: init(self.places, wishes), self.places)
 
     def possible_owners(self) -> list[Person]:
@@ -521,9 +547,13 @@ class Sintesis:
         create: bool = False,
         needs_agent: bool = True,
         reads: bool = False,
+        looks: bool = False,
         **settings: Any,
     ) -> T:
-        """A mistyped home is an error, and is never made. A memory folder is enough unless it `reads` messages."""
+        """A mistyped home is an error, and is never made. A memory folder is enough unless it `reads` messages.
+
+        Work that only `looks` leaves an earlier version's database as it is.
+        """
         from sintesis.services import Services
         from sintesis.settings.load import load_settings
 
@@ -531,7 +561,7 @@ class Sintesis:
             chosen = load_settings(self.places.config, self._settings, settings)
             if reads or (needs_agent and not (chosen.memory_dir or self.places.state.exists())):
                 self.places.require_agent(bool(chosen.agents), chosen.hermes.enabled)
-            services = Services(self.places, chosen, create)
+            services = Services(self.places, chosen, create, looks)
             self.calendar = services.calendar
             return services.carry_out(work)
 

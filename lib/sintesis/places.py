@@ -8,11 +8,14 @@ from sintesis.agents.hermes.home import default_home, default_root, find_home, r
 from sintesis.errors import SintesisError
 from sintesis.userpath import user_path
 
+# In a home that was made with no Hermes: empty, and then the path of the first Hermes that comes.
+_PAIRING = "hermes-home"
+
 
 class Places:
     def __init__(self, hermes: Path, home: Path, is_named: bool = False) -> None:
         self.hermes = hermes
-        self.names_hermes = is_named or bool(os.environ.get("HERMES_HOME", "").strip())
+        self.names_hermes = is_named or _is_in_environment()
         self._is_named = is_named
         self.home = home
         self.config = home / "config.toml"
@@ -32,7 +35,10 @@ class Places:
     def find(cls, hermes_home: str | Path | None = None, home: str | Path | None = None) -> "Places":
         hermes = find_home(hermes_home)
         named = home or os.environ.get("SINTESIS_HOME", "").strip()
-        return cls(hermes, user_path(named).absolute() if named else _our_home(hermes), bool(hermes_home))
+        ours = user_path(named).absolute() if named else _our_home(hermes, bool(hermes_home))
+        if not (hermes_home or _is_in_environment()):
+            hermes = _paired(ours) or hermes
+        return cls(hermes, ours, bool(hermes_home))
 
     @property
     def flags(self) -> list[str]:
@@ -68,15 +74,39 @@ class Places:
         self.home.mkdir(parents=True, exist_ok=True, mode=0o700)
         if self.home.stat().st_mode & 0o077:
             self.home.chmod(0o700)
+        pairing = self.home / _PAIRING
+        if not (self.names_hermes or self.hermes.is_dir() or pairing.exists()):
+            pairing.touch(0o600)
+        elif pairing.exists() and not _paired(self.home) and (self.hermes / "state.db").exists():
+            pairing.write_bytes(os.fsencode(self.hermes) + b"\n")
 
 
-def _our_home(hermes: Path) -> Path:
+def _is_in_environment() -> bool:
+    return bool(os.environ.get("HERMES_HOME", "").strip())
+
+
+def _our_home(hermes: Path, is_flag: bool) -> Path:
     """In Hermes's home. With no Hermes it is in the platform's usual place, and stays there if Hermes comes later."""
-    inside = hermes / "sintesis"
-    if hermes != default_root() or inside.exists():
+    inside, apart = hermes / "sintesis", _apart()
+    if inside.exists():
         return inside
+    if paired := _paired(apart):  # two of Hermes's profiles must never share a cursor or an undo
+        return apart if hermes == paired or (hermes == default_root() and not hermes.is_dir()) else inside
+    if hermes == default_root():
+        return apart if apart.exists() or not hermes.is_dir() else inside
+    return apart if (apart / _PAIRING).exists() and hermes.is_dir() and not is_flag else inside
+
+
+def _apart() -> Path:
     variable, usual = {"win32": ("LOCALAPPDATA", "AppData/Local"), "darwin": ("", "Library/Application Support")}.get(
         sys.platform, ("XDG_DATA_HOME", ".local/share")
     )
-    apart = Path(os.environ.get(variable) or Path.home() / usual, "sintesis")
-    return apart if apart.exists() or not hermes.is_dir() else inside
+    named = Path(os.environ.get(variable, ""))
+    return (named if named.is_absolute() else Path.home() / usual) / "sintesis"
+
+
+def _paired(home: Path) -> Path | None:
+    try:
+        return Path(os.fsdecode(path)) if (path := (home / _PAIRING).read_bytes().removesuffix(b"\n")) else None
+    except OSError:
+        return None

@@ -13,7 +13,7 @@ from sintesis.agents.listed import open_agent
 from sintesis.agents.source import Source
 from sintesis.agents.stores import Stores
 from sintesis.deciding.service import Decisions
-from sintesis.errors import SintesisError
+from sintesis.errors import SintesisError, UsageError
 from sintesis.lanes import OpenLane, open_lane
 from sintesis.lanes.lane import Lane
 from sintesis.places import Places
@@ -22,6 +22,7 @@ from sintesis.records.calendar import Calendar, zone_named
 from sintesis.records.changes import Change
 from sintesis.secrets.redactor import Redactor
 from sintesis.settings.schema import Settings
+from sintesis.state.runs import Run
 from sintesis.state.state import State
 from sintesis.tasks.doctor import check_setup
 from sintesis.tasks.publish import Publisher
@@ -48,16 +49,15 @@ T = TypeVar("T")
 class Services:
     """Without `create`, a home that is absent stays so."""
 
-    def __init__(self, places: Places, settings: Settings, create: bool) -> None:
+    def __init__(self, places: Places, settings: Settings, create: bool, looks: bool = False) -> None:
         self.places, self.settings = places, settings
         hermes = load_config(places.hermes) if settings.hermes.enabled else no_config()
         self.calendar = Calendar(zone_named(settings.timezone) if settings.timezone else hermes.zone)
         self.language = Language(settings.language)
         if create:
             places.make_home()
-        self.state = State(
-            places.state if create or places.state.exists() else None, places.home, settings.lock_seconds
-        )
+        path = places.state if create or places.state.exists() else None
+        self.state = State(path, places.home, settings.lock_seconds, may_upgrade=not looks)
         self.hermes = presence(places.hermes, hermes, settings, places.names_hermes, self.state.cursors.has_read)
         agents = {name: open_agent(name, table, settings.digest.owner) for name, table in settings.agents.items()}
         self.sources: list[Source] = [*self.hermes.sources, *(agent.source() for agent in agents.values())]
@@ -165,6 +165,22 @@ class Services:
             return AuditTask(*self._for_any_task(), self.sources, self.state, self.redactor, self.check_setup)
         return self.weekly
 
+    def cancel(self, task: str | None) -> list[Run]:
+        if task is None:
+            return self.auditor.cancel() + self.queue.cancel()
+        if task not in list(TaskName):
+            raise UsageError(f"There is no task {task!r}. The tasks are {', '.join(TaskName)}.")
+        return self.auditor.cancel() if task == TaskName.AUDIT else replace(self.queue, kinds={TaskName(task)}).cancel()
+
+    def require_askable(self) -> None:
+        """With no command of the user's, `probe` starts Hermes, which would make itself a home."""
+        if self.settings.agents and not self.hermes.stores and not self.places.names_hermes:
+            raise SintesisError(
+                "`probe` asks Hermes unless it is given a command, and Hermes is not in use here.",
+                'Set `command` under [probe] in config.toml, such as ["claude", "-p", "--no-session-persistence"].',
+            )
+        self.places.require_hermes()
+
     def ask_agent(self, question: str) -> str:
         from sintesis.agents.hermes.agent import Agent
 
@@ -175,6 +191,11 @@ class Services:
         if name == LaneName.HERMES:
             from sintesis.agents.hermes.lane import HermesLane
 
+            if not (self.settings.hermes.enabled and self.places.hermes.is_dir()):
+                raise SintesisError(
+                    f"The hermes lane needs Hermes, and none is in use at {self.places.hermes}.",
+                    "Choose another lane with `sintesis init` or --lane, or name Hermes's home with --hermes-home.",
+                )
             return HermesLane(self.settings, self.places.home, hermes_env, self.places.hermes)
         return open_lane(name, self.settings, self.places.home, hermes_env)
 

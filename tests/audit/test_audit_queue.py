@@ -178,3 +178,16 @@ def test_a_purge_reaches_what_an_audit_stored(home):
     audit(home, "--lane", "manual", expect=42)
     assert home.cli("forget", "--purge", "Ossiander", "--yes", "--json").json["status"] == "purged"
     assert not any(b"Ossiander" in data for data in snapshot(home.ours).values())
+
+
+@pytest.mark.parametrize(("task", "left"), [(["weekly"], ["audit"]), (["audit"], ["weekly"]), ([], [])])
+def test_cancel_drops_only_the_task_that_is_named(home, task, left):
+    home.remember("user", "Lives in Leeds.")
+    home.say("We moved to York.")
+    home.configure('lane = "manual"')
+    home.run(expect=42)
+    home.cli("audit", "--as-of", "2026-11-02", expect=42)
+    assert home.cli("cancel", "forget", "--json").json["status"] == "idle"
+    assert home.cli("cancel", *task, "--json").json["status"] == "cancelled"
+    told = home.cli("cancel").out
+    assert [kind for kind in ("weekly", "audit") if f"Cancelled the {kind}" in told] == left

@@ -167,3 +167,17 @@ def test_a_block_of_its_report_is_the_whole_entry_however_long(home, old):
     type_over(report, "B1", "Standup is at 08:45.")
     home.cli("ratify", "B1")
     assert home.entries("user") == ["Standup is at 08:45."]
+
+
+def test_the_copy_from_before_the_upgrade_takes_one_back_to_the_release(home, old, notes):
+    before = old.cli("status", "--json").json["weeks"]
+    home.cli("status")
+    assert "later version" in old.cli("status", expect=1).err
+    (home.ours / "sintesis.m001.backup").replace(home.ours / "sintesis.db")
+    assert old.cli("status", "--json").json["weeks"] == before
+
+
+def test_doctor_says_that_its_weekly_template_is_behind_and_that_all_of_them_render(home):
+    shutil.copytree(TEMPLATES, home.ours / "prompts")
+    told = home.cli("doctor", "--lane", "manual").out
+    assert re.search(r"warn templates: \S+weekly.j2 lacks .*check_word", told) and "can't be used" not in told

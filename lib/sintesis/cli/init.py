@@ -4,18 +4,19 @@ from __future__ import annotations
 
 import shlex
 import textwrap
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from sintesis.api import SintesisError
+from sintesis.api import Sintesis, SintesisError
 from sintesis.cli import command as shared
-from sintesis.cli import init_chat
+from sintesis.cli import init_agents, init_chat
 from sintesis.cli.command import Call, command
 from sintesis.cli.console import say, working
 
 if TYPE_CHECKING:
-    from sintesis.api import Installed, Offer, Sintesis, Survey
+    from sintesis.api import Installed, Offer, Survey
 
 _AUDIT_WEEKS = 8
 _SCHEDULERS = {
@@ -32,6 +33,8 @@ _FIRST_STEPS = {
 
 @command("sintesis init --lane hermes --schedule crontab")
 @shared.lane_option
+@init_agents.agent_option
+@init_agents.no_agents_option
 @click.option("--plugin/--no-plugin", default=None, help="Install our Hermes plugin. --lane hermes implies it.")
 @click.option("--skill/--no-skill", default=None, help="Install the skill that lets the agent call `recall`.")
 @click.option("--cron/--no-cron", default=None, help="Install the script for a Hermes cron job.")
@@ -40,6 +43,8 @@ _FIRST_STEPS = {
 @init_chat.owner_option
 def init(
     call: Call,
+    agents: tuple[str, ...],
+    no_agents: bool,
     owners: tuple[str, ...],
     plugin: bool | None,
     skill: bool | None,
@@ -47,36 +52,45 @@ def init(
     schedule: str | None,
     audit_every: int | None,
 ) -> None:
-    """Find Hermes and the models at hand, write a commented config.toml, and schedule the week's run."""
+    """Find your agents and the models at hand, write a commented config.toml, and schedule the week's run."""
     sintesis, lane, asks = call.sintesis, call.flags["lane"], shared.is_terminal() and not call.as_json
     places, settings, is_chosen = sintesis.places, dict[str, object](), False
-    places.require_hermes()
-    is_new, present = not places.config.exists(), lane
-    keeps_plugin_out = plugin is False
+    if agents and no_agents:
+        raise click.UsageError("Give --agent or --no-agents, not both.")
+    if places.names_hermes and not places.config.exists():
+        places.require_hermes()  # before any question
+    is_new, present, wanted = not places.config.exists(), lane, init_agents.named(agents)
+    if is_asked := asks and not (agents or no_agents):
+        wanted = init_agents.ask(sintesis, lane if is_new else sintesis.lane())
+    asks = asks and bool(wanted or sintesis.agent_homes())  # with no agent there is only an error to come
+    has_hermes = "hermes" in sintesis.agent_homes()
+    keeps_plugin_out = plugin is False or not has_hermes
     if asks and not lane:
         present = sintesis.lane()
         if is_new or click.confirm(f"Your config.toml has the {present} lane. Choose another?"):
-            offer, plugin = _choose(sintesis, plugin)
-            lane, settings, is_chosen = offer.lane.value, offer.settings | _details(offer), True
+            offer, plugin = _choose(sintesis, plugin, wanted)
+            lane, settings, is_chosen = offer.lane.value, offer.settings | _details(offer, has_hermes), True
     if plugin is None:
         plugin = (lane or present) == "hermes" and (not asks or _agrees_to_plugin(sintesis))
-    if asks and skill is None:
+    if asks and has_hermes and skill is None:
         skill = click.confirm("Let the agent search the archive (install a skill)?")
     if asks and audit_every is None and is_new:
-        wanted = click.confirm(f"Check all of memory against your whole history every {_AUDIT_WEEKS} weeks (an audit)?")
-        audit_every = _AUDIT_WEEKS if wanted else 0
+        agrees = click.confirm(f"Check all of memory against your whole history every {_AUDIT_WEEKS} weeks (an audit)?")
+        audit_every = _AUDIT_WEEKS if agrees else 0
     if asks and schedule is None and cron is None:
         schedule = sintesis.scheduled_in() or _choose_scheduler(sintesis.schedulers())
-    chat_owners = init_chat.choose_owners(sintesis, owners, asks)
+    chat_owners = init_chat.choose_owners(sintesis, owners, asks and has_hermes)
     scheduler = None if schedule == "none" else schedule
     done = sintesis.init(
-        lane or "local", bool(skill), bool(cron), audit_every or 0, settings, is_chosen, plugin, scheduler
+        lane or "local", bool(skill), bool(cron), audit_every or 0, settings, is_chosen, plugin, scheduler, wanted
     )
-    lines = [f"Hermes: {places.hermes}"]
+    left_out = sintesis.unlisted_agents()
+    lines = init_agents.account(done, Sintesis(places.hermes, places.home).lane(), [] if is_asked else left_out)
     if done.is_config_new or is_chosen:
         lines.append(f"{'Wrote' if is_new else 'Changed'} {places.config}, with the {lane or 'local'} lane.")
     else:
-        lines.append(f"Kept {places.config} as it is." + (f' Set lane = "{lane}" there yourself.' if lane else ""))
+        kept = f"Kept the rest of {places.config} as it is." if wanted else f"Kept {places.config} as it is."
+        lines.append(kept + (f' Set lane = "{lane}" there yourself.' if lane else ""))
     if audit_every and not (is_new or is_chosen):
         lines.append(f"Set every_weeks = {audit_every} under [audit] there yourself.")
     if done.plugin:
@@ -85,16 +99,17 @@ def init(
     lines += init_chat.set_up(sintesis, chat_owners) if chat_owners or not keeps_plugin_out else []
     first = "sintesis doctor" if settings else _FIRST_STEPS.get(lane, "sintesis doctor")
     then = ". Reports then come by themselves: decide each with sintesis ratify" if scheduler else ", then sintesis run"
-    lines += [*_schedule_lines(done, scheduler, bool(cron)), f"Next: {first}{then}"]
+    lines += [*_schedule_lines(done, scheduler, bool(cron), has_hermes), f"Next: {first}{then}"]
     lines.append("To check what memory holds already against all that you have said: sintesis audit")
-    fields = {"hermes_home": places.hermes, "config": places.config, "schedule": done.schedule}
+    fields = {"hermes_home": places.hermes if has_hermes else None, "config": places.config, "schedule": done.schedule}
+    fields |= {"agents": done.agents, "unlisted": {found.name: found.home for found in left_out}}
     call.answer(fields | {"scheduled": scheduler, "plugin": done.plugin}, *lines)
 
 
-def _choose(sintesis: Sintesis, plugin: bool | None) -> tuple[Offer, bool | None]:
+def _choose(sintesis: Sintesis, plugin: bool | None, agents: dict[str, str | Path | None]) -> tuple[Offer, bool | None]:
     """The offer, and whether to install the plugin. Whoever declines the plugin chooses again."""
     with working("Looking at this machine and your last weeks"):
-        survey = sintesis.survey()
+        survey = sintesis.survey(agents)
     _show(survey)
     offers, default = {offer.name: offer for offer in survey.offers}, survey.recommended.name
     while True:
@@ -114,15 +129,18 @@ def _show(survey: Survey) -> None:
         is_best = offer is survey.recommended
         say(f"  {offer.name:<9}{offer.model}{' (recommended)' if is_best else ''}", bold=is_best)
         say(f"{'':11}Text goes to {offer.recipient}.")
+        if offer.newly_sent:
+            say(f"{'':11}What you told {' and '.join(offer.newly_sent)} would go there too.")
         say(f"{'':11}{tokens}, {offer.cost}." if offer.cost else f"{'':11}No tokens, and no bill.")
     basis = "Tokens are reckoned from your last four weeks." if survey.tokens else "No recent week was there to go by."
     say(basis, *survey.notes)
 
 
-def _details(offer: Offer) -> dict[str, object]:
+def _details(offer: Offer, has_hermes: bool) -> dict[str, object]:
     """What a lane needs that could not be found."""
     if offer.name == "api":
-        say("If the server needs a key, put SINTESIS_API_KEY in Hermes's .env, where cron finds it too.")
+        place = "put SINTESIS_API_KEY in Hermes's .env" if has_hermes else "set `key` under [api] in config.toml"
+        say(f"If the server needs a key, {place}, where cron finds it too.")
         address = click.prompt("The server's address", "http://127.0.0.1:11434/v1")
         return {"api.base_url": address, "api.model": click.prompt("The model's name")}
     if offer.name == "command":
@@ -158,7 +176,7 @@ def _choose_scheduler(found: list[str]) -> str:
     return str(click.prompt("Schedule", found[0], type=click.Choice(names, case_sensitive=False)))
 
 
-def _schedule_lines(done: Installed, scheduler: str | None, cron: bool) -> list[str]:
+def _schedule_lines(done: Installed, scheduler: str | None, cron: bool, has_hermes: bool) -> list[str]:
     if scheduler and not done.is_schedule_new:
         return [f"It is already scheduled in {'your crontab' if scheduler == 'crontab' else 'Hermes'}."]
     if scheduler == "hermes":
@@ -167,8 +185,10 @@ def _schedule_lines(done: Installed, scheduler: str | None, cron: bool) -> list[
         heading = "Added to your crontab:"
     elif cron:
         heading = "To schedule it (--deliver telegram, say, sends you the summary):"
-    else:
+    elif has_hermes:
         heading = "To schedule it, add this line with `crontab -e` (or use Hermes's cron: init --cron):"
+    else:
+        heading = "To schedule it, add this line with `crontab -e`:"
     return [heading, f"  {done.schedule}"]
 
 

@@ -39,11 +39,13 @@ def poll(call: Call, wait: bool, answer: str | None) -> int:
     return tell(call, outcome)
 
 
-@command("sintesis cancel")
-def cancel(call: Call) -> None:
-    """Drop every run that is queued or has failed. Its week stays unconsumed."""
-    runs = call.sintesis.cancel()
-    lines = [f"Cancelled the {run.kind} run." for run in runs] or ["Nothing is queued."]
+@command("sintesis cancel weekly")
+@click.argument("task", type=click.Choice(["weekly", "audit", "forget", "compact"], False), required=False)
+def cancel(call: Call, task: str | None) -> None:
+    """Drop every run that is queued or has failed, or only the named task's. Its week stays unconsumed."""
+    runs = call.sintesis.cancel(task)
+    nothing = f"No {task} run is queued." if task else "Nothing is queued."
+    lines = [f"Cancelled the {run.kind} run." for run in runs] or [nothing]
     if any(run.window for run in runs):
         lines.append("Its days stay unconsumed: `sintesis run` reads them now, or else next week's run does.")
     call.answer({"status": "cancelled" if runs else "idle"}, *lines)

@@ -17,8 +17,8 @@ if TYPE_CHECKING:
 
 _BETWEEN = "A weekly run reads only its week. An audit also finds what changed months ago:\n"
 _AFTER_THE_DEMO = """\
-All of that is invented, and nothing of yours was read or changed. To review your own Hermes:
-  {0} init      find Hermes and write config.toml
+All of that is invented, and nothing of yours was read or changed. To review your own agents:
+  {0} init      find Hermes, Claude Code and OpenClaw, and write config.toml
   {0} run       write this week's report; nothing leaves the machine on the default lane
   {0} audit     check all of memory against your whole history
   {0} ratify    apply what you accept"""
@@ -41,7 +41,7 @@ def demo(call: Call) -> None:
 @shared.reports_option
 @shared.folder_option
 def doctor(call: Call, live: bool) -> int:
-    """Check the database, memory, settings, folders and the lane. Each failure names its remedy."""
+    """Check each agent, memory, settings, folders and the lane. Each failure names its remedy."""
     with working("Checking"):
         checks = call.sintesis.doctor(live)
     is_well = all(check.ok for check in checks)

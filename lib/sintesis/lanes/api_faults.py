@@ -8,7 +8,7 @@ from sintesis.lanes.lane import MORE_ROOM, LaneError, Refused
 from sintesis.records import DAY
 
 CHECK_ADDRESS = "Check api.base_url in config.toml; it usually ends in /v1."
-KEEP_KEY = "as SINTESIS_API_KEY in Hermes's .env, or as api.key in config.toml"
+KEEP_KEY = "as api.key in config.toml, or as SINTESIS_API_KEY in Hermes's .env if you use Hermes"
 OTHER_JUDGE = "Choose another model or lane. `sintesis digest` shows the messages that the prompt holds."
 
 # Servers give one status to many causes, so their words decide. tests/test_api_faults.py has a reply for each.

@@ -27,20 +27,11 @@ class Templates:
 
     def render(self, name: str, digest: Digest, token: str, check_word: str = "", **context: Any) -> str:
         """The token is the last word whatever the template does, so an answer to a cut-off prompt can't know it."""
-        environment = jinja2.Environment(
-            loader=jinja2.FunctionLoader(self._source),
-            undefined=jinja2.StrictUndefined,
-            trim_blocks=True,
-            lstrip_blocks=True,
-        )
-        environment.filters["day"] = lambda time: f"{self.calendar.moment(time):%Y-%m-%d %a}"
-        environment.filters["name"] = lambda store: StoreId(store).name
-        environment.globals["language"] = "" if self.language == ENGLISH else self.language.name
         values = self.redactor.throughout(vars(digest) | context)
         # No text can close a fence whose name is a hash of that very text.
         fence = fingerprint(repr(values))[:8]
         try:
-            template = environment.get_template(f"{name}.j2")
+            template = self.environment().get_template(f"{name}.j2")
             text = template.render(token=token, check_word=check_word, fence=fence, **values).rstrip()
         except SintesisError:
             raise
@@ -50,6 +41,18 @@ class Templates:
                 f"Mend it, or delete it to use the one in {SHIPPED}.",
             ) from error
         return f"{text}\n" if text.endswith(token) else f"{text}\n\ntoken: {token}\n"
+
+    def environment(self) -> jinja2.Environment:
+        environment = jinja2.Environment(
+            loader=jinja2.FunctionLoader(self._source),
+            undefined=jinja2.StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+        )
+        environment.filters["day"] = lambda time: f"{self.calendar.moment(time):%Y-%m-%d %a}"
+        environment.filters["name"] = lambda store: StoreId(store).name
+        environment.globals["language"] = "" if self.language == ENGLISH else self.language.name
+        return environment
 
     def _source(self, file: str) -> str | None:
         found = next((path for path in (self.overrides / file, SHIPPED / file) if path.is_file()), None)

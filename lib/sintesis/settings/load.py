@@ -12,6 +12,7 @@ from pydantic.fields import FieldInfo
 
 from sintesis import limits
 from sintesis.errors import SintesisError
+from sintesis.settings.agents import LISTABLE, AgentSettings, unknown_agent
 from sintesis.settings.browser import SiteSettings
 from sintesis.settings.schema import Settings
 from sintesis.settings.table import Table
@@ -20,6 +21,7 @@ from sintesis.userpath import user_path
 
 Key = tuple[str, ...]
 _FOLDERS = ("reports_dir", "memory_dir")
+_KEYWORD = "The keyword agents"
 
 
 def every_setting(table: type[Table] = Settings, prefix: Key = ()) -> Iterator[tuple[Key, FieldInfo]]:
@@ -42,7 +44,12 @@ def load_settings(path: Path | None, *overrides: Mapping[str, Any]) -> Settings:
     for name in _FOLDERS:  # cron's working directory is nothing to rely on
         if path and isinstance(values.get(name), str) and values[name]:
             values[name] = path.parent / user_path(values[name])
+    values["agents"] = _agents(values.get("agents", {}), str(path), path.parent if path else Path())
     origins: dict[Key, str] = {}
+    for given in overrides:
+        for name, table in _agents(given.get("agents") or {}, _KEYWORD, Path()).items():
+            values["agents"][name] = values["agents"].get(name, {}) | table
+            origins |= {("agents", name, key): _KEYWORD for key in table}
     if unknown := flags.keys() - {".".join(key) for key, _ in every_setting()}:
         raise SintesisError(f"There is no setting {min(unknown)}.", "docs/reference.md lists the settings.")
     for key, field in every_setting():
@@ -65,8 +72,28 @@ def in_file(path: Path, table: str, name: str) -> Any:
     return _read(path).get(table, {}).get(name) if path.exists() else None
 
 
+def _agents(tables: Any, where: str, base: Path) -> dict[str, dict[str, Any]]:
+    """A relative path counts from `base`, and an empty home is unset."""
+    if not isinstance(tables, Mapping) or not all(isinstance(table, Mapping) for table in tables.values()):
+        example = '{"claude-code": {}}' if where == _KEYWORD else "a line [agents.claude-code], with any home under it"
+        raise SintesisError(f"{where}: each of the agents needs a table of its own.", f"Write it as {example}.")
+    agents = {}
+    for name, table in tables.items():
+        if name not in LISTABLE:
+            problem, remedy = unknown_agent(str(name))
+            raise SintesisError(f"{where}: {problem}", remedy)
+        agents[str(name)] = kept = {key: value for key, value in table.items() if value not in (None, "")}
+        if isinstance(kept.get("home"), str):
+            kept["home"] = base / user_path(kept["home"])
+        if isinstance(kept.get("files"), list):
+            kept["files"] = [base / user_path(file) if isinstance(file, str) else file for file in kept["files"]]
+    return agents
+
+
 def _dotted(given: Mapping[str, Any]) -> Iterator[tuple[str, Any]]:
     for name, value in given.items():
+        if name == "agents":
+            continue
         yield from (
             ((f"{name}.{key}", item) for key, item in value.items()) if isinstance(value, dict) else [(name, value)]
         )
@@ -89,6 +116,11 @@ def _explain(error: ValidationError, path: Path | None, origins: Mapping[Key, st
     if fault["type"] != "extra_forbidden":
         value = "" if key[-1].endswith("key") else f" {fault['input']!r:.80}"
         return SintesisError(f"{where}: the value{value} won't do for {name}.", f"{fault['msg']}. Correct it there.")
+    if key[0] == "agents" and key[-1] not in Settings.model_fields:
+        keys = ", ".join(AgentSettings.model_fields)
+        return SintesisError(f"{where}: there is no setting {name}.", f"An agent's table takes only: {keys}.")
+    if len(key) == 1 and key[0].replace("_", "-") in LISTABLE:
+        return SintesisError(f"{where}: there is no setting {name}.", f"Write [agents.{name.replace('_', '-')}].")
     known = [".".join(key) for key, _ in every_setting()] + list(Settings.model_fields)
     known += [f"sites.{key[1]}.{field}" for field in SiteSettings.model_fields if len(key) > 2]
     misplaced = [other for other in known if other.split(".")[-1] == key[-1]]

@@ -1,7 +1,8 @@
 """Writing config.toml: a new one with every setting in a comment, or a few changes to the user's own."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, MutableMapping, Sequence
+from functools import reduce
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ from sintesis import limits
 from sintesis.settings.load import Key, every_setting
 from sintesis.textfile import read_text, write_atomically
 
+_AGENT_NOTE = "# This agent is read and written because it has this table. Remove the table to stop that."
 _SITE_EXAMPLE = """
 # A chat site of your own, or changes to a built-in one. Choose it with site = "mine" under [browser].
 # [sites.mine]
@@ -30,7 +32,7 @@ def default_as_toml(field: FieldInfo) -> str:
 
 
 def write_new(path: Path, chosen: Mapping[str, Any]) -> None:
-    """`chosen` holds settings by their dotted names."""
+    """`chosen` holds settings by their dotted names, such as "agents.openclaw.home"."""
     lines = ["# Sintesis Mingguan. Remove a setting's # to change it from its default."]
     table: Key = ()
     for key, field in every_setting():
@@ -42,6 +44,9 @@ def write_new(path: Path, chosen: Mapping[str, Any]) -> None:
         else:
             setting = f"# {key[-1]} = {default_as_toml(field) or json.dumps('')}"
         lines += ["", f"# {field.description}", setting]
+    for name in (name for name in chosen if name.startswith("agents.")):
+        heading, _, last = name.rpartition(".")
+        lines += ["", f"[{heading}]", "", _AGENT_NOTE, f"{last} = {tomlkit.item(chosen[name]).as_string()}"]
     write_atomically(path, "\n".join(lines) + "\n" + _SITE_EXAMPLE)
 
 
@@ -49,6 +54,12 @@ def change(path: Path, chosen: Mapping[str, Any]) -> None:
     """Its other settings and its comments stay."""
     document = tomlkit.parse(read_text(path, limits.CONFIG_BYTES))
     for name, value in chosen.items():
-        table, _, key = name.rpartition(".")
-        (document.setdefault(table, tomlkit.table()) if table else document)[key] = value
+        _put(document, name.split("."), value)
     write_atomically(path, tomlkit.dumps(document))
+
+
+def _put(table: MutableMapping[str, Any], key: Sequence[str], value: Any) -> None:
+    if len(key) > 1 and key[0] in table:
+        _put(table[key[0]], key[1:], value)
+    else:  # from plain dictionaries, tomlkit makes whichever kind of table fits there
+        table[key[0]] = reduce(lambda inner, name: {name: inner}, reversed(key[1:]), value)

@@ -23,13 +23,14 @@ def line(variables: Mapping[str, str], arguments: Sequence[str]) -> str:
     return " ".join([_EVERY_TEN_MINUTES, *settings, *map(_word, arguments)])
 
 
-def install(ours: str, hermes: Path) -> bool:
+def install(ours: str, hermes: Path, home: Path) -> bool:
     """Add the line, in place of any that another install of ours left for this home. False if it is there already."""
     lines = _listed(ours)
     if _holds(lines, ours):
         return False
-    ending = f" tick --hermes-home {_word(str(hermes))}"
-    earlier = [job for job in _jobs(lines) if "sintesis" in job and job.endswith(ending)]
+    ending, setting = f" tick --hermes-home {_word(str(hermes))}", f" SINTESIS_HOME={_word(str(home))} "
+    jobs = [job for job in _jobs(lines) if "sintesis" in job]
+    earlier = [job for job in jobs if job.endswith(ending) or (setting in job and job.endswith(" tick"))]
     text = "".join(f"{each}\n" for each in [*lines, ours] if each not in earlier)
     if (written := _crontab("-", ours, os.fsencode(text))).returncode:
         raise _failure(written.stderr.decode(errors="replace"), ours)

@@ -5,7 +5,7 @@ import shlex
 import shutil
 import sys
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from importlib.resources import files
 from pathlib import Path
 
@@ -15,11 +15,13 @@ from sintesis.agents.hermes.installing import plan_plugin
 from sintesis.errors import SintesisError, UsageError
 from sintesis.lanes.program.locate import locate
 from sintesis.places import Places
-from sintesis.records import LaneName
+from sintesis.records import AgentName, LaneName
 from sintesis.settings.load import load_settings
-from sintesis.setup import config_file, crontab
+from sintesis.setup import agents, config_file, crontab
 from sintesis.setup.offers import Offer, find_offers
 from sintesis.textfile import write_atomically
+
+_OWN_MODELS = {"hermes": AgentName.HERMES, "claude": AgentName.CLAUDE_CODE}  # by the offer's name
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,7 @@ class Wishes:
     script: bool = False
     plugin: bool = False
     scheduler: str | None = None
+    agents: Mapping[str, str | Path | None] = field(default_factory=dict)  # to list, each with any home
 
 
 @dataclass(frozen=True)
@@ -52,33 +55,49 @@ class Installed:
     schedule: str  # a line for crontab, or with the script installed a command for Hermes's cron
     is_schedule_new: bool = False
     plugin: list[str] = field(default_factory=list)  # what was changed for it
+    agents: dict[AgentName, Path] = field(default_factory=dict)  # all that are now looked after
+    added: list[AgentName] = field(default_factory=list)  # those that were not listed before
 
 
-def survey(places: Places, weekly_tokens: Callable[[], int | None]) -> Survey:
+def survey(
+    places: Places, wanted: Mapping[str, str | Path | None], weekly_tokens: Callable[[dict[str, object]], int | None]
+) -> Survey:
+    """`weekly_tokens` takes the tables of the agents that are about to be listed."""
+    settings = load_settings(places.config)
+    homes = agents.homes_of(wanted, settings)
+    used = agents.in_use(places, settings) | homes
     offers, tokens, notes = find_offers(places.home), None, []
     try:
-        if not _hermes_command(places):
-            raise SintesisError("The `hermes` command is not on PATH.", "")
-        model = main_model(places.hermes)
+        if AgentName.HERMES in used:
+            offers.insert(0, _hermes_offer(places))
     except SintesisError as error:
         notes.append(f"Hermes's own model is not on offer. {error.problem} {error.remedy}".strip())
-    else:
-        recipient = f"{model.host or model.provider}, where your chats with Hermes go"
-        name = f"{model.name}, the model that your Hermes uses"
-        offers.insert(0, Offer("hermes", LaneName.HERMES, name, recipient, "on the same plan or bill", is_large=True))
     try:
-        tokens = weekly_tokens()
+        tokens = weekly_tokens({name: {"home": home} for name, home in homes.items()})
     except SintesisError as error:
         notes.append(error.problem)
+    for number, offer in enumerate(offers):
+        if (own := _OWN_MODELS.get(offer.name)) in used:
+            offers[number] = replace(offer, newly_sent=[name.brand for name in used if name is not own])
     return Survey(offers, tokens, notes)
 
 
+def _hermes_offer(places: Places) -> Offer:
+    if not _hermes_command(places):
+        raise SintesisError("The `hermes` command is not on PATH.", "")
+    model = main_model(places.hermes)
+    recipient = f"{model.host or model.provider}, where your chats with Hermes go"
+    name = f"{model.name}, the model that your Hermes uses"
+    return Offer("hermes", LaneName.HERMES, name, recipient, "on the same plan or bill", is_large=True)
+
+
 def schedulers(places: Places) -> list[str]:
-    return [name for name, path in (("crontab", shutil.which("crontab")), ("hermes", _hermes_command(places))) if path]
+    found = {"crontab": shutil.which("crontab"), "hermes": _has_hermes(places) and _hermes_command(places)}
+    return [name for name, path in found.items() if path]
 
 
 def scheduled_in(places: Places) -> str | None:
-    if hermes_cron.has_job(places.hermes):
+    if _has_hermes(places) and hermes_cron.has_job(places.hermes):
         return "hermes"
     return "crontab" if crontab.is_installed(_crontab_line(places)) else None
 
@@ -88,7 +107,11 @@ def plugin_changes(places: Places) -> list[str]:
 
 
 def init(places: Places, wishes: Wishes) -> Installed:
-    places.require_hermes()
+    settings = load_settings(places.config)
+    homes = agents.homes_of(wishes.agents, settings)
+    agents.require_one(places, settings, homes)
+    if not _has_hermes(places):
+        _refuse_hermess(places, wishes)
     if wishes.scheduler not in (None, "crontab", "hermes"):
         raise UsageError("The schedule goes in `crontab` or `hermes`.")
     if wishes.scheduler and wishes.scheduler not in schedulers(places) and wishes.scheduler != scheduled_in(places):
@@ -98,20 +121,43 @@ def init(places: Places, wishes: Wishes) -> Installed:
         )
     plan = plan_plugin(places.hermes) if wishes.plugin else None
     changes, is_new = plan.changes() if plan else [], not places.config.exists()
-    if is_new or wishes.change_config:
+    chosen = _with_paths(places, wishes.settings) if is_new or wishes.change_config else {}
+    listed = {name: table.home for name, table in settings.agents.items()}
+    chosen |= {f"agents.{name}.home": str(home) for name, home in homes.items() if home != listed.get(name)}
+    if chosen:
         places.make_home()
-        (config_file.write_new if is_new else config_file.change)(places.config, _with_paths(places, wishes.settings))
+        (config_file.write_new if is_new else config_file.change)(places.config, chosen)
     if plan:
         plan.apply()
     script = wishes.script or wishes.scheduler == "hermes"
     installed = [do(places) for do, wanted in ((install_skill, wishes.skill), (install_script, script)) if wanted]
     line = _crontab_line(places)
+    used, added = agents.in_use(places, settings) | homes, [name for name in homes if name not in listed]
+    done = Installed(is_new, installed, line, False, changes, used, added)
     if wishes.scheduler == "crontab":
-        return Installed(is_new, installed, line, crontab.install(line, places.hermes), changes)
+        return replace(done, is_schedule_new=crontab.install(line, places.hermes, places.home))
     is_created = bool(wishes.scheduler) and hermes_cron.create_job(places.hermes, _hermes_command(places) or "hermes")
-    return Installed(
-        is_new, installed, hermes_cron.create_command(places.hermes) if script else line, is_created, changes
-    )
+    schedule = hermes_cron.create_command(places.hermes) if script else line
+    return replace(done, schedule=schedule, is_schedule_new=is_created)
+
+
+def _has_hermes(places: Places) -> bool:
+    return places.hermes.is_dir() and load_settings(places.config).hermes.enabled
+
+
+def _refuse_hermess(places: Places, wishes: Wishes) -> None:
+    options = {
+        "--lane hermes": wishes.settings["lane"] == LaneName.HERMES,
+        "--plugin": wishes.plugin,
+        "--skill": wishes.skill,
+        "--cron": wishes.script,
+        "--schedule hermes": wishes.scheduler == "hermes",
+    }
+    if option := next((option for option, is_given in options.items() if is_given), None):
+        raise SintesisError(
+            f"{option} needs Hermes, and none is in use at {places.hermes}. Nothing was set up.",
+            "Leave it out, or name Hermes's home with --hermes-home.",
+        )
 
 
 def _with_paths(places: Places, settings: Mapping[str, object]) -> dict[str, object]:
@@ -150,11 +196,14 @@ def command(places: Places, name: str) -> str:
 
 
 def _variables(places: Places) -> dict[str, str]:
-    return {"SINTESIS_HOME": str(places.home)} if os.environ.get("SINTESIS_HOME") else {}
+    """What a scheduler's bare environment needs in order to find what this shell finds."""
+    is_apart = os.environ.get("SINTESIS_HOME") or places.home != places.hermes / "sintesis" or not _has_hermes(places)
+    variables = {"SINTESIS_HOME": str(places.home)} if is_apart else {}
+    return variables | agents.variables(load_settings(places.config))
 
 
 def arguments_for(places: Places, name: str) -> list[str]:
-    return [*_absolute_program(), name, "--hermes-home", str(places.hermes)]
+    return [*_absolute_program(), name, *(["--hermes-home", str(places.hermes)] if _has_hermes(places) else [])]
 
 
 def program() -> str:

@@ -30,6 +30,7 @@ class Offer:
     cost: str = ""  # where its tokens count; nothing if it uses none
     is_large: bool = False  # and ready, or nearly
     settings: dict[str, object] = field(default_factory=dict)  # by dotted name
+    newly_sent: list[str] = field(default_factory=list)  # for an agent's own model, the other agents that it will hear
 
 
 _ALWAYS = [

@@ -8,33 +8,38 @@ from sqlite_utils import Database
 
 from sintesis.errors import SintesisError
 from sintesis.locks import hold
+from sintesis.state.journal import Journal
 from sintesis.state.migrations import migrations
+from sintesis.state.upgrade import is_behind, upgrade, upgraded_in_memory
 
 
-def open_database(path: Path | None, lock_seconds: float) -> Database:
-    """With no path it is empty and in memory, for a command that must leave no trace."""
+def open_database(path: Path | None, lock_seconds: float, may_upgrade: bool = True) -> Database:
+    """With no path it is empty and in memory, for a command that must leave no trace.
+
+    Unless it `may_upgrade`, an earlier version's file stays as it is, and the result is an upgraded copy in memory.
+    """
     try:
         with ExitStack() as on_failure:
             connection = on_failure.enter_context(closing(sqlite3.connect(path or ":memory:", timeout=lock_seconds)))
             db = Database(connection, execute_plugins=False)
             db.execute("PRAGMA secure_delete = on")
-            _migrate(db, path, lock_seconds)
+            if path is None:
+                migrations.apply(db)
+            elif is_behind(db, path):
+                if not may_upgrade and not _is_interrupted(db):
+                    return upgraded_in_memory(db)
+                with hold(path.with_suffix(".lock"), lock_seconds):
+                    upgrade(db, path)
             on_failure.pop_all()
     except sqlite3.Error as error:
         raise database_fault(path, error) from error
     return db
 
 
-def _migrate(db: Database, path: Path | None, lock_seconds: float) -> None:
-    if path is None:
-        migrations.apply(db)
-    elif migrations.pending(db):
-        with hold(path.with_suffix(".lock"), lock_seconds):
-            migrations.apply(db)
-    with closing(sqlite3.connect(":memory:")) as empty:
-        known = {migration.name for migration in migrations.pending(Database(empty, execute_plugins=False))}
-    if any(applied.name not in known for applied in migrations.applied(db)):
-        raise SintesisError(f"{path} was written by a later version.", "Upgrade sintesis-mingguan.")
+def _is_interrupted(db: Database) -> bool:
+    """Any command finishes off such a change in the memory files, and so must be able to record that it did."""
+    with closing((copy := upgraded_in_memory(db)).conn):
+        return Journal(copy).needs_recovery()
 
 
 def database_fault(path: Path | None, error: sqlite3.Error) -> SintesisError:

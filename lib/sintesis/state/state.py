@@ -13,8 +13,8 @@ from sintesis.state.sightings import Sightings
 
 
 class State:
-    def __init__(self, path: Path | None, home: Path, lock_seconds: float) -> None:
-        self.db = open_database(path, lock_seconds)
+    def __init__(self, path: Path | None, home: Path, lock_seconds: float, may_upgrade: bool = True) -> None:
+        self.db = open_database(path, lock_seconds, may_upgrade)
         self.runs = Runs(self.db, home)
         self.cursors = Cursors(self.db)
         self.candidates = Candidates(self.db)

@@ -17,6 +17,7 @@ from sintesis.secrets.known import is_distinctive
 from sintesis.state.runs import Run
 from sintesis.state.state import State
 from sintesis.state.stored import to_json
+from sintesis.state.upgrade import copies_of
 from sintesis.text.words import count, fold
 from sintesis.textfile import write_atomically
 from sintesis.writing import traces, trash
@@ -88,6 +89,8 @@ class Purge:
             erase = partial(store.erase_residue, self._is_secret_name, self._writer.lock_seconds)
             if residue := store.residue(self._is_secret_name):
                 found.append(Erasure(f"{store.id.name}: {'; '.join(residue)}", erase))
+        for copy in copies_of(self._places.state):
+            found.append(Erasure(f"{copy}: deleted, the copy from before an upgrade", copy.unlink))
         found.append(Erasure(f"{self._places.history}: rebuilt from the changes", self._writer.history.erase))
         return found + [Erasure(what) for what in self._records.listing()]
 
