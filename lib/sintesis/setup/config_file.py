@@ -1,7 +1,9 @@
 """Writing config.toml: a new one with every setting in a comment, or a few changes to the user's own."""
 
 import json
+import tomllib
 from collections.abc import Mapping, MutableMapping, Sequence
+from contextlib import suppress
 from functools import reduce
 from pathlib import Path
 from typing import Any
@@ -10,6 +12,7 @@ import tomlkit
 from pydantic.fields import FieldInfo
 
 from sintesis import limits
+from sintesis.errors import SintesisError
 from sintesis.settings.load import Key, every_setting
 from sintesis.textfile import read_text, write_atomically
 
@@ -52,10 +55,23 @@ def write_new(path: Path, chosen: Mapping[str, Any]) -> None:
 
 def change(path: Path, chosen: Mapping[str, Any]) -> None:
     """Its other settings and its comments stay."""
-    document = tomlkit.parse(read_text(path, limits.CONFIG_BYTES))
+    text = read_text(path, limits.CONFIG_BYTES)
     for name, value in chosen.items():
-        _put(document, name.split("."), value)
-    write_atomically(path, tomlkit.dumps(document))
+        text = _changed(text, name, value, path)
+    write_atomically(path, text)
+
+
+def _changed(text: str, name: str, value: Any, path: Path) -> str:
+    """Beside dotted keys, tomlkit may open a table above lines that aren't its own. So the result is read back."""
+    document, meant, (table, _, key) = tomlkit.parse(text), tomllib.loads(text), name.rpartition(".")
+    for tree in (document, meant):
+        _put(tree, name.split("."), value)
+    setting = f"{key} = {tomlkit.item(value).as_string()}"
+    for result in (tomlkit.dumps(document), f"{text}\n[{table}]\n{setting}\n"):
+        with suppress(tomllib.TOMLDecodeError):
+            if tomllib.loads(result) == meant:
+                return result
+    raise SintesisError(f"{path} has a layout that we can't add to.", f"Set {setting} under [{table}] yourself.")
 
 
 def _put(table: MutableMapping[str, Any], key: Sequence[str], value: Any) -> None:
