@@ -317,16 +317,18 @@ class Sintesis:
         to = [also] if isinstance(also, str) else also
         return self._call(lambda s: s.own.add(text, target, dry_run, to, everywhere), create=not dry_run)
 
-    def entry(self, words: str) -> str:
+    def entry(self, words: str, within: str = "") -> str:
         """The text of the one entry that holds the words."""
-        return self._call(lambda s: s.own.find(words)[0].text)
+        return self._call(lambda s: s.own.find(words, within)[0].text)
 
-    def edit(self, words: str, text: str | None = None, to: str | None = None, dry_run: bool = False) -> Changed | None:
+    def edit(
+        self, words: str, text: str | None = None, to: str | None = None, dry_run: bool = False, within: str = ""
+    ) -> Changed | None:
         """In the one entry that holds the words, put `to` in their place; or put `text` in the entry's."""
-        return self._call(lambda s: s.own.edit(words, text, to, dry_run), create=not dry_run)
+        return self._call(lambda s: s.own.edit(words, text, to, dry_run, within), create=not dry_run)
 
-    def pin(self, words: str, off: bool = False, dry_run: bool = False) -> Changed | None:
-        return self._call(lambda s: s.own.pin(words, not off, dry_run), create=not dry_run)
+    def pin(self, words: str, off: bool = False, dry_run: bool = False, within: str = "") -> Changed | None:
+        return self._call(lambda s: s.own.pin(words, not off, dry_run, within), create=not dry_run)
 
     def undo(self, change: int | None = None, dry_run: bool = False) -> Changed:
         from sintesis.writing.summary import summarise

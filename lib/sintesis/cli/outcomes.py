@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from sintesis.cli.command import QUEUED, Call
 
 if TYPE_CHECKING:
-    from sintesis.api import Candidate, Filed, Outcome, Sintesis, Verdict
+    from sintesis.api import Candidate, Evidence, Filed, Outcome, Sintesis, Verdict
 
 _NAME = "Sintesis Mingguan:"
 
@@ -65,7 +65,9 @@ def outcome_fields(outcome: Outcome) -> dict[str, Any]:
             "diary": [_candidate(candidate) for candidate in report.candidates if candidate.category == "D"],
             "discarded": [{"category": d.category, "text": d.text, "reason": d.reason} for d in report.discarded],
             "lapsed": [{"category": d.category, "text": d.text, "reason": d.reason} for d in report.lapsed],
-            "written": [{"target": w.store.target, "text": w.text, "reworded": w.reworded} for w in report.written],
+            "written": [
+                {"target": w.store.target, "text": w.text, "reworded": w.reworded} | whose(w) for w in report.written
+            ],
             "waiting": report.waiting,
             "warnings": report.warnings,
             "notes": report.notes,
@@ -94,8 +96,22 @@ def outcome_fields(outcome: Outcome) -> dict[str, Any]:
 
 def _verdict(verdict: Verdict) -> dict[str, Any]:
     entry, said = verdict.entry, verdict.evidence
-    evidence = [{"message_id": said.message_id, "quote": said.quote, "time": said.time}] if said else []
-    return {"ref": entry.ref, "target": entry.target, "text": entry.text, "verdict": verdict.name, "evidence": evidence}
+    evidence = [{"message_id": said.message_id, "quote": said.quote, "time": said.time} | _told(said)] if said else []
+    fields = {"ref": entry.ref, "target": entry.target, "text": entry.text, "verdict": verdict.name}
+    return fields | {"evidence": evidence} | whose(entry)
+
+
+def whose(held: Any) -> dict[str, Any]:
+    """Where something with a `store` and a `scope` lies in a listed agent's memory. Hermes's have no such fields."""
+    scope = held.scope
+    return {"agent": scope.agent, "project": scope.project or None, "path": held.store} if scope else {}
+
+
+def _told(said: Evidence) -> dict[str, Any]:
+    """The key "agent" is taken, for the turn that the words answer."""
+    if said.entry:
+        return {"origin" if key == "agent" else key: value for key, value in whose(said.entry).items()}
+    return {"origin": said.origin} | ({"project": said.project} if said.project else {})
 
 
 def _candidate(candidate: Candidate) -> dict[str, Any]:
@@ -103,6 +119,7 @@ def _candidate(candidate: Candidate) -> dict[str, Any]:
         {"message_id": e.message_id, "quote": e.quote, "sentence": e.shown, "borrowed": e.borrowed or None}
         | ({"target": e.entry.target} if e.entry else {"time": e.time, "session": e.session, "source": e.source})
         | ({"agent": e.agent} if e.agent else {})
+        | _told(e)
         for e in candidate.evidence
     ]
     others = {"also_removes": candidate.also, "twins": candidate.twins, "links": candidate.links}
@@ -111,7 +128,15 @@ def _candidate(candidate: Candidate) -> dict[str, Any]:
         "old_text": candidate.old.text if candidate.old else "",
         "reason": candidate.reason,
         "evidence": evidence,
-        **{name: [{"target": entry.target, "text": entry.text} for entry in each] for name, each in others.items()},
-        "copies": [{"target": c.entry.target, "old_text": c.entry.text, "text": c.text} for c in candidate.copies],
+        **{
+            name: [{"target": entry.target, "text": entry.text} | whose(entry) for entry in each]
+            for name, each in others.items()
+        },
+        "copies": [
+            {"target": c.entry.target, "old_text": c.entry.text, "text": c.text} | whose(c.entry)
+            for c in candidate.copies
+        ],
+        "additions": [{"target": new.store.target, "text": new.text} | whose(new) for new in candidate.additions],
+        **whose(candidate.old or candidate),
         "warnings": candidate.warnings,
     }

@@ -8,7 +8,7 @@ import click
 from sintesis.cli import command as shared
 from sintesis.cli.command import Call, command
 from sintesis.cli.console import emit, say, working
-from sintesis.cli.outcomes import outcome_fields, tell
+from sintesis.cli.outcomes import outcome_fields, tell, whose
 
 
 @command("sintesis run --lane browser")
@@ -77,17 +77,19 @@ def digest(call: Call, as_of: str | None, again: bool) -> None:
         typed = [
             {"ref": m.ref, "message_id": m.id, "text": m.text, "time": m.time, "session": m.session, "source": m.source}
             | {"origin": m.origin}
+            | ({"project": m.project} if m.project else {})
             | ({"agent": m.agent} if m.agent else {})
             for m in messages
         ]
-        held = [{"ref": entry.ref, "target": entry.target, "text": entry.text} for entry in entries]
+        held = [{"ref": entry.ref, "target": entry.target, "text": entry.text} | whose(entry) for entry in entries]
         emit({"chars": chars, "messages": typed, "entries": held, "parts": len(week.digests), "notes": notes})
         return
     say("Memory", bold=True)
-    say(*(f"[{entry.ref}] {entry.store.name}: {entry.text}" for entry in entries), "")
+    say(*(f"[{entry.ref}] {entry.where}: {entry.text}" for entry in entries), "")
     say("Messages", bold=True)
     for m in messages:
         if m.agent:
             say(f"(agent, context for {m.ref}: {m.agent})")
-        say(f"[{m.ref}] {call.sintesis.calendar.day(m.time)}, {m.source}: {m.text}")
+        channel = m.source if m.origin == "hermes" else m.told
+        say(f"[{m.ref}] {call.sintesis.calendar.day(m.time)}, {channel}: {m.text}")
     say("", *notes, f"{chars:,} characters of messages. Nothing was sent or changed.")

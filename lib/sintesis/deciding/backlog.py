@@ -102,7 +102,10 @@ class Backlog:
             near = [
                 e
                 for e in quotes
-                if candidate.said and (e.time or 0) > since and 2 * len(own & stems(e.quote)) >= len(own) > 0
+                if (candidate.is_personal or e.project == candidate.owner.project)
+                and candidate.said
+                and (e.time or 0) > since
+                and 2 * len(own & stems(e.quote)) >= len(own) > 0
             ]
             named = [e for e in filter(None, [by_model.get(candidate.number or 0)]) if (e.time or 0) > since]
             if denials := named + [e for e in near if own & _given_up(e.quote) - _given_up(candidate.text)]:

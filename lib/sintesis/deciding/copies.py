@@ -1,24 +1,32 @@
 """One decision for one fact: finding the other places that hold a stale fact, and what each should say."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import PurePath
 
+from sintesis.deciding.hooks import Hooks
 from sintesis.deciding.subjects import Subjects
-from sintesis.records import Entry
+from sintesis.deciding.topics import in_profile
+from sintesis.records import Entry, StoreId
 from sintesis.records.candidates import Addition, Candidate, Copy, Kind
 from sintesis.secrets.redact import MARK
-from sintesis.text.bare import bare
+from sintesis.text.bare import bare, bare_span, with_bare
 from sintesis.text.facts import changed, facts, splice, standalone
 from sintesis.text.languages import word_set
+from sintesis.text.paraphrase import PARTICULAR, is_paraphrase, swapped, values_changed
+from sintesis.text.personal import is_of_person
+from sintesis.text.projects import names_project
 from sintesis.text.rewording import carried, hunks
+from sintesis.text.spans import Span
 from sintesis.text.words import FILLERS, overlap, stem, stems, wording, words
 
 _NEGATORS, _OTHER_PEOPLE = word_set("negators"), word_set("relatives")
 _NO_NEW_SUBJECT = {stem(word) for word in word_set("habitual")}
-_PARTICULAR = re.compile(r"(?<=\S )[A-Z]\w++|\d\w*+")
+_PROJECT_WORDS = word_set("project_words")
+_NUMBER = re.compile(r"\d++(?:[:.]\d++)+")
 _MOST_MENTIONS, _MOST_IN_DOUBT = 2, 5
 _WORD_PAIR = re.compile(r"\b([^\W\d]\w*+)(?=[ -](\w++))")
 _STANDS_ALONE = 4  # key words
@@ -27,8 +35,8 @@ _STANDS_ALONE = 4  # key words
 class Copies:
     """Code joins a fact only where it is sure. A model can join any paraphrase, by giving it the same quote."""
 
-    def __init__(self, entries: Sequence[Entry]) -> None:
-        self._entries = entries
+    def __init__(self, entries: Sequence[Entry], profiles: Collection[StoreId] = ()) -> None:
+        self._entries, self._profiles = entries, profiles
 
     @cached_property
     def _by_stem(self) -> dict[str, list[Entry]]:
@@ -40,38 +48,141 @@ class Copies:
 
     @cached_property
     def _subjects(self) -> Subjects:
-        return Subjects(self._entries)
+        return Subjects(self._entries, self._profiles)
+
+    @cached_property
+    def _hooks(self) -> Hooks:
+        return Hooks(self._entries)
 
     def of(self, candidate: Candidate) -> Candidate:
         """With the copies that it lacks, and with the other facts that name the value that goes."""
-        if not candidate.old or candidate.kind not in (Kind.CONTRADICTED, Kind.EXPIRED, Kind.CONFLICT):
+        if not candidate.old:
             return candidate
+        if candidate.kind not in (Kind.CONTRADICTED, Kind.EXPIRED, Kind.CONFLICT):
+            return self._hooks.completed(candidate) if candidate.kind is Kind.UNSUPPORTED else candidate
         taken = {entry.place for entry in (candidate.old, *candidate.twins, *candidate.witnesses)}
         taken |= {copy.entry.place for copy in candidate.copies}
         texts: dict[Entry, str] = {}
         mentions, in_doubt = [], []
-        for old, new in _changes(candidate):
-            stale = stems(old) - stems(new)
-            values, ours = _particulars(old) & stale, self._subject(candidate.old, old)
-            for entry in dict.fromkeys(e for word in sorted(stale) for e in self._by_stem.get(word, ())):
-                for span in facts(entry.text) if entry.place not in taken else ():
-                    fact, alone = span.of(entry.text), standalone(entry.text, span)
-                    if _says_the_same(alone, old, stale, entry) and not _needs_its_file(old, candidate.old, entry):
-                        is_sure = self._subjects.of(entry, span) == ours and not _qualifies(fact, old, stale)
-                        text, current = _reworded(fact, old, new), texts.get(entry, entry.text)
-                        if is_sure and MARK not in fact and text is not None and current.count(fact) == 1:
-                            texts[entry] = splice(current, [(fact, text)])
-                        else:
-                            in_doubt.append(replace(entry, text=alone))
-                    elif values and values <= stems(fact) and not stems(new) <= stems(fact):
-                        mentions.append(replace(entry, text=alone))
-        copies = [*candidate.copies, *(Copy(entry, text) for entry, text in texts.items())]
-        named = in_doubt[:_MOST_IN_DOUBT] + (mentions if len(mentions) <= _MOST_MENTIONS else [])
-        return replace(candidate, copies=copies, mentions=named)
+        for change in self._changes(candidate):
+            for entry, span in self._facts_near(change, taken):
+                fact, alone = span.of(_said(entry)), standalone(_said(entry), span)
+                if not self._is_in_reach(candidate, change, entry, alone):
+                    continue
+                if self._is_copy(candidate, change, entry, alone):
+                    is_sure = self._subjects.of(replace(entry, text=_said(entry)), span) == change.subject
+                    text, current = change.made_in(fact, entry), texts.get(entry, _said(entry))
+                    if is_sure and MARK not in fact and text is not None and current.count(fact) == 1:
+                        texts[entry] = splice(current, [(fact, text)])
+                    else:
+                        in_doubt.append(replace(entry, text=alone))
+                elif change.is_named_in(fact):
+                    mentions.append(replace(entry, text=alone))
+        copies = [*candidate.copies, *(Copy(e, _framed(e, text, candidate)) for e, text in texts.items())]
+        found = self._hooks.completed(replace(candidate, copies=copies, mentions=[]))
+        settled = {entry.place for entry in (*found.mentions, *(c.entry for c in found.copies if c.entry.scope))}
+        in_doubt, mentions = ([e for e in each if e.place not in settled] for each in (in_doubt, mentions))
+        agents = Counter(entry.owner.agent for entry in mentions)
+        few = [entry for entry in mentions if agents[entry.owner.agent] <= _MOST_MENTIONS]
+        return replace(found, mentions=found.mentions + in_doubt[:_MOST_IN_DOUBT] + few)
 
-    def _subject(self, entry: Entry, fact: str) -> set[str]:
-        span = max(facts(entry.text), key=lambda span: overlap(span.of(entry.text), fact))
-        return self._subjects.of(entry, span)
+    def _changes(self, candidate: Candidate) -> Iterator["_Change"]:
+        if not (entry := candidate.old):
+            return
+        for old, new in _changes(candidate):
+            said = replace(entry, text=_said(entry))
+            span = max(facts(said.text), key=lambda span: overlap(span.of(said.text), old))
+            yield _Change(entry, old, new, standalone(said.text, span), self._subjects.of(said, span))
+
+    def _facts_near(self, change: "_Change", taken: Collection[object]) -> Iterator[tuple[Entry, Span]]:
+        near = (entry for word in sorted(change.stale or stems(change.old)) for entry in self._by_stem.get(word, ()))
+        for entry in dict.fromkeys(near):
+            if entry.place not in taken and (change.stale or change.crosses_to(entry)):
+                yield from ((entry, span) for span in facts(_said(entry)))
+
+    def _is_in_reach(self, candidate: Candidate, change: "_Change", entry: Entry, fact: str) -> bool:
+        """A project's fact has copies only in that project, and in entries elsewhere that name it."""
+        project, home = entry.owner.project, change.entry.owner.project
+        home = home or next((evidence.project for evidence in candidate.said if evidence.project), "")
+        if project == home or (candidate.is_personal and (not project or self._is_of_person(entry, fact))):
+            return True
+        if not project:
+            return names_project(fact, home)
+        return names_project(" ".join([change.alone, *(e.exchange for e in candidate.said)]), project)
+
+    def _is_of_person(self, entry: Entry, fact: str) -> bool:
+        return in_profile(entry, self._profiles) or is_of_person(fact)
+
+    def _is_copy(self, candidate: Candidate, change: "_Change", entry: Entry, fact: str) -> bool:
+        if not change.stale:
+            return wording(fact) == wording(change.alone)
+        if change.crosses_to(entry) and candidate.is_personal and self._is_of_person(entry, fact):
+            is_own = in_profile(entry, self._profiles)
+            is_alike = _says_the_same(fact, change.old, change.stale, entry)
+            return is_alike or is_paraphrase(fact, change.old, change.values, is_own)
+        # Beside a project's own notes, its name adds nothing.
+        name = PurePath(entry.owner.project or change.entry.owner.project).name
+        fact, old = (" ".join(_without(name, text)) if name else text for text in (fact, change.old))
+        stands_alone = (name and change.entry.owner != entry.owner) or not _needs_its_file(old, change.entry, entry)
+        return bool(stands_alone) and _says_the_same(fact, old, change.stale, entry)
+
+
+@dataclass(frozen=True)
+class _Change:
+    """One fact of a candidate's entry, before and after. `alone` is the old one with its labels."""
+
+    entry: Entry
+    old: str
+    new: str
+    alone: str
+    subject: set[str]
+
+    @cached_property
+    def stale(self) -> set[str]:
+        return stems(self.old) - stems(self.new)
+
+    @cached_property
+    def values(self) -> set[str]:
+        return _particulars(self.old) & self.stale
+
+    def is_named_in(self, fact: str) -> bool:
+        """Whether it has the old value and not the new. A time or a version counts only whole: 07:30 isn't 09:30."""
+        numbers = set(_NUMBER.findall(self.old)) - set(_NUMBER.findall(self.new))
+        has_value = bool(self.values) and self.values <= stems(fact) and numbers <= set(_NUMBER.findall(fact))
+        return has_value and not stems(self.new) <= stems(fact)
+
+    def crosses_to(self, other: Entry) -> bool:
+        """Each listed agent words and lays out a fact in its own way."""
+        return bool(self.entry.scope or other.scope)
+
+    def made_in(self, fact: str, entry: Entry) -> str | None:
+        """A copy with this change made. None if that can't be done safely."""
+        if _qualifies(fact, self.old, self.stale, self.crosses_to(entry)):
+            return None
+        if self.crosses_to(entry) and self.values and self.new:
+            text = swapped(fact, values_changed(self.old, self.new))
+            if not self.values & stems(text):
+                return text
+        return _reworded(fact, self.old, self.new)
+
+
+def _said(entry: Entry) -> str:
+    return bare(entry.text) if entry.scope else entry.text
+
+
+def _framed(entry: Entry, words: str, candidate: Candidate) -> str:
+    """The entry's whole text. The title of an index line may name the value too."""
+    if not entry.scope:
+        return words
+    text, start = with_bare(entry.text, words), bare_span(entry.text).start
+    pairs = [pair for change in _changes(candidate) for pair in values_changed(*change)]
+    gone = [(old, new) for old, new in pairs if not stems(old) <= stems(words)]
+    return swapped(text[:start], gone) + text[start:] if "](" in text[:start] else text
+
+
+def _without(name: str, text: str) -> list[str]:
+    dropped = {*words(name), *_PROJECT_WORDS}
+    return [word for word in text.split() if not (words(word) and dropped.issuperset(words(word)))]
 
 
 def joined(candidates: Sequence[Candidate]) -> list[Candidate]:
@@ -87,7 +198,8 @@ def joined(candidates: Sequence[Candidate]) -> list[Candidate]:
         is_twin = first.old and wording(first.old.text) == wording(candidate.old.text) and not candidate.store.is_note
         is_twin = is_twin and MARK not in candidate.old.text
         copies = [] if is_twin and not first.store.is_note else [Copy(candidate.old, candidate.text)]
-        kept[position] = replace(first, copies=[*first.copies, *copies], warnings=warnings)
+        is_personal = first.is_personal or candidate.is_personal
+        kept[position] = replace(first, copies=[*first.copies, *copies], warnings=warnings, is_personal=is_personal)
     return kept
 
 
@@ -99,6 +211,9 @@ def following(candidate: Candidate, text: str) -> list[Copy]:
     if changes and changes == list(_changes(candidate)):
         return candidate.copies
     for copy in candidate.copies:
+        if (copy.entry.scope or candidate.old.scope) and (text_now := _swapped_anew(copy, candidate, changes)):
+            copies.append(Copy(copy.entry, text_now))
+            continue
         fact = next((old for old, _ in changed(copy.entry.text, copy.text) if old), "")
         if changes and fact and copy.entry.text.count(fact) == 1:
             old, new = max(changes, key=lambda change: overlap(change[0], fact))
@@ -107,10 +222,21 @@ def following(candidate: Candidate, text: str) -> list[Copy]:
     return copies
 
 
+def _swapped_anew(copy: Copy, candidate: Candidate, changes: Sequence[tuple[str, str]]) -> str | None:
+    """A copy in which only the value changed takes the person's value instead."""
+    proposed, edited = ([p for c in each for p in values_changed(*c)] for each in (_changes(candidate), changes))
+    is_same_value = [old for old, _ in proposed] == [old for old, _ in edited]
+    return (
+        swapped(copy.entry.text, edited) if is_same_value and swapped(copy.entry.text, proposed) == copy.text else None
+    )
+
+
 def new_facts(candidate: Candidate, text: str) -> str:
     """What the candidate tells that is new, given this wording, in words that can stand as an entry."""
     if not candidate.old:
         return text
+    if candidate.kind not in (Kind.CONTRADICTED, Kind.CONFLICT):
+        return ""
     before, after = bare(candidate.old.text), bare(text)
     held = {span.of(before) for span in facts(before)}
     news = [standalone(after, span) for span in facts(after) if span.of(after) not in held]
@@ -127,9 +253,10 @@ def additions_for(candidate: Candidate, text: str) -> list[Addition]:
 
 def _changes(candidate: Candidate) -> Iterator[tuple[str, str]]:
     """Each fact that it is about, before and after. One that a careless rewrite merely drops is not among them."""
-    entry = candidate.old.text if candidate.old else ""
+    entry = _said(candidate.old) if candidate.old else ""
+    text = bare(candidate.text) if candidate.old and candidate.old.scope else candidate.text
     meant = [stems(fact) for fact in candidate.outdated]
-    for before, after in changed(entry, candidate.text):
+    for before, after in changed(entry, text):
         replacements = [span.of(after) for span in facts(after)]
         for fact in (span.of(before) for span in facts(before)):
             is_meant = any(2 * len(stems(fact) & each) > len(each) for each in meant) or candidate.is_housekeeping
@@ -153,9 +280,9 @@ def _says_the_same(fact: str, old: str, stale: set[str], entry: Entry) -> bool:
     return not (set(own[:last]) - known - _NO_NEW_SUBJECT or about & (_NEGATORS | _OTHER_PEOPLE) or is_history)
 
 
-def _qualifies(fact: str, old: str, stale: set[str]) -> bool:
+def _qualifies(fact: str, old: str, stale: set[str], by_value: bool) -> bool:
     """In "Uses vim keybindings" the old value is part of another thing's name."""
-    known = stems(old) | _NO_NEW_SUBJECT
+    known, stale = stems(old) | _NO_NEW_SUBJECT, (_particulars(old) & stale if by_value else set()) or stale
     return any(stems(word) & stale and stems(after) - known for word, after in _WORD_PAIR.findall(fact))
 
 
@@ -178,14 +305,21 @@ def _reworded(fact: str, old: str, new: str) -> str | None:
 
 
 def _is_same_change(first: Candidate, second: Candidate) -> bool:
-    if not (first.old and second.old and first.shares_quote(second)):
+    if not (first.old and second.old):
+        return False
+    # The person may have told each agent in turn.
+    is_told_twice = first.is_personal and second.is_personal and first.owner != second.owner
+    if not (first.shares_quote(second) or (is_told_twice and _values(first) == _values(second))):
         return False
     if any(copy.entry.place == second.old.place for copy in first.places):
         return False
-    ours, theirs = (
-        [(stems(old) - stems(new), stems(new) - stems(old)) for old, new in _changes(c)] for c in (first, second)
-    )
+    ours, theirs = _values(first), _values(second)
     return bool(theirs) and all(any(_is_alike(one, other) for one in ours) for other in theirs)
+
+
+def _values(candidate: Candidate) -> list[tuple[set[str], set[str]]]:
+    """For each changed fact, the stems that go and those that come."""
+    return [(stems(old) - stems(new), stems(new) - stems(old)) for old, new in _changes(candidate)]
 
 
 def _is_alike(first: tuple[set[str], set[str]], second: tuple[set[str], set[str]]) -> bool:
@@ -197,4 +331,4 @@ def _is_alike(first: tuple[set[str], set[str]], second: tuple[set[str], set[str]
 
 
 def _particulars(text: str) -> set[str]:
-    return stems(" ".join(_PARTICULAR.findall(text)))
+    return stems(" ".join(PARTICULAR.findall(text)))

@@ -41,10 +41,8 @@ class Destinations:
         """An agent as a person types it: "openclaw", or with a project's name or path, "claude-code:kiln"."""
         given, _, project = (part.strip() for part in name.partition(":"))
         if not (agent := self._agent(given)):
-            raise UsageError(
-                Phrase("“{name}” is none of the agents in use.", name=one_line(given, 40)),
-                Phrase("Name one of: {names}", names=", ".join(self.agents)),
-            )
+            name, names = one_line(given, 40), ", ".join(self.agents)
+            raise UsageError(Phrase("“{name}” is none of the agents in use: {names}", name=name, names=names))
         if not project:
             return Scope(agent)
         known = sorted({f.scope.project for f in self.stores.agent_folders if f.scope.agent is agent} - {""})
@@ -53,9 +51,9 @@ class Destinations:
         if not found and agent is not AgentName.HERMES and PurePath(project).is_absolute():
             found = [str(PurePath(project))]
         if len(found) != 1:
+            name, names = one_line(project, 80), one_line(", ".join(found or known), 600)
             raise UsageError(
-                Phrase("“{name}” names no single project of {agent}.", name=one_line(project, 80), agent=agent.brand),
-                Phrase("Give a project's whole path. Known: {names}", names=one_line(", ".join(found or known), 600)),
+                Phrase("“{name}” names no single project. Give a whole path, such as: {names}", name=name, names=names)
             )
         return Scope(agent, found[0])
 

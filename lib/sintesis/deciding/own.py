@@ -6,14 +6,16 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from sintesis.deciding.destinations import Destinations
+from sintesis.deciding.meant import SameFact
 from sintesis.deciding.sending import Sending
 from sintesis.deciding.subjects import Subjects
 from sintesis.errors import SintesisError, UsageError
-from sintesis.records import MEMORY, USER, Entry, Fate, Scope, StoreId, fingerprint
-from sintesis.records.candidates import Addition, Status
+from sintesis.records import MEMORY, USER, Entry, Fate, Scope, StoreId, fingerprint, where
+from sintesis.records.candidates import Addition, Copy, Status
 from sintesis.records.changes import Change, ChangeKind, Decision, Edit, Pin
 from sintesis.records.notices.writing import Writing
 from sintesis.state.candidates import Candidates
+from sintesis.text.bare import bare, with_bare
 from sintesis.text.facts import splice
 from sintesis.text.personal import is_about_life
 from sintesis.text.spans import Span
@@ -44,11 +46,7 @@ class OwnChanges:
         is_personal, recipients = target.lower() == USER or is_about_life(text), sending.recipients(also, everywhere)
         if sending.destinations.is_agent(target):
             places = sending.additions(text, is_personal, [sending.destinations.named(target), *recipients])
-        elif (
-            target.lower() in (USER, MEMORY)
-            and not self.writer.planner.stores.of_agents
-            and self.writer.planner.stores.agents
-        ):
+        elif target.lower() in (USER, MEMORY) and memory.stores.agents and not memory.stores.of_agents:
             # Hermes's words for its two files mean the same of the first agent in use.
             places = sending.additions(text, is_personal, [Scope(sending.destinations.agents[0]), *recipients])
         else:
@@ -69,51 +67,58 @@ class OwnChanges:
             raise SintesisError(f"There is no target “{one_line(target, 40)}” that is in use.", remedy)
         return place
 
-    def edit(self, words: str, text: str | None, to: str | None, dry_run: bool) -> Changed | None:
-        """Put `text` in the entry's place, or `to` in the place of the words. Exact copies change with it."""
+    def edit(self, words: str, text: str | None, to: str | None, dry_run: bool, within: str = "") -> Changed | None:
+        """Put `text` in the entry's place, or `to` in the place of the words. Other agents' copies change with it."""
         if (text is None) == (to is None):
             raise UsageError("Give --to for those words alone, or --text for the whole entry.")
-        edits = []
-        for entry in self._about_one_subject(self.find(words)):
-            try:
-                new = (
-                    (text or "").strip()
-                    if to is None
-                    else splice(entry.text, [(find_quote(words, entry.text) or "", to)])
-                )
-            except ValueError as error:
-                raise SintesisError(f"That can't be edited: {error}.", "Give more words, or use --text.") from error
-            edits.append(Edit("", entry.store, new, entry, Fate.EDITED, Writing.EDITED()))
+        memory, found = self._memory(), self.find(words, within)
+        alike = found[:1] if any(entry.scope for entry in found) else found
+        made = [Copy(entry, _edited(entry, words, text, to)) for entry in self._about_one_subject(alike)]
+        if memory.stores.agents:
+            copies = SameFact(memory, self._within(memory, within)).following(made[0].entry, made[0].text)
+            made += [copy for copy in copies if all(copy.entry.place != own.entry.place for own in made)]
+        edits = [Edit("", copy.entry.store, copy.text, copy.entry, Fate.EDITED, Writing.EDITED()) for copy in made]
         return self._write("edit", edits, dry_run)
 
-    def pin(self, words: str, is_on: bool, dry_run: bool) -> Changed | None:
+    def pin(self, words: str, is_on: bool, dry_run: bool, within: str = "") -> Changed | None:
         """What code has proposed against the entry lapses with the same change."""
         stores = self.writer.planner.stores
         with self.writer.changing():
-            if not (entries := [entry for entry in self.find(words) if entry.is_pinned != is_on]):
+            if not (entries := [entry for entry in self.find(words, within) if entry.is_pinned != is_on]):
                 return None
             pins = [Pin(entry.store, fingerprint(stores[entry.store].find(entry) or ""), is_on) for entry in entries]
             undecided = self.candidates.having(Status.OPEN, Status.WAITING) if is_on else []
             places = {entry.place for entry in entries}
             against = [c for c in undecided if c.is_housekeeping and any(p.entry.place in places for p in c.places)]
             lapses = [Decision(c.number or 0, self.candidates.status(c), Status.LAPSED) for c in against]
-            summary = f"{'pin' if is_on else 'unpin'} “{one_line(entries[0].text, 80)}” in {entries[0].store.name}"
+            summary = f"{'pin' if is_on else 'unpin'} “{one_line(entries[0].text, 80)}” in {entries[0].where}"
             return self._apply(set(), lambda: Change("pin", summary, decisions=lapses, pins=pins), dry_run)
 
-    def find(self, words: str) -> list[Entry]:
-        """The one entry that holds the words, with any copies of it."""
+    def find(self, words: str, within: str = "") -> list[Entry]:
+        """The one entry that holds the words, and after it any copies of its fact that hold them too."""
         if not words.strip():
             raise UsageError("Give a few words of the entry.")
-        found = [entry for entry in self._memory().entries if find_quote(words, entry.text)]
-        found = [entry for entry in found if wording(entry.text) == wording(words)] or found
-        if not found:
+        memory = self._memory()
+        entries = self._within(memory, within)
+        found = [entry for entry in entries if find_quote(words, entry.text)]
+        whole = [entry for entry in found if wording(bare(entry.text) if entry.scope else entry.text) == wording(words)]
+        if not (found := whole or found):
             remedy = "Give words that stand together in it. `sintesis digest` lists the entries."
             raise SintesisError(f"No entry holds “{one_line(words, 80)}”. Nothing was changed.", remedy)
-        if len({wording(entry.text) for entry in found}) > 1:
-            listed = "".join(f"\n  {entry.store.name}: {one_line(entry.text, 100)}" for entry in found[:_LISTED])
-            problem = f"{len(found):,} entries hold “{one_line(words, 80)}”. Nothing was changed.{listed}"
-            raise SintesisError(problem, "Give more words of the one that you mean.")
-        return found
+        if not (has_agents := any(entry.scope for entry in found)) and all(_read_alike(e, found[0]) for e in found):
+            return found
+        if has_agents and (lead := SameFact(memory, entries).lead(found, words)):
+            return [lead, *(entry for entry in found if entry is not lead)]
+        listed = "".join(f"\n  {entry.where}: {one_line(entry.text, 100)}" for entry in found[:_LISTED])
+        problem = f"{len(found):,} entries hold “{one_line(words, 80)}”. Nothing was changed.{listed}"
+        narrow = ", or add --in AGENT or --in AGENT:PROJECT" if len({entry.owner for entry in found}) > 1 else ""
+        raise SintesisError(problem, f"Give more words of the one that you mean{narrow}.")
+
+    def _within(self, memory: Memory, name: str) -> list[Entry]:
+        if not name:
+            return memory.entries
+        scope = Destinations(memory.stores).named(name)
+        return [e for e in memory.entries if e.owner.agent is scope.agent and scope.project in ("", e.owner.project)]
 
     def _about_one_subject(self, entries: list[Entry]) -> list[Entry]:
         """The same line may stand under several people's names. Then only the user's own is meant."""
@@ -131,7 +136,8 @@ class OwnChanges:
 
     def _write(self, kind: ChangeKind, edits: Sequence[Edit], dry_run: bool) -> Changed | None:
         def planned() -> Change:
-            plan, summary = self.writer.planner.plan(edits), f"{kind} in {edits[0].store.name}"
+            store, planner = edits[0].store, self.writer.planner
+            plan, summary = planner.plan(edits), f"{kind} in {where(store, planner.stores.scope_of(store))}"
             trash = trash_for(plan.rewrites, plan.steps, summary, time.time())
             return Change(kind, summary, plan.steps, plan.rewrites, trash=trash)
 
@@ -140,3 +146,20 @@ class OwnChanges:
 
     def _apply(self, touches: set[StoreId], planned: Callable[[], Change], dry_run: bool) -> Changed:
         return summarise(planned() if dry_run else self.writer.apply(touches, planned), self.writer.planner.stores)
+
+
+def _read_alike(first: Entry, second: Entry) -> bool:
+    return wording(first.text) == wording(second.text)
+
+
+def _edited(entry: Entry, words: str, text: str | None, to: str | None) -> str:
+    """A list's mark and an agent's comment are no part of what the person rewrites."""
+    if to is None:
+        text = (text or "").strip()
+        return with_bare(entry.text, text) if entry.scope and bare(text) == text else text
+    said = bare(entry.text) if entry.scope and find_quote(words, bare(entry.text)) else entry.text
+    try:
+        new = splice(said, [(find_quote(words, said) or "", to)])
+    except ValueError as error:
+        raise SintesisError(f"That can't be edited: {error}.", "Give more words, or use --text.") from error
+    return new if said == entry.text else with_bare(entry.text, new)

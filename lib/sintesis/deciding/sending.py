@@ -6,13 +6,16 @@ from pathlib import PurePath
 
 from sintesis.deciding.copies import new_facts
 from sintesis.deciding.destinations import Destinations
-from sintesis.errors import SintesisError, UsageError
+from sintesis.errors import SintesisError
 from sintesis.records import USER, Entry, Scope
-from sintesis.records.candidates import Addition, Candidate, Kind
+from sintesis.records.candidates import Addition, Candidate
+from sintesis.records.notices.reach import Reach
 from sintesis.text.bare import bare
 from sintesis.text.projects import names_project
 from sintesis.text.words import covers
 from sintesis.translation import Phrase
+
+_KEPT_IN_PROJECT = Reach.KEPT_IN_PROJECT(project="").code
 
 
 @dataclass(frozen=True)
@@ -28,20 +31,19 @@ class Sending:
 
     def widened(self, candidate: Candidate, text: str, recipients: Sequence[Scope]) -> Candidate:
         """With an addition for each recipient that wouldn't have the fact otherwise."""
-        if candidate.old and candidate.kind not in (Kind.CONTRADICTED, Kind.CONFLICT):
-            raise UsageError(Phrase("{id} has no new fact to send to another agent.", id=candidate.id))
         if not (fact := new_facts(candidate, text)):
-            raise UsageError(Phrase("{id} has no new fact to send to another agent.", id=candidate.id))
+            return candidate
+        # To send on a fact that code only kept with its project for safety is to say that it is personal.
         is_personal = candidate.is_personal or candidate.store == USER
+        is_personal |= any(getattr(line, "code", "") == _KEPT_IN_PROJECT for line in candidate.warnings)
         project = "" if is_personal else candidate.owner.project
-        reached = [candidate.owner, *(copy.entry.owner for copy in candidate.places)]
-        reached += [addition.owner for addition in candidate.additions]
         # Whoever has it for its own project needs it nowhere else.
         lacking = [
             each
             for each in recipients
             if not any(
-                other.agent is each.agent and (other.project in ("", each.project or project)) for other in reached
+                other.agent is each.agent and (other.project in ("", each.project or project))
+                for other in candidate.reached
             )
         ]
         label = f"{PurePath(project).name}: " if project and not names_project(fact, project) else ""

@@ -8,13 +8,14 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from sintesis.deciding.choices import Choice, Chooser, find_report
-from sintesis.deciding.copies import additions_for, following
+from sintesis.deciding.copies import additions_for, following, new_facts
 from sintesis.deciding.dating import as_rejected_by, refuse_if_premature
 from sintesis.deciding.destinations import Destinations
 from sintesis.deciding.everything import Everything, everything
 from sintesis.deciding.sending import Sending
 from sintesis.deciding.sift import Settled
 from sintesis.deciding.stamps import show_decisions
+from sintesis.deciding.topics import profiles_among
 from sintesis.errors import SintesisError, UsageError
 from sintesis.records import DAY, ERASED, USER, Fate, Space, StoreId, TaskName
 from sintesis.records.candidates import APPLIED, CARRIED_OVER, Candidate, Category, Kind, Status
@@ -87,7 +88,7 @@ class Decisions:
         """The choices, with each accepted fact going to those agents too. One that was accepted earlier goes now."""
         sending = self._sending()
         recipients = sending.recipients(also, everywhere)
-        if not any(choice.accept and choice.text for choice in choices):
+        if not any(choice.accept and new_facts(choice.candidate, choice.text) for choice in choices):
             raise UsageError(Phrase("Accept a candidate with a new fact, to have something to send to other agents."))
 
         def widened(choice: Choice) -> Choice:
@@ -168,7 +169,8 @@ class Decisions:
         topics = [Topic(forgetting.topic) for forgetting in self.forgotten()]
         rejected = [c for c in self.candidates.having(Status.REJECTED) if c.kind not in (Kind.DIARY, Kind.FORGET)]
         rejected = [as_rejected_by(candidate, time.time()) for candidate in rejected]
-        return Settled(memory.entries, list(memory.notes), rejected, topics, memory.descriptions)
+        profiles = profiles_among(memory.notes.values())
+        return Settled(memory.entries, list(memory.notes), rejected, topics, memory.descriptions, profiles)
 
     def _show(self, numbers: Sequence[int], named: str | None) -> None:
         """In every report that lists one of them, and in the file that was named, which may be a copy."""

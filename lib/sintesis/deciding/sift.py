@@ -1,16 +1,18 @@
 """Dropping what memory or an earlier decision has settled, and sharing out a report's twelve places."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import zip_longest
 
 from sintesis.deciding.copies import Copies, joined
-from sintesis.records import Entry, StoreId
-from sintesis.records.candidates import Candidate, Discarded, Kind
+from sintesis.digest.shares import in_turns
+from sintesis.records import Entry, Scope, StoreId
+from sintesis.records.candidates import Addition, Candidate, Discarded, Kind
 from sintesis.records.notices import Notice
 from sintesis.records.notices.refusal import Refusal
+from sintesis.text.bare import bare
 from sintesis.text.facts import changed
 from sintesis.text.topic import Topic
 from sintesis.text.words import covers, fold, one_line, overlap, stems, wording
@@ -31,6 +33,7 @@ class Settled:
     rejected: Sequence[Candidate]
     forgotten: Sequence[Topic]
     descriptions: Sequence[Entry] = ()  # of the notes, from their front matter
+    profiles: Collection[StoreId] = ()  # the notes that are about the person
 
     @cached_property
     def _places(self) -> dict[tuple[StoreId, str], Entry]:
@@ -48,7 +51,7 @@ class Settled:
 
     @cached_property
     def _copies(self) -> Copies:
-        return Copies([*self.entries, *self.descriptions])
+        return Copies([*self.entries, *self.descriptions], self.profiles)
 
     @cached_property
     def _pinned(self) -> set[object]:
@@ -57,6 +60,9 @@ class Settled:
 
     def with_copies(self, candidate: Candidate) -> Candidate:
         """With every other place in memory that holds its stale fact."""
+        if candidate.additions:
+            lacking = [new for new in candidate.additions if not self._holder(new.text, [new.owner])]
+            candidate = replace(candidate, additions=lacking)
         if not candidate.old:
             return candidate
         copies = [copy for copy in candidate.copies if copy.entry.place in self._places]
@@ -72,9 +78,9 @@ class Settled:
     def obsolete(self, candidate: Candidate) -> Notice | None:
         """Why it no longer applies to memory as it is, if it doesn't."""
         if candidate.kind is Kind.NEW:
-            for entry in self.entries:
-                if covers(entry.text, candidate.text):
-                    return Refusal.HELD(store=entry.store.name)
+            told = [e.said_to for e in candidate.said if e.said_to.agent is candidate.owner.agent]
+            if not candidate.additions and (entry := self._holder(candidate.text, [candidate.owner, *told])):
+                return Refusal.HELD(store=entry.where)
         if any(entry.place not in self._places for entry in (*candidate.retired, *candidate.witnesses)):
             return Refusal.ENTRY_CHANGED()
         if candidate.is_housekeeping and any(
@@ -85,15 +91,35 @@ class Settled:
             return Refusal.FORGOTTEN()
         return None
 
+    def _holder(self, text: str, scopes: Sequence[Scope]) -> Entry | None:
+        """That one agent knows a fact is of no use to another."""
+        seen = (entry for entry in self.entries if any(scope.sees(entry.owner) for scope in scopes))
+        return next((entry for entry in seen if covers(bare(entry.text) if entry.scope else entry.text, text)), None)
+
     def sift(
         self, candidates: Sequence[Candidate], earlier: Sequence[Candidate] = ()
     ) -> tuple[list[Candidate], list[Discarded]]:
         """Those that are kept, and the others. Of two that say the same, one in `earlier` wins, and then a B."""
-        kept, discarded, taken = [], [], _Taken(earlier)
+        kept: list[Candidate] = []
+        discarded, taken = [], _Taken(earlier)
         for candidate in map(self.with_copies, sorted(joined(candidates), key=lambda candidate: candidate.old is None)):
             if reason := self.obsolete(candidate) or self._refusal(candidate) or taken.clash(candidate):
                 shown = candidate.text or (candidate.old.text if candidate.old else "")
                 discarded.append(Discarded(candidate.category, one_line(shown, 200), reason, unsupported=False))
+            elif (
+                position := next(
+                    (
+                        n
+                        for n, c in enumerate(kept if candidate.kind is Kind.NEW else ())
+                        if _tells_another(candidate, c)
+                    ),
+                    None,
+                )
+            ) is not None:
+                first, new = kept[position], Addition(candidate.store, candidate.text, candidate.scope)
+                if not any(map(candidate.owner.sees, first.reached)):
+                    evidence = list(dict.fromkeys([*first.evidence, *candidate.evidence]))
+                    kept[position] = replace(first, additions=[*first.additions, new], evidence=evidence)
             else:
                 kept.append(candidate)
                 taken.add(candidate)
@@ -134,6 +160,16 @@ class _Taken:
         return None
 
 
+def _tells_another(new: Candidate, first: Candidate) -> bool:
+    """Whether a new entry holds the fact that the other gives to another agent, so that they are one decision."""
+    if new.owner == first.owner or first.kind not in (Kind.NEW, Kind.CONTRADICTED):
+        return False
+    if not first.old:
+        return covers(first.text, new.text) and (new.is_personal or new.owner.project == first.owner.project)
+    news = stems(first.text) - stems(first.old.text)
+    return bool(news) and new.shares_quote(first) and news <= stems(new.text)
+
+
 def _was_refused(candidate: Candidate, rejected: Candidate) -> bool:
     if candidate.kind is not rejected.kind and (
         rejected.kind in (Kind.DEMOTION, Kind.MERGE) or (candidate.said and not rejected.said)
@@ -143,6 +179,8 @@ def _was_refused(candidate: Candidate, rejected: Candidate) -> bool:
     if candidate.old and rejected.old:
         return (candidate.repeats(rejected) or _is_same_edit(candidate, rejected)) and not anew
     if not (candidate.text and rejected.text):
+        return False
+    if candidate.owner != rejected.owner and not candidate.shares_quote(rejected):
         return False
     is_alike = candidate.shares_quote(rejected) or overlap(candidate.text, rejected.text) >= _LIKE_A_REJECTED_ONE
     if not (is_alike or candidate.repeats(rejected)):
@@ -177,6 +215,8 @@ def carry_over(
 def _supersedes(candidate: Candidate, earlier: Candidate) -> bool:
     if earlier.old:
         return bool(candidate.old) and candidate.repeats(earlier)
+    if not any(map(earlier.owner.sees, candidate.reached)):
+        return False
     least = _LIKE_IT_ON_THE_SAME_QUOTE if candidate.shares_quote(earlier) else _LIKE_AN_OPEN_ONE
     return earlier.repeats(candidate) or overlap(candidate.text, earlier.text) >= least
 
@@ -185,14 +225,19 @@ def share_places(
     fresh: Sequence[Candidate], carried: Sequence[Candidate], housekeeping: Sequence[Candidate]
 ) -> tuple[list[Candidate], list[Candidate]]:
     """Those that are shown, and those that wait. A C that gets no place is dropped."""
-    said = [candidate for candidate in fresh if candidate.said]
-    found = sorted(
-        (c for c in (*fresh, *housekeeping, *carried) if not c.said), key=lambda c: c.kind is not Kind.EXPIRED
-    )
+    said = _agents_in_turns([candidate for candidate in fresh if candidate.said])
+    unsaid = (c for c in (*fresh, *housekeeping, *carried) if not c.said)
+    found = _agents_in_turns(sorted(unsaid, key=lambda c: c.kind is not Kind.EXPIRED))
+    earlier = _agents_in_turns([candidate for candidate in carried if candidate.said])
     # What code found and what was carried over take turns, so that neither starves the other.
-    ranked = said + [c for turn in zip_longest(found, (c for c in carried if c.said)) for c in turn if c]
+    ranked = said + [c for turn in zip_longest(found, earlier) for c in turn if c]
     passed_over = [candidate for candidate in ranked if candidate.action == "none"]
     decisions = [candidate for candidate in ranked if candidate.action != "none"]
     room = PLACES - min(len(passed_over), _KEPT_FOR_C)
     shown = decisions[:room]
     return shown + passed_over[: PLACES - len(shown)], decisions[room:]
+
+
+def _agents_in_turns(candidates: Sequence[Candidate]) -> list[Candidate]:
+    """A C takes no turn, since it has places of its own."""
+    return in_turns(candidates, lambda c: (c.said[0].origin if c.said else c.owner.agent, c.action == "none"))

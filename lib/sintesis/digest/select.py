@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from sintesis.digest import threads
 from sintesis.digest.durability import LONGEST_PIECE, pieces, shipped_cues
+from sintesis.digest.shares import in_turns
 from sintesis.digest.shorten import longest_piece, shorten
 from sintesis.records import Message
 from sintesis.settings.schema import DigestSettings
@@ -65,7 +66,7 @@ def _within(messages: Sequence[Message], caps: DigestSettings) -> bool:
     return (
         sum(message.size for message in messages) <= caps.total_chars
         and all(len(message.text) <= caps.message_chars for message in messages)
-        and all(size <= caps.session_messages for size in Counter(message.session for message in messages).values())
+        and all(size <= caps.session_messages for size in Counter(m.conversation for m in messages).values())
     )
 
 
@@ -118,7 +119,8 @@ class _Choice:
 
     def __init__(self, messages: Sequence[Message], fitted: list[_Fitted], caps: DigestSettings) -> None:
         self._messages, self._fitted, self._caps = messages, fitted, caps
-        self._sessions: Counter[str] = Counter()
+        self._sessions: Counter[tuple[str, str]] = Counter()
+        self._used: Counter[str] = Counter()  # by each agent's messages
         self._room = caps.total_chars
         self._total_binds = False
         self.chosen: set[int] = set()
@@ -138,9 +140,14 @@ class _Choice:
         likeliest = self._likeliest(answers)
         bare = threads.trivial(self._messages) - likeliest.keys()
         ranked = _ranked(self._messages, self._fitted, likeliest)
-        for index in ranked:
-            if index not in bare and index not in self.trivial:
-                self._take(index, with_turn=index in likeliest)
+        telling = [index for index in ranked if index not in bare and index not in self.trivial]
+        # Each agent's messages first get an equal share. What is left goes to the best of the rest.
+        if (agents := len({message.origin for message in self._messages})) > 1:
+            for index in telling:
+                if self._used[self._messages[index].origin] < self._caps.total_chars // agents:
+                    self._take(index, with_turn=index in likeliest)
+        for index in telling:
+            self._take(index, with_turn=index in likeliest)
         for index in sorted(answers, key=answers.__getitem__, reverse=True):
             self._take(index, with_turn=True)
         for index in ranked:
@@ -152,6 +159,7 @@ class _Choice:
 
     def _likeliest(self, answers: dict[int, float]) -> dict[int, float]:
         ranked = sorted(answers, key=answers.__getitem__, reverse=True)
+        ranked = in_turns(ranked, lambda index: self._messages[index].origin)
         sizes = accumulate(len(self._messages[index].agent) for index in ranked)
         room = max(_TURNS_SHARE * self._caps.total_chars, self._room - sum(len(fit.text) for fit in self._fitted))
         return {index: answers[index] for index, size in zip(ranked, sizes, strict=True) if size <= room}
@@ -160,15 +168,17 @@ class _Choice:
         """A correction without its subject is only obscure, but a subject without its correction misleads."""
         group, turns = {index} | self._corrected_by[index], {index} if with_turn else set()
         wider = group | {self._corrected.get(index, index)} - self.trivial
+        room = self._room
         if not (self._admit(wider, turns) or self._admit(group, turns)):
             self._total_binds |= self._size(group, turns) > self._room
+        self._used[self._messages[index].origin] += room - self._room
 
     def _size(self, group: set[int], turns: set[int]) -> int:
         texts = sum(len(self._fitted[index].text) for index in group - self.chosen)
         return texts + sum(len(self._messages[index].agent) for index in turns - self.with_turn)
 
     def _admit(self, group: set[int], turns: set[int]) -> bool:
-        size, wanted = self._size(group, turns), Counter(self._messages[i].session for i in group - self.chosen)
+        size, wanted = self._size(group, turns), Counter(self._messages[i].conversation for i in group - self.chosen)
         most = self._caps.session_messages
         if size > self._room or any(self._sessions[name] + more > most for name, more in wanted.items()):
             return False
@@ -181,10 +191,10 @@ class _Choice:
 
 def _ranked(messages: Sequence[Message], fitted: list[_Fitted], answers: dict[int, float]) -> list[int]:
     """Indexes, most durable first. Following a durable message counts too; a hash breaks ties, to favour no day."""
-    before: dict[str, float] = {}
+    before: dict[tuple[str, str], float] = {}
     worth = {}
     for index, (message, fit) in enumerate(zip(messages, fitted, strict=True)):
         own, tie = max(fit.kept, answers.get(index, 0.0)), zlib.crc32(str(message.id).encode())
-        worth[index] = (own + _FOLLOW_UP_SHARE * before.get(message.session, 0.0), tie)
-        before[message.session] = fit.kept
+        worth[index] = (own + _FOLLOW_UP_SHARE * before.get(message.conversation, 0.0), tie)
+        before[message.conversation] = fit.kept
     return sorted(worth, key=worth.__getitem__, reverse=True)

@@ -17,16 +17,18 @@ _RARE = 8
 
 def trivial(messages: Sequence[Message], answers: Collection[int] = ()) -> set[int]:
     """The indexes of bare acknowledgements, and of messages that are said again later: the last word counts.
+    To say it to another agent, or in another project, is no repeat.
 
     An answer is neither, unless the same question got it again.
     """
     found, seen = set(), set()
     for index in reversed(range(len(messages))):
         said, question = _plain(messages[index].text), messages[index].agent if index in answers else ""
+        told = messages[index].origin, messages[index].project
         bare = not question and len(said) <= _LONGEST_ACKNOWLEDGEMENT and _ACKNOWLEDGEMENTS.issuperset(words(said))
-        if bare or (question, said) in seen:
+        if bare or (told, question, said) in seen:
             found.add(index)
-        seen.add((question, said))
+        seen.add((told, question, said))
     return found
 
 
@@ -46,7 +48,7 @@ def corrections(messages: Sequence[Message]) -> dict[int, int]:
     """For the index of each correction, that of the message that it most likely corrects."""
     retractions = {index for index, message in enumerate(messages) if takes_back(message.text)}
     holders: defaultdict[str, list[int]] = defaultdict(list)
-    last_of_session: dict[str, int] = {}
+    last_of_session: dict[tuple[str, str], int] = {}
     found = {}
     overruled_by: dict[str, int] = {}
     for index, message in enumerate(messages):
@@ -57,13 +59,13 @@ def corrections(messages: Sequence[Message]) -> dict[int, int]:
                 shared.update(dict.fromkeys(earlier, _RARE + 1 - len(earlier)))
         if shared:
             found[index] = max(shared, key=lambda other: (shared[other], other))
-        elif message.session in last_of_session and (index in retractions or corrects_the_last(message.text)):
-            found[index] = last_of_session[message.session]
+        elif message.conversation in last_of_session and (index in retractions or corrects_the_last(message.text)):
+            found[index] = last_of_session[message.conversation]
         if index in found:
             overruled_by[_plain(messages[found[index]].text)] = index
         elif (said := _plain(message.text)) in overruled_by:  # to say it again takes the correction back
             found[index] = overruled_by[said]
         for stem in own:
             holders[stem].append(index)
-        last_of_session[message.session] = index
+        last_of_session[message.conversation] = index
     return found

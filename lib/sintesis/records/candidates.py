@@ -7,6 +7,7 @@ from enum import StrEnum
 from sintesis.records import HERMES, AgentName, Entry, Fate, Scope, StoreId, where
 from sintesis.records.changes import Edit
 from sintesis.records.notices import Words
+from sintesis.text.bare import bare
 from sintesis.text.rewording import are_independent
 from sintesis.text.spans import Borrowed
 from sintesis.text.words import covers, fold, one_line, overlap, wording
@@ -186,6 +187,11 @@ class Candidate:
         return [evidence.entry for evidence in self.evidence if evidence.entry]
 
     @property
+    def reached(self) -> list[Scope]:
+        """Whose memories accepting it changes."""
+        return [self.owner, *(copy.entry.owner for copy in self.places), *(new.owner for new in self.additions)]
+
+    @property
     def subject(self) -> str:
         """The facts that it changes, or its whole entry if that holds no others."""
         whole, part = self.old.text if self.old else "", "; ".join(self.outdated)
@@ -238,7 +244,10 @@ class Candidate:
     def repeats(self, other: "Candidate") -> bool:
         """Whether the other makes this one needless or impossible. Two may change different facts of one entry."""
         if not self.old:
-            return bool(self.text and other.text) and covers(other.text, self.text)
+            texts = [other.text] * self.owner.sees(other.owner)
+            texts += [c.text for c in other.copies if c.entry.owner != other.owner and self.owner.sees(c.entry.owner)]
+            texts += [new.text for new in other.additions if self.owner.sees(new.owner)]
+            return bool(self.text) and any(text and covers(bare(text), self.text) for text in texts)
         ours, theirs = ({copy.entry.place: copy for copy in each.places} for each in (self, other))
         clashes = not all(
             self.kind is not Kind.MERGE

@@ -52,6 +52,11 @@ class Written:
     text: str
     reworded: bool
     is_unsupported: bool = False  # and the report has no place left to offer it
+    scope: Scope | None = None
+
+    @property
+    def where(self) -> str:
+        return where(self.store, self.scope)
 
 
 @dataclass(frozen=True)

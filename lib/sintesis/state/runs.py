@@ -104,6 +104,8 @@ class Unseen:
 
     after: int = 0
     in_folder: list[str] = field(default_factory=list)
+    in_agents: dict[str, list[str]] = field(default_factory=dict)  # the same for each listed agent's notes
+    since: float = 0  # when the last run began
 
 
 @dataclass(frozen=True)

@@ -26,7 +26,7 @@ class EvidenceCheck:
         # A message that is longer than a prompt was shown in several pieces.
         self._pieces: dict[tuple[object, ...], list[Message]] = defaultdict(list)
         for message in dict.fromkeys(messages):
-            self._pieces[message.id, message.session, message.time].append(message)
+            self._pieces[message.origin, message.id, message.session, message.time].append(message)
 
     def applied(self, candidates: Sequence[Candidate]) -> list[Candidate]:
         """Pass all at once: each call that needs the model costs a second or more."""
@@ -50,7 +50,7 @@ class EvidenceCheck:
 
     def _cited(self, evidence: Evidence) -> Cited:
         """A cut may have taken away the "if" before a quote, or the words that mark it as pasted."""
-        pieces = self._pieces[evidence.message_id, evidence.session, evidence.time]
+        pieces = self._pieces[evidence.origin, evidence.message_id, evidence.session, evidence.time]
         shown, whole = " ".join(piece.text for piece in pieces), pieces[0].whole
         setting = setting_of(evidence.quote, whole if evidence.quote in whole else shown)
         day = datetime.fromtimestamp(pieces[0].time, self._zone).date()

@@ -6,10 +6,10 @@ from sintesis.text.spans import Span
 
 _OPENING = re.compile(
     r"""description:[ \t]*+(?:[>|][-+]?\s++|(?P<quote>["']))?"""
-    r"|(?:\s*+<!--.*?-->)*+\s*+(?:[-*+] (?:\[[^\]]*+\]\([^)]*+\)\s*+[—–:-]\s*+)?)?",
+    r"|(?>(?:\s*+<!--.*?-->)*)\s*+(?:[-*+] (?:\[[^\]]*+\]\([^)]*+\)\s*+[—–:-]\s*+)?)?",
     re.DOTALL,
 )
-_COMMENT_AT_END = re.compile(r"\s*<!--(?:(?!-->).)*+-->\s*+\Z", re.DOTALL)
+_COMMENT_AT_END = re.compile(r"\s*<!--(?>(?:(?!-->).)*)-->\s*+\Z", re.DOTALL)
 
 
 def bare_span(text: str) -> Span:
@@ -25,3 +25,11 @@ def bare_span(text: str) -> Span:
 
 def bare(text: str) -> str:
     return bare_span(text).of(text)
+
+
+def with_bare(text: str, words: str) -> str:
+    """The text with other words inside its markup. With no words, nothing is left of it."""
+    span = bare_span(text)
+    if text.startswith("description:") and (quote := text[span.start - 1]) in "\"'" and words != span.of(text):
+        words = re.sub(rf"(?<![\\{quote}]){quote}(?!{quote})", "”" if quote == '"' else "’", words)
+    return words and text[: span.start] + words + text[span.end :]

@@ -15,7 +15,8 @@ _TASTE = re.compile(rf"{_LEAD}(?:\w+ )?{any_of('tastes', _EDGE)}", re.IGNORECASE
 _RULE = re.compile(rf"{_LEAD}{any_of('orders', _EDGE)}", re.IGNORECASE)
 _PREDICATE = re.compile(rf"{_LEAD}(?:{any_of('before_predicate')} )*{any_of('predicates', _EDGE)}", re.IGNORECASE)
 _PERSON = re.compile(rf"\W*{any_of('the_person', _EDGE)}", re.IGNORECASE)
-_PERSONAL = cue("identity"), cue("health")
+_HEALTH = cue("health")
+_PERSONAL = cue("identity"), _HEALTH
 _CONDUCT = cue("conduct")
 _OBSERVABLE = cue("workings"), cue("observable")
 # Code, a path, a flag, an address or a version.
@@ -49,15 +50,20 @@ def is_about_life(fact: str) -> bool:
     if _LIFE.match(fact) or _MY_LIFE.search(fact):
         return True
     has_subject = _PERSON.match(fact) or _FIRST_PERSON.match(fact) or _PREDICATE.match(fact)
-    return any(sign.search(fact) if has_subject else sign.match(fact) for sign in _PERSONAL)
+    return bool(_HEALTH.search(fact) if has_subject else _HEALTH.match(fact))
 
 
-def about(facts: Sequence[str], said: str, claimed: bool | None) -> About:
+def is_of_person(fact: str) -> bool:
+    """Whether the person is its subject, even among a project's notes."""
+    return is_about_life(fact) or bool(_PERSON.match(fact) or _TASTE.match(fact))
+
+
+def about(facts: Sequence[str], quote: str, sentence: str, claimed: bool | None) -> About:
     """`facts` are before and after, and `claimed` is a model's word that they are personal. Plain words overrule it."""
-    if _EVERY_PROJECT.search(said):
+    if _EVERY_PROJECT.search(sentence):
         return About.PERSON
-    is_bound, is_own = bool(_THIS_PROJECT.search(said)), bool(_FIRST_PERSON.search(said))
-    is_machinery = is_technical(said) or bool(_OBSERVABLE[0].search(said))
+    is_bound, is_own = bool(_THIS_PROJECT.search(sentence)), bool(_FIRST_PERSON.search(quote))
+    is_machinery = is_technical(quote) or bool(_OBSERVABLE[0].search(quote))
     if any(map(is_about_life, facts)) and (is_own or not (is_bound or is_machinery)):
         return About.PERHAPS_PERSON if claimed is False else About.PERSON
     if is_bound:

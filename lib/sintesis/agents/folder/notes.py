@@ -262,6 +262,11 @@ def indexed_name(text: str) -> str | None:
     return link_name(line["file"]) if line else None
 
 
+def is_gloss(text: str) -> bool:
+    """Whether it only gives the reason for the entry before it, or says how to apply that."""
+    return bool(_GOES_ON.match(text))
+
+
 def is_link_list(text: str) -> bool:
     return bool("[" in text and _LINK.search(text) and _LINK_LIST.fullmatch(_LINK.sub("", text)))
 

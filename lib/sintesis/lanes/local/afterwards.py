@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from sintesis.digest.reach import surely_reaches
 from sintesis.lanes.local.judge import Judge
 from sintesis.lanes.local.key_words import key_words
 from sintesis.lanes.local.mentions import History, announces_change, is_asserted
@@ -19,7 +20,9 @@ def last_word(change: Stance, history: History, judge: Judge) -> Statement | Non
     found = swaps(fact.said, fact.label, latest)
     current = _swapped(fact.said, found)
     for message, sentence in history.after(latest.message) if found else ():
-        if any(set(words(value)) <= history.words_of(message) for _, value in found):
+        if any(set(words(value)) <= history.words_of(message) for _, value in found) and surely_reaches(
+            message, sentence, fact.entry, fact.text
+        ):
             passage = f"{message.text}\n{fact.text}"  # to name the new value is to speak of the fact
             later = replace(latest, message=message, passage=passage, text=sentence, is_reply=False)
             if (again := swaps(current, fact.label, later)) and _is_news(later):

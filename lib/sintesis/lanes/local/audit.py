@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
+from sintesis.digest.reach import surely_reaches
 from sintesis.lanes.local.afterwards import last_word
 from sintesis.lanes.local.answers import answered
 from sintesis.lanes.local.correction import Candidate, correction
@@ -21,6 +22,7 @@ def audit(digest: Digest, judge: Judge, entailer: Entailer | None) -> list[Candi
     facts = [fact for entry in digest.entries if entry.store != DIARY for fact in held_in(entry)]
     history = History(digest.messages)
     found = [*_latest_stances(facts, history, judge, entailer), *answered(facts, digest.messages, judge)]
+    found = [s for s in found if surely_reaches(s.statement.message, s.statement.text, s.fact.entry, s.fact.text)]
     latest = {stance.fact: stance for stance in sorted(found, key=lambda stance: stance.statement.message.time)}
     changes = undoubted([stance for stance in latest.values() if stance.against], history, entailer)
     corrections: dict[str, Candidate] = {}
@@ -53,6 +55,7 @@ def _fits_another_better(change: Stance, changes: Sequence[Stance]) -> bool:
         return key_words(stance.statement.text) & key_words(stance.fact.text)
 
     rivals = (other for other in changes if other.statement.message is change.statement.message)
+    rivals = (other for other in rivals if other.fact.entry.owner == change.fact.entry.owner)
     return any(shared(other) & shared(change) and _fit(other) > _fit(change) for other in rivals)
 
 

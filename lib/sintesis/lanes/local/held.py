@@ -10,6 +10,7 @@ from sintesis.lanes.local.key_words import key_words
 from sintesis.lanes.local.statements import Statement
 from sintesis.lanes.local.values import given_up, names_in, swaps
 from sintesis.records import Entry
+from sintesis.text.bare import bare_span
 from sintesis.text.facts import parts, standalone
 from sintesis.text.facts.finding import labelled_facts
 from sintesis.text.first_person import first_person
@@ -71,7 +72,13 @@ class Held:
 
 
 def held_in(entry: Entry) -> list[Held]:
-    return [Held(entry, fact.span, fact.value) for fact in labelled_facts(entry.text)]
+    """An agent's link or comment around a fact is no part of it."""
+    said = bare_span(entry.text) if entry.scope else Span(0, len(entry.text))
+
+    def placed(span: Span) -> Span:
+        return span._replace(start=said.start + span.start, end=said.start + span.end)
+
+    return [Held(entry, placed(fact.span), placed(fact.value)) for fact in labelled_facts(said.of(entry.text))]
 
 
 def fact_meant(statement: Statement, facts: Sequence[Held], judge: Judge) -> Held | None:

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from sintesis.digest.reach import surely_reaches
 from sintesis.digest.threads import takes_back
 from sintesis.lanes.local.held import Held
 from sintesis.lanes.local.inputs import typed
@@ -118,7 +119,8 @@ class History:
         """The later sentences that name all that a fact is about, however they frame it. The latest first."""
         about = set().union(*fact.topics)
         later = ((message, text) for message, text in self.holding(about) if message.time > after)
-        return [Mention(fact, message, text, about, set()) for message, text in later if about <= key_words(text)]
+        naming = (each for each in later if about <= key_words(each[1]))
+        return [Mention(fact, *each, about, set()) for each in naming if surely_reaches(*each, fact.entry, fact.text)]
 
     def mentions(self, fact: Held) -> Iterator[Mention]:
         """The latest first. Nothing said before an entry was written bears on it."""
@@ -130,7 +132,8 @@ class History:
             mention = Mention(fact, message, sentence, shared, self.rare(shared))
             is_named = mention.is_pointed or len(shared) > 1 or mention.naming_clause
             may_be_news = mention.rare and (mention.announces_change or all(map(_DIGIT.search, (sentence, fact.said))))
-            if (is_named or may_be_news) and is_asserted(sentence, message, shared):
+            is_near = (is_named or may_be_news) and surely_reaches(message, sentence, fact.entry, fact.text)
+            if is_near and is_asserted(sentence, message, shared):
                 yield mention
 
 

@@ -5,9 +5,11 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from sintesis.digest import threads
+from sintesis.digest.reach import surely_reaches
+from sintesis.digest.shares import in_turns
 from sintesis.lanes.local.answers import answered
 from sintesis.lanes.local.correction import REDACTED, Candidate, correction
-from sintesis.lanes.local.held import fact_meant, held_in
+from sintesis.lanes.local.held import Held, fact_meant, held_in
 from sintesis.lanes.local.judge import Judge
 from sintesis.lanes.local.key_words import key_words
 from sintesis.lanes.local.own_words import is_chatted, is_own, is_plainly_personal, is_task_talk
@@ -42,24 +44,28 @@ def propose(digest: Digest, judge: Judge) -> list[Candidate]:
     every = statements([message for index, message in enumerate(digest.messages) if index not in trivial], judge)
     names = {name for entry in digest.entries for fact in held_in(entry) for name in fact.names}
     own = (s for s in every if s.durable >= _WORTH_A_LOOK and (_is_own(s) or _gives_up_one_of(names, s)))
-    likely = sorted(own, key=lambda s: -s.durable)[:_MOST_STATEMENTS]
+    best = in_turns(sorted(own, key=lambda s: -s.durable), lambda s: s.message.origin)[:_MOST_STATEMENTS]
+    likely = sorted(best, key=lambda s: -s.durable)
     gone = _taken_back(likely, every, judge)
     misses = [(1.0, s, _TAKEN_BACK) for s in likely if s.place in gone and s.durable >= judge.bars.durable]
     likely = [s for s in likely if s.place not in gone and (s.durable >= judge.bars.durable or not _retracts(s))]
     matches = _matches(likely, [entry for entry in digest.entries if entry.store != DIARY], judge)
     stale = _overturned([s for s in likely if s.durable >= judge.bars.durable], matches, judge)
-    if wary := is_task_talk([statement.text for statement in every]):
-        # Where no word of the fact could be shown to be false, the contradiction is only the judge's impression.
-        stale = [
-            (s, b) for s, b in stale if b["reason"] != Local.OVERTURNS_SOMEHOW().code or is_plainly_personal(s.text)
-        ]
+    origins = {statement.message.origin for statement in every}
+    busy = {name for name in origins if is_task_talk([s.text for s in every if s.message.origin == name])}
+
+    def is_doubtful(statement: Statement) -> bool:
+        return statement.message.origin in busy and not is_plainly_personal(statement.text)
+
+    # Where no word of the fact could be shown to be false, the contradiction is only the judge's impression.
+    stale = [(s, b) for s, b in stale if b["reason"] != Local.OVERTURNS_SOMEHOW().code or not is_doubtful(s)]
     stale += _agreed(digest, judge, {candidate["entry"] for _, candidate in stale})
     used = [statement for statement, _ in stale]
     new: list[Statement] = []
     for statement in likely:
         if statement in used or REDACTED in statement.text or not _is_own(statement):
             continue
-        if statement.durable < judge.bars.durable or (wary and not is_plainly_personal(statement.text)):
+        if statement.durable < judge.bars.durable or is_doubtful(statement):
             misses.append((statement.durable, statement, _UNSURE))
         elif _is_covered(statement, matches[statement.place], judge):
             misses.append((_NEAR_MISS, statement, _COVERED))
@@ -89,13 +95,13 @@ def _retracts(statement: Statement) -> bool:
 
 def _taken_back(likely: Sequence[Statement], every: Sequence[Statement], judge: Judge) -> set[int]:
     """The places of statements that a later message retracts, corrects or overtakes."""
-    gone = set()
+    gone, before = set(), _places_before(every)
     for later in every:
         retracts = _retracts(later)
         changes = later.reading.kinds["update"] >= judge.bars.durable
         if not (retracts or changes or threads.takes_back(later.passage)):
             continue
-        earlier = [statement for statement in likely if statement.place < later.place]
+        earlier = [statement for statement in likely if statement.place < later.place and _can_undo(later, statement)]
         [near] = judge.closeness([later.passage], [statement.text for statement in earlier])
         said = key_words(later.passage)
         about = {}
@@ -108,14 +114,29 @@ def _taken_back(likely: Sequence[Statement], every: Sequence[Statement], judge: 
         if about:
             gone.add(max(about, key=about.__getitem__))
         elif retracts and threads.takes_back(later.passage):
-            gone.update(
-                s.place for s in earlier if s.place == later.place - 1 and s.message.session == later.message.session
-            )
+            gone.update(s.place for s in earlier if s.place == before.get(later.place))
     return gone
 
 
+def _can_undo(later: Statement, earlier: Statement) -> bool:
+    return later.message.project == earlier.message.project or is_plainly_personal(earlier.text)
+
+
+def _places_before(every: Sequence[Statement]) -> dict[int, int]:
+    """For each statement, the place of the one just before it in its conversation. Other agents' may lie between."""
+    last: dict[str, Statement] = {}
+    found = {}
+    for position, statement in enumerate(every):
+        earlier = last.get(statement.message.origin)
+        is_next = earlier and (earlier.place == statement.place - 1 or earlier is not every[position - 1])
+        if earlier and is_next and earlier.message.session == statement.message.session:
+            found[statement.place] = earlier.place
+        last[statement.message.origin] = statement
+    return found
+
+
 def _matches(likely: Sequence[Statement], entries: Sequence[Entry], judge: Judge) -> dict[int, list[_Match]]:
-    """For each statement's place, the nearest entries, nearest first. An entry is as near as its nearest fact."""
+    """For each statement's place, each agent's nearest entries. An entry is as near as its nearest fact."""
     views = [(e, text) for e in entries for text in dict.fromkeys([e.text, *(fact.text for fact in held_in(e))])]
     table = judge.closeness([statement.text for statement in likely], [text for _, text in views])
     held = [key_words(text) for _, text in views]
@@ -129,7 +150,10 @@ def _matches(likely: Sequence[Statement], entries: Sequence[Entry], judge: Judge
         ]
         nearest: dict[Entry, tuple[str, float]] = {}
         for score, (entry, text) in sorted(zip(scores, views, strict=True), key=lambda each: -each[0]):
-            if score >= judge.bars.related and len(nearest) < _ENTRIES_COMPARED:
+            if score < judge.bars.related:
+                break
+            has_room = sum(other.owner.agent is entry.owner.agent for other in nearest) < _ENTRIES_COMPARED
+            if has_room and surely_reaches(statement.message, statement.text, entry, text):
                 nearest.setdefault(entry, (text, score))
         pairs += [(statement, entry, text, score) for entry, (text, score) in nearest.items()]
     relations = judge.relate([(text, statement.passage) for statement, _, text, _ in pairs])
@@ -142,7 +166,7 @@ def _matches(likely: Sequence[Statement], entries: Sequence[Entry], judge: Judge
 def _overturned(
     likely: Sequence[Statement], matches: dict[int, list[_Match]], judge: Judge
 ) -> list[tuple[Statement, Candidate]]:
-    """Each statement that overturns a fact, with its correction. A statement and an entry get one at most."""
+    """Each statement that overturns a fact, with its correction: one for an entry, and one in each agent at most."""
     scored = [
         (strength, statement, match.entry)
         for statement in likely
@@ -151,11 +175,18 @@ def _overturned(
         and not covers(match.entry.text, statement.text)
     ]
     found: list[tuple[Statement, Candidate]] = []
+    taken: set[tuple[int, str]] = set()
+    first_of: dict[int, Held] = {}
     for _, statement, entry in sorted(scored, key=lambda each: -each[0]):
-        if any(statement is taken or entry.ref == stale["entry"] for taken, stale in found):
+        if (statement.place, entry.owner.agent) in taken or any(entry.ref == stale["entry"] for _, stale in found):
             continue
-        if (fact := fact_meant(statement, held_in(entry), judge)) and (candidate := correction(fact, statement)):
+        if not (fact := fact_meant(statement, held_in(entry), judge)) or not (candidate := correction(fact, statement)):
+            continue
+        # Only the same fact is sought in further agents, since a second guess is seldom as good as the first.
+        first = first_of.setdefault(statement.place, fact)
+        if first is fact or key_words(fact.said) & key_words(first.said) - key_words(statement.text):
             found.append((statement, candidate))
+            taken.add((statement.place, entry.owner.agent))
     return found
 
 
@@ -165,7 +196,9 @@ def _agreed(digest: Digest, judge: Judge, taken: set[str]) -> list[tuple[Stateme
     found = {
         fact.entry.ref: (statement, candidate)
         for fact, statement, _ in answered(facts, digest.messages, judge)
-        if fact.entry.ref not in taken and (candidate := correction(fact, statement))
+        if fact.entry.ref not in taken
+        and surely_reaches(statement.message, statement.text, fact.entry, fact.text)
+        and (candidate := correction(fact, statement))
     }
     return list(found.values())
 
@@ -188,10 +221,12 @@ def _is_covered(statement: Statement, matches: Sequence[_Match], judge: Judge) -
         or stems(statement.text) <= stems(match.entry.text)
         or (match.relation["restates"] >= 0.5 and match.closeness >= judge.bars.same_topic)
         for match in matches
+        if statement.message.told.sees(match.entry.owner)
     )
 
 
 def _repeats(statement: Statement, others: Sequence[Statement], judge: Judge) -> bool:
+    others = [other for other in others if other.message.told == statement.message.told]
     [near] = judge.closeness([statement.text], [other.text for other in others])
     return any(closeness >= judge.bars.same_fact for closeness in near)
 

@@ -78,7 +78,7 @@ def _place(message: Message) -> int:
 def _neighbours(messages: Sequence[Message]) -> dict[str, list[Message]]:
     """The next message of the same conversation may take one back, and the one before may show it to be a game."""
     beside: dict[str, list[Message]] = defaultdict(list)
-    for _, session in groupby(sorted(messages, key=lambda message: message.session), lambda message: message.session):
+    for _, session in groupby(sorted(messages, key=lambda m: m.conversation), lambda m: m.conversation):
         for earlier, later in pairwise(session):
             beside[earlier.ref].insert(0, later)
             beside[later.ref].append(earlier)

@@ -3,16 +3,19 @@
 import heapq
 import math
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from itertools import chain, islice
 from typing import NamedTuple
 
 from sintesis.digest.durability import LONGEST_PIECE, pieces, shipped_cues
+from sintesis.digest.shares import in_turns
 from sintesis.digest.shorten import shorten
 from sintesis.digest.threads import takes_back
 from sintesis.records import Entry, Message
+from sintesis.tasks.audit.groups import Group
 from sintesis.tasks.audit.nearness import Nearness
 from sintesis.tasks.audit.packing import least_size, packed, size
 
@@ -36,11 +39,11 @@ class _Best:
 
     def __init__(self, room: int, longest: int) -> None:
         self._room, self._longest = room, longest
-        self._heap: list[tuple[float, int, tuple[str, str]]] = []
-        self._kept: dict[tuple[str, str], _Ranked] = {}
+        self._heap: list[tuple[float, int, tuple[str, ...]]] = []
+        self._kept: dict[tuple[str, ...], _Ranked] = {}
 
     def offer(self, ranked: _Ranked) -> None:
-        words = ranked.message.text, ranked.message.agent
+        words = ranked.message.text, ranked.message.agent, ranked.message.project
         if words not in self._kept:
             heapq.heappush(self._heap, (ranked.worth, ranked.place, words))
             self._room -= least_size(ranked.message, self._longest)
@@ -53,26 +56,41 @@ class _Best:
 
 
 def choose(
-    history: Iterable[Message], groups: Sequence[Sequence[Entry]], parts: int | None, room: int, show: Show
+    history: Iterable[Message], groups: Sequence[Group], parts: Sequence[int] | None, room: int, show: Show
 ) -> list[Placed]:
-    """For each group of entries, its messages: at most `parts` prompts of `room` characters. None sets no limit.
+    """For each group of entries, its messages: at most its `parts` prompts of `room` characters. None sets no limit.
 
     `show` makes messages fit to be sent. It is slow, so only those that may be chosen are put to it.
     """
     messages = iter(history)
     if parts is None:
         batches = iter(lambda: list(islice(messages, _BATCH)), [])
-        return [dict(enumerate(chain.from_iterable(map(show, batches))))] * len(groups)
-    head = list(_until_full(messages, parts * room))
-    if sum(map(least_size, head)) <= parts * room and not _overflows(whole := show(head), parts, room):
-        return [dict(enumerate(whole))] * len(groups)
+        return _admitted(list(chain.from_iterable(map(show, batches))), groups)
+    most = max(parts) * room
+    head = list(_until_full(messages, most))
+    if sum(map(least_size, head)) <= most:
+        whole = _admitted(show(head), groups)
+        if not any(_overflows(each.values(), own, room) for each, own in zip(whole, parts, strict=True)):
+            return whole
     longest = min(_LONGEST, room // 2)
-    best = [_Best(parts * room, longest) for _ in groups]
-    for place, message, worths in _weighed(chain(head, messages), groups, head[:_SAMPLE]):
-        for each, worth in zip(best, worths, strict=True):
-            each.offer(_Ranked(worth, place, message))
+    best: list[dict[str, _Best]] = [defaultdict(partial(_Best, own * room, longest)) for own in parts]
+    for place, message, worths in _weighed(chain(head, messages), [g.digest.entries for g in groups], head[:_SAMPLE]):
+        for group, by_agent, worth in zip(groups, best, worths, strict=True):
+            if group.admits(message):
+                by_agent[message.origin].offer(_Ranked(worth, place, message))
     fitted = cache(lambda message: _shortened(show([message])[0], longest))
-    return [_filled(each.best_first(), fitted, parts, room) for each in best]
+    return [_filled(_shared(each.values(), longest), fitted, own, room) for each, own in zip(best, parts, strict=True)]
+
+
+def _admitted(messages: Sequence[Message], groups: Sequence[Group]) -> list[Placed]:
+    every = dict(enumerate(messages))
+    return [{place: m for place, m in every.items() if g.admits(m)} if g.projects else every for g in groups]
+
+
+def _shared(by_agent: Iterable[_Best], longest: int) -> list[_Ranked]:
+    """Each agent's best messages get as much room as any other's, for as long as it has some."""
+    ranked = chain.from_iterable(best.best_first() for best in by_agent)
+    return in_turns(ranked, lambda each: each.message.origin, lambda each: least_size(each.message, longest))
 
 
 def _weighed(
@@ -81,8 +99,9 @@ def _weighed(
     """Each message with its worth to each group: the likelihood of a change, and nearness to one of its entries."""
     group_of = {entry.ref: number for number, group in enumerate(groups) for entry in group}
     nearness = Nearness([entry for group in groups for entry in group], sample)
-    session, before = "", 0.0
+    last: dict[str, tuple[str, float]] = {}  # of each agent, the session and the worth
     for place, message in enumerate(messages):
+        session, before = last.get(message.origin, ("", 0.0))
         chance, near = _chance(message.text), [0.0] * len(groups)
         for ref, value in nearness.of(message).items():
             near[group_of[ref]] = max(near[group_of[ref]], _NEARNESS_WEIGHT * value)
@@ -91,7 +110,7 @@ def _weighed(
         # A long message takes the room of several, and has more clauses that may look right by chance.
         cost = math.sqrt(max(least_size(message, _LONGEST) / _ORDINARY, 1))
         yield place, message, [max(chance + value, follows) / cost for value in near]
-        session, before = message.session, chance + max(near)
+        last[message.origin] = message.session, chance + max(near)
 
 
 def _chance(text: str) -> float:

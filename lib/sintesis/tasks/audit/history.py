@@ -1,6 +1,7 @@
 """Everything that the person has typed, read as a stream so that a long history needn't fit in memory."""
 
 import heapq
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -21,11 +22,15 @@ class History:
         self._warnings: dict[tuple[str, str], Notice] = {}
         self.messages = 0
         self.first: float | None = None
+        self.counts: Counter[str] = Counter()  # this and `starts` are by source
+        self.starts: dict[str, float] = {}
 
     def __iter__(self) -> Iterator[Message]:
         for message in heapq.merge(*map(self._read, self._sources), key=lambda message: message.time):
             self.messages += 1
             self.first = self.first or message.time
+            self.counts[message.origin] += 1
+            self.starts.setdefault(message.origin, message.time)
             yield message
 
     @property
@@ -45,7 +50,7 @@ class History:
             # From every message, since one that is left out may give away a secret that another repeats.
             self._redactor.learn(message.text for message in reading.messages)
             self.shown([message for message in reading.messages if names_a_secret(message.agent)])
-            yield from reading.messages
+            yield from (m if m.origin == source.name else replace(m, origin=source.name) for m in reading.messages)
 
 
 def _added(earlier: Notice, later: Notice) -> Notice:

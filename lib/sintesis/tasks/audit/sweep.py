@@ -6,6 +6,7 @@ from itertools import count
 
 from sintesis.records import Digest
 from sintesis.tasks.audit.choose import choose
+from sintesis.tasks.audit.groups import Group, budgets
 from sintesis.tasks.audit.history import History
 from sintesis.tasks.audit.packing import divided, packed
 
@@ -14,32 +15,33 @@ from sintesis.tasks.audit.packing import divided, packed
 class Sweep:
     digests: list[Digest]
     is_final: bool  # each entry meets all its messages in one prompt, and so is judged there
-    shown: int  # the fewest messages that an entry is checked against
+    shown: int  # the fewest messages that an entry is checked against, unless it is one project's alone
     shortened: int
 
 
-def sweep(history: History, groups: Sequence[Digest], budget: int | None, room: int, in_one: bool = False) -> Sweep:
+def sweep(history: History, groups: Sequence[Group], budget: int | None, room: int, in_one: bool = False) -> Sweep:
     """`groups` hold the entries. Each gets a prompt even past the budget, of which one is kept for judging.
 
     `in_one` is for a lane that reads no prompt, and so takes any amount at once.
     """
-    parts = None if budget is None else max((budget - 1) // len(groups), 1)
-    choice = choose(history, [group.entries for group in groups], parts, room, history.shown)
+    parts = None if budget is None else budgets(groups, budget - 1)
+    choice = choose(history, groups, parts, room, history.shown)
     chosen = {place: message for messages in choice for place, message in messages.items()}
     numbers = count(1)
     shown = {
         place: [replace(piece, ref=f"m{next(numbers)}") for piece in divided(chosen[place], room)]
         for place in sorted(chosen)
     }
-    digests = []
+    digests: list[Digest] = []
+    is_final = True
     for group, places in zip(groups, choice, strict=True):
         messages = [piece for place in places for piece in shown[place]]
-        digests += [
-            replace(group, messages=part) for part in ([messages] if in_one else packed(messages, room)) if part
-        ]
+        own = [part for part in ([messages] if in_one else packed(messages, room)) if part]
+        digests += [replace(group.digest, messages=part) for part in own]
+        is_final &= len(own) <= 1
     return Sweep(
         digests,
-        len(digests) <= len(groups),
-        min(map(len, choice)),
+        is_final,
+        min((len(own) for own, group in zip(choice, groups, strict=True) if not group.projects), default=len(chosen)),
         sum(bool(message.whole) for message in chosen.values()),
     )

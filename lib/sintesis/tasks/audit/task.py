@@ -2,23 +2,25 @@
 
 import sys
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from sintesis.agents.source import Source
+from sintesis.deciding.topics import profiles_among
 from sintesis.errors import UsageError
-from sintesis.records import Check, Digest, Entry, LaneName, TaskName, Window
+from sintesis.records import AgentName, Check, Digest, Entry, LaneName, TaskName, Window
 from sintesis.records.candidates import Candidate, Category, Status
 from sintesis.records.notices import Words
 from sintesis.records.notices.audit import Audit
+from sintesis.records.notices.reach import Reach
 from sintesis.records.report import Report, Verdict
 from sintesis.secrets.redactor import Redactor
 from sintesis.state.runs import Auditing, Material, Run
 from sintesis.state.state import State
-from sintesis.tasks import entry_prompts
 from sintesis.tasks.audit import cases
 from sintesis.tasks.audit.ages import Ages, Dated
+from sintesis.tasks.audit.groups import grouped
 from sintesis.tasks.audit.history import History
 from sintesis.tasks.audit.sweep import Sweep, sweep
 from sintesis.tasks.audit.verify import AuditVerifier, Findings
@@ -51,7 +53,8 @@ class AuditTask(Task[Auditing, Findings]):
         ages = self._ages(memory)
         # Each further group of entries costs another sweep, so memory gets at least a third of the messages' room.
         room = sys.maxsize if is_local else max(caps.memory_chars, caps.total_chars // 3)
-        groups = entry_prompts.in_prompts([*map(ages.dated, memory.entries)], self.calendar.day(end), room)
+        profiles = profiles_among(memory.notes.values())
+        groups = grouped([*map(ages.dated, memory.entries)], profiles, self.calendar.day(end), room)
         if not groups:
             return self.new_run(False, end, auditing=request, notes=[Audit.NO_ENTRIES()]), Round(Material())
         history = History(self.sources, Window((request.since or 1) - 1e-3, end), self.redactor, caps)
@@ -63,7 +66,7 @@ class AuditTask(Task[Auditing, Findings]):
             messages_in_window=history.messages,
             warnings=[*self.redactor.throughout(history.warnings), *_left_out(history, swept)],
         )
-        context = _context([entry for group in groups for entry in group.entries], ages)
+        context = _context([entry for group in groups for entry in group.digest.entries], ages)
         return run, Round(Material(swept.digests), context, "audit" if swept.is_final else "audit_sweep")
 
     def verify(self, run: Run, material: Material) -> Findings:
@@ -94,7 +97,8 @@ class AuditTask(Task[Auditing, Findings]):
         memory, today = self.read_memory(run.memory_dir), self.calendar.day(run.as_of)
         known = self.decisions.settled(memory)
         shown, sifted = known.sift(verified.overturned)
-        verdicts = _verdicts(material.digests, verified, shown)
+        shown = [_on_older_copies(candidate) for candidate in shown]
+        verdicts = _verdicts(material.digests, verified, shown, memory.blocks)
         confirmed = {verdict.entry.place for verdict in verdicts if verdict.name == "confirmed"}
         earlier = [c for c in self.state.candidates.having(Status.OPEN) if c.category is Category.AUDIT]
         self.state.candidates.lapse(c for c in earlier if known.obsolete(c) or (c.old and c.old.place in confirmed))
@@ -110,10 +114,23 @@ class AuditTask(Task[Auditing, Findings]):
 
     def _notes(self, history: History, swept: Sweep, end: float) -> list[Words]:
         if history.first is None:
-            return [Audit.NO_MESSAGES()]
+            return [Audit.NO_MESSAGES(), *self._reach(history)]
         entries = len({entry.ref for digest in swept.digests for entry in digest.entries})
         start, last = self.calendar.day(history.first), self.calendar.day(end)
-        return [Audit.READ(entries=entries, messages=history.messages, start=start, end=last)]
+        return [Audit.READ(entries=entries, messages=history.messages, start=start, end=last), *self._reach(history)]
+
+    def _reach(self, history: History) -> Iterator[Words]:
+        """How far back each agent's history went. Hermes's alone needs no line of its own."""
+        for source in self.sources if [source.name for source in self.sources] != [AgentName.HERMES] else ():
+            agent = AgentName(source.name).brand
+            if start := history.starts.get(source.name):
+                yield Reach.HISTORY_OF(
+                    agent=agent, messages=history.counts[source.name], start=self.calendar.day(start)
+                )
+            else:
+                yield Reach.NO_HISTORY_OF(agent=agent)
+            if days := getattr(source, "kept_days", 0):
+                yield Reach.TRANSCRIPTS_EXPIRE(agent=agent, days=days)
 
 
 def _left_out(history: History, swept: Sweep) -> list[Words]:
@@ -132,7 +149,16 @@ def _context(entries: Sequence[Entry], ages: Ages) -> dict[str, Any]:
     return {"newer": {ref: list(found.items()) for ref, found in newer.items()}}
 
 
-def _verdicts(digests: Sequence[Digest], findings: Findings, shown: Sequence[Candidate]) -> list[Verdict]:
+def _on_older_copies(candidate: Candidate) -> Candidate:
+    """Words don't overturn another agent's copy that was written after them."""
+    said = max(evidence.time or 0 for evidence in candidate.said)
+    copies = [c for c in candidate.copies if c.entry.owner == candidate.owner or (c.entry.since or 0) <= said]
+    return replace(candidate, copies=copies)
+
+
+def _verdicts(
+    digests: Sequence[Digest], findings: Findings, shown: Sequence[Candidate], notes: Sequence[Entry]
+) -> list[Verdict]:
     """One for each entry that was judged. A copy that is corrected along with an entry is overturned too."""
     against = {
         entry.place: candidate.said[0]
@@ -140,7 +166,10 @@ def _verdicts(digests: Sequence[Digest], findings: Findings, shown: Sequence[Can
         for entry in (*candidate.retired, *candidate.twins, *(copy.entry for copy in candidate.copies))
     }
     verdicts = []
-    for entry in {entry.ref: entry for digest in digests for entry in digest.entries}.values():
+    judged = {entry.ref: entry for digest in digests for entry in digest.entries}.values()
+    places = {entry.place for entry in judged}
+    # A project of which no message is left gets no prompt.
+    for entry in (*judged, *(entry for entry in notes if entry.owner.project and entry.place not in places)):
         if entry.place in against:
             verdicts.append(Verdict(entry, "overturned", against[entry.place]))
         elif entry.ref in findings.confirmed:

@@ -72,7 +72,7 @@ class AuditVerifier:
                 self.findings.discarded.append(Discarded(Category.AUDIT, one_line(entry.text, 200), refusal.reason))
                 continue
             if verdict in _AGREEING:
-                self._confirm(entry, [said])
+                self._confirm(entry, [said], item)
             if (said.time or 0) >= (entry.since or 0):
                 by_message = self.findings.quotes.setdefault(entry.ref, {})
                 by_message.setdefault(ref_of(citation["message"]), []).append(said.quote)
@@ -81,11 +81,14 @@ class AuditVerifier:
 
     def _judge(self, item: Item) -> None:
         if (verdict := _verdict(item)) in _AGREEING:
-            self._confirm(entry_named(item.get("entry"), self._entries), self._said(item.get("evidence")))
+            self._confirm(entry_named(item.get("entry"), self._entries), self._said(item.get("evidence")), item)
         elif verdict == "overturned":
             self._standing.append(self._on_later_words({**item, "category": Category.STALE}))
 
-    def _confirm(self, entry: Entry, said: list[Evidence]) -> None:
+    def _confirm(self, entry: Entry, said: list[Evidence], item: Item) -> None:
+        """That one project still uses a tool says nothing of another."""
+        if not (said := [each for each in said if self._quickly.reaches(each, entry, item)]):
+            return
         earlier = self.findings.confirmed.get(entry.ref, said[0])
         self.findings.confirmed[entry.ref] = max([earlier, *said], key=lambda evidence: evidence.time or 0)
 

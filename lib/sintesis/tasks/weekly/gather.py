@@ -4,16 +4,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from sintesis.agents.source import Source
-from sintesis.digest.nearest import nearest
 from sintesis.digest.select import Selection, select
 from sintesis.digest.turns import with_turns
-from sintesis.records import Digest, Message, Window
+from sintesis.records import AgentName, Digest, Message, Window
 from sintesis.records.calendar import Calendar
 from sintesis.records.notices import Words
+from sintesis.records.notices.reach import Reach
 from sintesis.records.notices.weekly import Weekly
 from sintesis.secrets.redactor import Redactor
 from sintesis.settings.schema import DigestSettings
 from sintesis.state.runs import Stretch
+from sintesis.tasks.weekly.shown import entries_shown
 from sintesis.tasks.weekly.window import Period
 from sintesis.writing.memory import Memory, with_refs
 
@@ -48,10 +49,13 @@ def gather(
     selection = select(with_turns(typed, redactor, caps), caps)
     messages = [message for part in selection.parts for message in part]
     stored = [*memory.facts, *memory.blocks]
-    near = nearest(stored, [f"{message.agent} {message.text}" for message in messages], caps.memory_chars)
+    near = entries_shown(memory, messages, caps.memory_chars)
     shown = Digest(calendar.day(period.as_of), messages, with_refs([*memory.loaded, *near]))
     start, end = calendar.minute(period.window.start), calendar.minute(period.end)
     notes = [Weekly.READ(messages=len(typed), start=start, end=end), *(_cuts(selection) if typed else [])]
+    for source, reading in zip(sources, readings, strict=True) if len(sources) > 1 else ():
+        kept = len({message.id for message in messages if message.origin == source.name})
+        notes.append(Reach.READ_OF(agent=AgentName(source.name).brand, messages=len(reading.messages), shown=kept))
     if messages and len(near) < len(stored):
         notes.append(Weekly.NEAREST_SHOWN(entries=len(stored), shown=len(near)))
     return Gathered(

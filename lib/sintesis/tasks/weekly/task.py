@@ -8,6 +8,7 @@ from itertools import zip_longest
 from sintesis.agents.source import Source
 from sintesis.agents.stores import Stores
 from sintesis.deciding.backlog import Backlog
+from sintesis.deciding.destinations import Destinations
 from sintesis.deciding.sift import share_places
 from sintesis.errors import SintesisError
 from sintesis.lanes import OpenLane
@@ -27,6 +28,7 @@ from sintesis.tasks.weekly import conclude, diary
 from sintesis.tasks.weekly.arrivals import Arrivals, mark_seen, unseen
 from sintesis.tasks.weekly.gather import Gathered, gather
 from sintesis.tasks.weekly.likeness import Likeness
+from sintesis.tasks.weekly.routing import routed, with_the_told
 from sintesis.tasks.weekly.unsupported import searched, unsupported
 from sintesis.tasks.weekly.verify import Verifier
 from sintesis.tasks.weekly.window import Period, Week, next_period
@@ -129,9 +131,11 @@ class WeeklyTask(Task[Week, Answered]):
         checked = [verifier.verify(answer["candidates"]) for answer in run.answers]
         overtaken = (verifier.overtaken(answer.get("overtaken"), material.undecided) for answer in run.answers)
         verdicts = (verifier.verdicts(answer.get("written"), len(material.suspects)) for answer in run.answers)
+        turns = zip_longest(*(passed for passed, _ in checked))
+        proposed, homeless = routed([c for turn in turns for c in turn if c], Destinations(self.stores))
         return Answered(
-            [candidate for turn in zip_longest(*(passed for passed, _ in checked)) for candidate in turn if candidate],
-            [failed for _, discarded in checked for failed in discarded],
+            proposed,
+            [*(failed for _, discarded in checked for failed in discarded), *homeless],
             {number: evidence for found in overtaken for number, evidence in found.items()},
             [False if False in each else all(each) or None for each in zip(*verdicts, strict=True)],
         )
@@ -143,6 +147,7 @@ class WeeklyTask(Task[Week, Answered]):
         known = self.decisions.settled(memory)
         backlog = Backlog(self.state.candidates, self.decisions.writer.planner, known, run.as_of)
         fresh, sifted = known.sift(verified.proposed)
+        fresh = [with_the_told(candidate, Destinations(self.stores), memory) for candidate in fresh]
         fresh, carried = backlog.carry_over(fresh, verified.overtaken)
         carried = backlog.not_said_since(carried, [m for digest in material.digests for m in digest.messages])
         unsaid = known.sift(unsupported(material.suspects, verified.verdicts), fresh)[0]

@@ -1,23 +1,29 @@
 """Checking a weekly answer against what the user typed. A model's word is not evidence."""
 
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from datetime import tzinfo
 from typing import Any
 
-from sintesis.records import FACTS, MEMORY, USER, Digest, Entry, StoreId
+from sintesis.digest.reach import is_within
+from sintesis.records import FACTS, MEMORY, USER, AgentName, Digest, Entry, Message, StoreId
 from sintesis.records.candidates import Candidate, Category, Discarded, Evidence, Kind, Refused
 from sintesis.records.notices import Words
 from sintesis.records.notices.doubt import Doubt
 from sintesis.records.notices.local import Local
 from sintesis.records.notices.refusal import Refusal
+from sintesis.tasks.bounds import bounded
 from sintesis.tasks.edits import new_text, with_losses
 from sintesis.tasks.evidence import EvidenceCheck
 from sintesis.tasks.proposals import Item, check_each, checked_quote, entry_named, ref_of, text_of
+from sintesis.text.bare import bare
 from sintesis.text.dates import latest_passed
 from sintesis.text.expiry import ended_facts
+from sintesis.text.personal import About, about, is_of_person
 from sintesis.text.words import covers, find_quote, fold, one_line
 
+_ABOUT = {"user": True, "person": True, "project": False}
 _LOCAL_REASONS = {wording().code: wording() for wording in Local if "{" not in wording.value}  # that lane gives codes
 
 
@@ -30,13 +36,42 @@ class Verifier:
         self._today = digests[0].today
         self._messages = {message.ref: message for digest in digests for message in digest.messages}
         self._entries = {entry.ref: entry for digest in digests for entry in digest.entries}
+        self._by_id: dict[tuple[object, ...], list[Message]] = defaultdict(list)
+        for message in self._messages.values():
+            self._by_id[message.origin, message.id, message.time].append(message)
         self._stores = stores
+        self._projects = {entry.owner.project for entry in self._entries.values()} - {""}
+        self._has_agents = any(entry.scope for entry in self._entries.values())
         self._check = EvidenceCheck(self._messages.values(), zone, use_model)
 
     def verify(self, items: Sequence[Any]) -> tuple[list[Candidate], list[Discarded]]:
         passed: list[Candidate] = []
-        discarded = check_each(items, lambda item: passed.append(self._candidate(item)))
-        return self._check.applied(passed), discarded
+        claims: list[bool | None] = []
+
+        def check(item: Item) -> None:
+            passed.append(self._candidate(item))
+            claims.append(_claimed(item))
+
+        discarded, kept = check_each(items, check), []
+        for candidate, claimed in zip(self._check.applied(passed), claims, strict=True):
+            try:
+                kept.append(bounded(candidate, self._quoted(candidate), claimed, self._projects))
+            except Refused as refusal:
+                shown = one_line(candidate.text or candidate.subject, 200)
+                discarded.append(Discarded(candidate.category, shown, refusal.reason))
+        return kept, discarded
+
+    def reaches(self, said: Evidence, entry: Entry, item: Item) -> bool:
+        """Whether words that agree with an entry are about it."""
+        if any(is_within(message, entry) for message in self._by_id[said.origin, said.message_id, said.time]):
+            return True
+        facts = [bare(entry.text)]
+        is_personal = about(facts, said.quote, said.shown, _claimed(item)) is About.PERSON
+        return is_personal and (not entry.owner.project or is_of_person(facts[0]))
+
+    def _quoted(self, candidate: Candidate) -> list[Message]:
+        cited = {(evidence.origin, evidence.message_id, evidence.time) for evidence in candidate.said}
+        return [message for key in sorted(cited, key=str) for message in self._by_id[key]]
 
     def overtaken(self, items: object, undecided: Sequence[int]) -> dict[int, Evidence]:
         """The undecided candidates, by number, that the answer shows a later message to have overtaken."""
@@ -80,9 +115,10 @@ class Verifier:
             return Candidate(Category.PASSED_OVER, Kind.PASSED_OVER, USER, reason=reason, evidence=said)
         if not text:
             raise Refused(Refusal.NO_TEXT())
-        return Candidate(
-            Category.NEW, Kind.NEW, self._store(text_of(item, "target")), text, reason=reason, evidence=said
-        )
+        # The target chooses among Hermes's stores. In another agent's memory, code finds the place.
+        is_for_hermes = any(evidence.origin == AgentName.HERMES for evidence in said)
+        store = self._store(text_of(item, "target")) if is_for_hermes else MEMORY
+        return Candidate(Category.NEW, Kind.NEW, store, text, reason=reason, evidence=said)
 
     def _stale(self, item: Item, old: Entry, text: str, reason: Words) -> Candidate:
         if fold(text) == fold(old.text):
@@ -92,7 +128,7 @@ class Verifier:
         if stale.said:
             return stale
         if stale.witnesses:
-            is_copy = any(covers(other.text, old.text) for other in stale.witnesses)
+            is_copy = any(covers(bare(other.text), bare(old.text)) for other in stale.witnesses)
             return replace(stale, kind=Kind.DUPLICATE if is_copy else Kind.CONFLICT)
         if ended_facts(old.text, self._today, old.written_by):
             return replace(stale, kind=Kind.EXPIRED)
@@ -130,8 +166,16 @@ class Verifier:
 
     def _store(self, target: str) -> StoreId:
         """A note's own name comes first, even if it is user.md."""
-        if note := next((e.store for e in self._entries.values() if e.store.is_note and e.target == target), None):
+        notes = (entry.store for entry in self._entries.values() if entry.store.is_note and not entry.scope)
+        if note := next((store for store in notes if store.target == target), None):
             return note
         if (name := StoreId(target.lower().removesuffix(".md") or MEMORY)) not in (MEMORY, USER, FACTS):
-            raise Refused(Refusal.UNKNOWN_TARGET(target=one_line(target, 40)))
+            if not self._has_agents:
+                raise Refused(Refusal.UNKNOWN_TARGET(target=one_line(target, 40)))
+            name = USER if name.startswith(USER) else MEMORY
         return next((store for store in (name, MEMORY, USER) if store in self._stores), name)
+
+
+def _claimed(item: Item) -> bool | None:
+    """Whether the model says that its fact is about the person. None if it doesn't say."""
+    return _ABOUT.get(str(item.get("about")).strip().lower())

@@ -47,12 +47,14 @@ def next_period(
         until = min(max([last.window.end, *quiet]), now)
         return Period(week.as_of or min(last.as_of, now), week.as_of or until, stretches, [])
     stretches, earliest, week_ago = {}, end - LONGEST_WINDOW_DAYS * DAY, end - days * DAY
+    known = {source: cursor for source in sources if (cursor := cursors.of(source, now))}
     for source in sources:
-        if cursor := cursors.of(source, now):
+        if cursor := known.get(source):
             stretches[source] = Stretch(min(cursor.time, week_ago if week.again else end), cursor.mark)
         else:  # what a first run would have read stays unconsumed if it fails
             attempted = [run.stretches[source].start for run in runs if source in run.stretches and not week.again]
-            stretches[source] = Stretch(min([week_ago, *attempted]))
+            # A newly listed agent is read for the days that the others are, since the report speaks of them all.
+            stretches[source] = Stretch(min([week_ago, *attempted, *(each.time for each in known.values())]))
     if (start := min(stretch.start for stretch in stretches.values())) >= earliest:
         return Period(end, end, stretches, [])
     stretches = {source: replace(stretch, start=max(stretch.start, earliest)) for source, stretch in stretches.items()}

@@ -1,0 +1,43 @@
+"""How an agent's notes hang together: which are about the person, and which lines of an index lead to each."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from pathlib import PurePath
+from urllib.parse import unquote
+
+from sintesis.agents.folder.notes import INDEX, INDEX_LINE, Note
+from sintesis.records import USER, Entry, StoreId
+
+
+def profiles_among(notes: Iterable[Note]) -> set[StoreId]:
+    """The notes that their agent keeps for facts about the person."""
+    return {
+        note.store
+        for note in notes
+        if note.fields.get("type", "user" if note.file_name.lower().startswith("user") else "") == "user"
+    }
+
+
+def topic_of(entry: Entry) -> StoreId:
+    """The note that a line of an agent's index leads to. Any other entry belongs to its own store."""
+    line = INDEX_LINE.match(entry.text) if entry.scope and entry.target == INDEX else None
+    if not line or "://" in line["file"]:
+        return entry.store
+    return StoreId(PurePath(entry.store).parent / unquote(line["file"].strip("<> ").partition("#")[0]))
+
+
+def is_hook(entry: Entry) -> bool:
+    """Whether it sums up a note: its line in the index, or its description."""
+    return bool(entry.scope) and (entry.text.startswith("description:") or topic_of(entry) != entry.store)
+
+
+def in_profile(entry: Entry, profiles: Collection[StoreId]) -> bool:
+    return entry.store == USER or (bool(entry.scope) and topic_of(entry) in profiles)
+
+
+def by_topic(entries: Sequence[Entry]) -> dict[StoreId, list[Entry]]:
+    """Each note that has a hook, with its hooks and its own entries."""
+    found = defaultdict(list)
+    for entry in (entry for entry in entries if entry.scope):
+        found[topic_of(entry)].append(entry)
+    return {store: members for store, members in found.items() if any(map(is_hook, members))}

@@ -1,0 +1,70 @@
+"""Holding a model's proposal to the project in which its words were said."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from pathlib import PurePath
+
+from sintesis.digest.reach import is_within
+from sintesis.records import USER, Entry, Message
+from sintesis.records.candidates import Candidate, Kind, Refused
+from sintesis.records.notices.reach import Reach
+from sintesis.text.bare import bare
+from sintesis.text.facts import changed
+from sintesis.text.personal import About, about, is_about_life, is_of_person
+from sintesis.text.projects import names_project
+from sintesis.text.words import stems
+
+
+def bounded(
+    candidate: Candidate, said: Sequence[Message], claimed: bool | None, projects: Collection[str]
+) -> Candidate:
+    """With whether it is personal. `claimed` is the model's word on that, and `said` the messages that it quotes."""
+    old = candidate.old
+    pairs = changed(bare(old.text), bare(candidate.text)) if old else [("", candidate.text or candidate.said[0].quote)]
+    facts = [fact for pair in pairs for fact in pair if fact]
+    if old and not said:
+        return _between_entries(replace(candidate, is_personal=any(map(is_about_life, facts))), old)
+    project = next((message.project for message in said if message.project), "")
+    if claimed is None and not project and candidate.store == USER:
+        claimed = True
+    quotes, sentences = (" ".join(getattr(e, name) for e in candidate.said) for name in ("quote", "shown"))
+    found = about(facts, quotes, sentences, claimed)
+    if not old:
+        doubt = {About.PERHAPS_PERSON: Reach.TAKEN_AS_PERSONAL, About.PERHAPS_PROJECT: Reach.KEPT_IN_PROJECT}.get(found)
+        lines = [doubt(project=PurePath(project).name)] if doubt and project and candidate.text else []
+        is_personal = found in (About.PERSON, About.PERHAPS_PERSON)
+        return replace(candidate, is_personal=is_personal, warnings=[*candidate.warnings, *lines])
+    # A doubt is no ground for code to go on to other projects' copies.
+    candidate = replace(candidate, is_personal=found is About.PERSON or (found is About.PERHAPS_PERSON and not project))
+    if any(is_within(message, old) for message in said):
+        return candidate
+    if found is About.PERSON and (not old.owner.project or any(map(is_of_person, facts))):
+        return candidate
+    project = project or next((p for p in sorted(projects) if any(names_project(m.text, p) for m in said)), "")
+    if not project:
+        line = Reach.PROJECT_NOT_NAMED(project=PurePath(old.owner.project).name)
+    elif found is About.PROJECT:
+        raise Refused(Reach.OTHER_PROJECT(project=PurePath(project).name, store=old.where))
+    else:
+        line = Reach.MAY_BE_PROJECTS(project=PurePath(project).name, store=old.where)
+    return replace(candidate, warnings=[*candidate.warnings, line])
+
+
+def _between_entries(candidate: Candidate, old: Entry) -> Candidate:
+    """Each agent needs its own copy of a fact, so another's entry can correct one and never stand in for it."""
+    for witness in candidate.witnesses:
+        if witness.owner == old.owner:
+            if old.scope and candidate.kind is Kind.DUPLICATE and _is_index_line(old) != _is_index_line(witness):
+                raise Refused(Reach.NO_DUPLICATE(store=witness.where))
+            continue
+        news = stems(candidate.text) - stems(old.text)
+        if candidate.kind is Kind.DUPLICATE or not news & stems(witness.text):
+            raise Refused(Reach.NO_DUPLICATE(store=witness.where))
+        if witness.owner.project != old.owner.project and not candidate.is_personal:
+            project = witness.owner.project or old.owner.project
+            raise Refused(Reach.ONE_PROJECTS(project=PurePath(project).name))
+    return candidate
+
+
+def _is_index_line(entry: Entry) -> bool:
+    return "](" in entry.text.removesuffix(bare(entry.text))

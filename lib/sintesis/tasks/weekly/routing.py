@@ -1,0 +1,57 @@
+"""A new fact goes to the agent that was told, whatever place the answer names."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from sintesis.deciding.copies import new_facts
+from sintesis.deciding.destinations import Destinations
+from sintesis.records import AgentName, Scope
+from sintesis.records.candidates import Addition, Candidate, Discarded, Kind
+from sintesis.records.notices.reach import Reach
+from sintesis.text.words import one_line, stems
+from sintesis.writing.memory import Memory
+
+_MARGIN = 10  # characters that a store may spend around an entry
+
+
+def routed(candidates: Sequence[Candidate], destinations: Destinations) -> tuple[list[Candidate], list[Discarded]]:
+    """A C is routed too, since the person may keep it after all."""
+    passed, discarded = [], []
+    for candidate in candidates:
+        told = _told(candidate)
+        places = [] if candidate.old else [_place(candidate, each, destinations) for each in told]
+        if found := list(dict.fromkeys(filter(None, places))):
+            more = found[1:] if candidate.text else []
+            passed.append(replace(candidate, store=found[0].store, scope=found[0].scope, additions=more))
+        elif candidate.kind is Kind.NEW:
+            reason = Reach.NO_PLACE(agent=str(told[0]))
+            discarded.append(Discarded(candidate.category, one_line(candidate.text, 200), reason, unsupported=False))
+        else:
+            passed.append(candidate)
+    return passed, discarded
+
+
+def with_the_told(candidate: Candidate, destinations: Destinations, memory: Memory) -> Candidate:
+    """A correction of other agents' memories alone gives its fact to the agent that was told, if there is room."""
+    if candidate.kind is not Kind.CONTRADICTED or not (candidate.old and candidate.is_personal and candidate.said):
+        return candidate
+    told, fact = _told(candidate)[0], new_facts(candidate, candidate.text)
+    if any(map(told.sees, candidate.reached)) or not (news := stems(fact) - stems(candidate.old.text)):
+        return candidate
+    if any(2 * len(news & stems(entry.text)) >= len(news) for entry in memory.entries if told.sees(entry.owner)):
+        return candidate
+    place = destinations.of(told, fact, is_personal=True)
+    if not place or ((room := memory.space.get(place.store)) and room.used + len(fact) + _MARGIN > room.limit):
+        return candidate
+    return replace(candidate, additions=[*candidate.additions, place])
+
+
+def _told(candidate: Candidate) -> list[Scope]:
+    """The last to be told comes first."""
+    return list(dict.fromkeys(e.said_to for e in sorted(candidate.said, key=lambda e: e.time or 0, reverse=True)))
+
+
+def _place(candidate: Candidate, told: Scope, destinations: Destinations) -> Addition | None:
+    if told.agent is AgentName.HERMES:
+        return Addition(candidate.store, candidate.text)
+    return destinations.of(told, candidate.text or candidate.said[0].quote, candidate.is_personal)
