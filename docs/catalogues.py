@@ -6,6 +6,7 @@ A new message is added untranslated, and one that was reworded keeps its old tra
 import ast
 import difflib
 import pkgutil
+import re
 from collections.abc import Iterator
 from importlib import import_module
 from pathlib import Path
@@ -40,6 +41,8 @@ def _in_code() -> Iterator[tuple[str, tuple[str, ...], str]]:
         text = path.read_text("utf-8")
         lines = ["", *text.split("\n")]
         for line, message in (_in_python if path.suffix == ".py" else _in_template)(text):
+            if not re.search(r"\w", re.sub(r"\{\w+\}", "", message[0])):
+                continue  # it only joins other messages
             comment = lines[line - 1].partition("Translators: ")[2].removesuffix("#}").strip()
             yield path.relative_to(SOURCE).as_posix(), message, comment
     for module in pkgutil.iter_modules(notices.__path__):

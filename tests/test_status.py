@@ -164,7 +164,8 @@ def test_an_ascii_terminal_gets_an_ascii_chart(life, env):
 
 
 @pytest.mark.parametrize("code", ["en", "id", "pt"])
-def test_the_answer_fits_a_phone(life, code):
+def test_the_chart_fits_a_phone(life, code):
     audited(life, overturned("Lives in Leeds", "I live in York now", "Leeds", "York"), STILL_TEA)
     life.cli("ratify", "S1")
-    assert max(map(len, trust_lines(Sintesis().status(), Language(code)))) <= 38
+    lines = trust_lines(Sintesis().status(), Language(code))
+    assert max(map(len, lines[lines.index("") :])) <= 38

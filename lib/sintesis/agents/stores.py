@@ -16,6 +16,7 @@ from sintesis.errors import SintesisError
 from sintesis.records import DIARY, AgentName, Scope, Space, StoreId
 from sintesis.records.notices import Notice
 from sintesis.records.notices.folders import Folders
+from sintesis.translation import Phrase
 
 
 class Stores:
@@ -63,7 +64,11 @@ class Stores:
             try:
                 folders += agent.folders()
             except OSError as error:
-                self._skipped.append(Folders.SKIPPED(problem=f"Can't read {error.filename}: {error.strerror}."))
+                self._skipped.append(
+                    Folders.SKIPPED(
+                        problem=Phrase("Can't read {path}: {why}.", path=error.filename, why=error.strerror)
+                    )
+                )
         return folders
 
     def folders(self, named: Path | None) -> list[Folder]:

@@ -17,6 +17,7 @@ from sintesis.state.candidates import Candidates
 from sintesis.state.runs import Runs
 from sintesis.text.words import one_line
 from sintesis.textfile import read_text
+from sintesis.translation import Phrase
 from sintesis.userpath import user_path
 
 _TASKS: dict[str, TaskName] = {
@@ -72,8 +73,8 @@ def find_report(runs: Runs, name: str) -> Filed:
         if filed.path.stem.lower() == path.name.lower().removesuffix(".md"):
             return replace(filed, path=path.absolute()) if path.is_file() else filed
     raise SintesisError(
-        f"There is no report {name} that belongs to {runs.home}.",
-        "`sintesis status` lists the open reports. For another profile's, add --hermes-home.",
+        Phrase("There is no report {name} that belongs to {home}.", name=name, home=runs.home),
+        Phrase("`sintesis status` lists the open reports. For another profile's, add --hermes-home."),
     )
 
 
@@ -163,15 +164,18 @@ class Chooser:
         if not filed:
             start = "run" if kind is TaskName.WEEKLY else kind
             raise SintesisError(
-                f"There is no {kind} report for {label} to be in.", f"Make one with `sintesis {start}`."
+                Phrase("There is no {kind} report for {id} to be in.", kind=kind, id=label),
+                Phrase("Make one with `sintesis {start}`.", start=start),
             )
         for candidate in filed.report.candidates:
             if candidate.id == label:
                 return self._choice(filed, candidate, accept, with_edits)
-        ids = ", ".join(candidate.id for candidate in filed.report.candidates) or "no candidates"
+        ids = ", ".join(candidate.id for candidate in filed.report.candidates) or Phrase("no candidates")
         raise SintesisError(
-            f"{filed.path.name} has no candidate {one_line(label, 20)}. Nothing was changed.",
-            f"It has {ids}. For another report, add --report.",
+            Phrase(
+                "{path} has no candidate {label}. Nothing was changed.", path=filed.path.name, label=one_line(label, 20)
+            ),
+            Phrase("It has {ids}. For another report, add --report.", ids=ids),
         )
 
     def _choice(self, filed: Filed, candidate: Candidate, accept: bool | None, with_edits: bool = True) -> Choice:

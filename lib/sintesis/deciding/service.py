@@ -140,7 +140,7 @@ class Decisions:
                 refuse_if_premature(choice.candidate, self.candidates, time.time())
             self.writer.planner.plan(_edits(choices), check_room=with_room)
         except SintesisError as error:
-            return error.problem.replace(" Nothing was changed.", "")
+            return Phrase("{problem}", problem=_Foreseen(error.problem))
         return ""
 
     def blocking(self, choices: list[Choice]) -> tuple[int, str] | None:
@@ -184,7 +184,7 @@ class Decisions:
         if len(accepted) != 1 or (
             target and accepted[0].candidate.category not in (*CARRIED_OVER, Category.PASSED_OVER)
         ):
-            raise UsageError("--text and --target go with exactly one id, and --target only with an A, B or C.")
+            raise UsageError(Phrase("--text and --target go with exactly one id, and --target only with an A, B or C."))
         choice = accepted[0]
         reworded = replace(choice, text=choice.text if text is None else text.strip())
         if target:
@@ -207,8 +207,8 @@ class Decisions:
         status = self.candidates.status(choice.candidate)
         if status in APPLIED and not choice.accept:
             raise SintesisError(
-                f"{choice.id} was accepted already, so it can't be rejected. Nothing was changed.",
-                "Take that change back with `sintesis undo`; `sintesis log` gives its number.",
+                Phrase("{id} was accepted already, so it can't be rejected. Nothing was changed.", id=choice.id),
+                Phrase("Take that change back with `sintesis undo`; `sintesis log` gives its number."),
             )
         if choice.accept and status not in APPLIED:
             refuse_if_premature(choice.candidate, self.candidates, time.time())
@@ -238,20 +238,35 @@ class Decisions:
             made = [e.old for e in _edits([choice]) if e.if_present and not self.writer.planner.is_overtaken(e)]
             for entry in (*choice.candidate.twins, *(copy.entry for copy in choice.candidate.copies)):
                 if entry not in made:
-                    yield str(Writing.COPY_LEFT(id=choice.id, store=entry.where, text=one_line(entry.text, 120)))
+                    yield Writing.COPY_LEFT(id=choice.id, store=entry.where, text=one_line(entry.text, 120)).phrase
 
     def _after_forgetting(self, change: Change) -> list[str]:
         if not any(step.fate is Fate.FORGOTTEN and step.old for step in change.steps):
             return []
-        notes = [
-            f"The trash holds what went, and is enough on its own: sintesis restore --trash {shlex.quote(file.store)}"
+        notes: list[str] = [
+            Phrase(
+                "The trash holds what went, and is enough on its own: sintesis restore --trash {path}",
+                path=shlex.quote(file.store),
+            )
             for file in change.trash
             if Path(file.store).name == MANIFEST
         ]
-        notes += ["The archive has it too: sintesis recall --forgotten WORDS", str(Forget.OUT_OF_REACH())]
+        notes += [Phrase("The archive has it too: sintesis recall --forgotten WORDS"), Forget.OUT_OF_REACH().phrase]
         if any(forgetting.purge for forgetting in self.forgotten()):
-            notes.append("Our own copies are not erased yet. To erase them, run the same `forget --purge` again.")
+            notes.append(
+                Phrase("Our own copies are not erased yet. To erase them, run the same `forget --purge` again.")
+            )
         return notes
+
+
+@dataclass(frozen=True)
+class _Foreseen:
+    """An error's problem, told before anything was tried."""
+
+    problem: str
+
+    def worded(self, _: Language) -> str:
+        return _.of(self.problem).replace(f" {_('Nothing was changed.')}", "").replace(" Nothing was changed.", "")
 
 
 def _without_copies(choices: Sequence[Choice]) -> list[Choice]:
@@ -264,9 +279,14 @@ def _edits(choices: Sequence[Choice]) -> list[Edit]:
     edits = []
     for choice in (choice for choice in choices if choice.accept):
         if not choice.text and not choice.candidate.old:
-            raise SintesisError(f"{choice.id} has no text left to add.", "Give it words, as with --text, or reject it.")
+            raise SintesisError(
+                Phrase("{id} has no text left to add.", id=choice.id),
+                Phrase("Give it words, as with --text, or reject it."),
+            )
         if choice.text and not choice.is_editable:
-            raise SintesisError(f"{choice.id} removes a whole file, so it takes no text.", "Accept it as it is.")
+            raise SintesisError(
+                Phrase("{id} removes a whole file, so it takes no text.", id=choice.id), Phrase("Accept it as it is.")
+            )
         copies, additions = following(choice.candidate, choice.text), additions_for(choice.candidate, choice.text)
         made = replace(choice.candidate, copies=copies, additions=additions).edits(choice.text)
         for edit in made[len(made) - len(additions) :] if choice.is_applied else made:

@@ -1,6 +1,5 @@
 """The answer to "can I trust my memory?" as lines for a terminal or a phone."""
 
-import textwrap
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -9,7 +8,6 @@ from sintesis.overview.trust import Trust
 from sintesis.overview.weeks import Week
 from sintesis.translation import ENGLISH, Language
 
-WIDTH = 38
 _CELLS = 8
 
 
@@ -19,20 +17,19 @@ class _Marks(NamedTuple):
 
 
 def trust_lines(standing: Standing, language: Language = ENGLISH, only_ascii: bool = False) -> list[str]:
-    """No line is wider than a phone. Only the chart, after the empty line, needs a font of fixed width."""
+    """Short sentences, an empty line and the chart. That needs a font of fixed width, and 38 columns of it."""
     _ = language
     if standing.trust is None:
-        sentences = [_("Memory can't be read just now, so nothing is counted.")]
+        lines = [_("Memory can't be read just now, so nothing is counted.")]
     else:
-        sentences = _counts(standing.trust, _)
+        lines = _counts(standing.trust, _)
     if standing.audit:
         day = standing.audit.report.today
         days = (standing.today - day).days
         ago = _("Last audit: {day}, {days:#day} ago.", day=day, days=days)
-        sentences.append(ago if days > 0 else _("Last audit: {day}.", day=day))
+        lines.append(ago if days > 0 else _("Last audit: {day}.", day=day))
     else:
-        sentences.append(_("No audit has been made yet."))
-    lines = [line for each in sentences for line in textwrap.wrap(each, WIDTH, break_on_hyphens=False)]
+        lines.append(_("No audit has been made yet."))
     if any(week.space or week.accepted or week.rejected for week in standing.weeks):
         lines += ["", *_chart(standing.weeks, _, _Marks("#", ".") if only_ascii else _Marks("█", "░"))]
     return lines

@@ -36,7 +36,7 @@ def demo_audit() -> tuple[Outcome, str]:
 
 def _shown(task: Callable[[Services, float], Outcome], reports_dir: Path | None) -> tuple[Outcome, str]:
     chosen = load_settings(None)
-    settings = Settings(reports_dir=reports_dir, local=chosen.local, checks=chosen.checks)
+    settings = Settings(reports_dir=reports_dir, local=chosen.local, checks=chosen.checks, language=chosen.language)
     with TemporaryDirectory(prefix="sintesis-demo-") as folder:
         monday, places = _write_home(Path(folder)).timestamp(), Places(Path(folder), Path(folder, "sintesis"))
         outcome = Services(places, settings, create=True).carry_out(lambda s: task(s, monday))

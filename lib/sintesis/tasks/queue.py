@@ -15,6 +15,7 @@ from sintesis.tasks.jobs import Jobs
 from sintesis.tasks.outcome import Outcome
 from sintesis.tasks.task import Task
 from sintesis.text.words import one_line
+from sintesis.translation import Phrase
 from sintesis.writing.writer import Writer
 
 
@@ -106,7 +107,7 @@ class Queue:
             return self.queued(run, "Another process is working on it.")
         if not outcome and (last := self.runs.latest()) and last in self.own("failed") and (failure := last.failure):
             raise SintesisError(f"Nothing is queued, since the last run failed: {failure.problem}", failure.remedy)
-        return outcome or Outcome("idle", notes=["Nothing is queued."])
+        return outcome or Outcome("idle", notes=[Phrase("Nothing is queued.")])
 
     def wait(self, outcome: Outcome) -> Outcome:
         """Follow this one run to its end, which each lane's deadline ensures. Only a person ends a manual one."""

@@ -75,4 +75,6 @@ class AgentFolder(Folder):
     def _skip_folder(self, error: OSError) -> None:
         if not isinstance(error, FileNotFoundError):
             path = Path(error.filename or self.path)
-            self.skipped[path] = Folders.SKIPPED(problem=f"Can't read {path}: {error.strerror}.")
+            self.skipped[path] = Folders.SKIPPED(
+                problem=Phrase("Can't read {path}: {why}.", path=path, why=error.strerror)
+            )

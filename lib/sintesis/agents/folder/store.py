@@ -17,6 +17,7 @@ from sintesis.records.changes import Edit, Plan, Rewrite, Step
 from sintesis.records.notices import Notice
 from sintesis.records.notices.folders import Folders
 from sintesis.text.words import printable
+from sintesis.translation import Phrase
 
 
 def markdown_in(folder: Path, deep: bool = False, on_error: Callable[[OSError], None] | None = None) -> list[Path]:
@@ -167,7 +168,11 @@ class Folder(FileStore):
             try:
                 notes += filter(None, [self._listed(path)])
             except SintesisError as error:
-                self.skipped[path] = Folders.SKIPPED(problem=f"{error.problem} {error.remedy}")
+                self.skipped[path] = Folders.SKIPPED(
+                    problem=Phrase("{problem} {remedy}", problem=error.problem, remedy=error.remedy)
+                )
             except OSError as error:
-                self.skipped[path] = Folders.SKIPPED(problem=f"Can't read {path}: {error.strerror}.")
+                self.skipped[path] = Folders.SKIPPED(
+                    problem=Phrase("Can't read {path}: {why}.", path=path, why=error.strerror)
+                )
         return notes

@@ -23,11 +23,19 @@ class Notice:
         return self.worded(ENGLISH)
 
     def worded(self, language: Language) -> str:
+        return language(self._message, **self.params)
+
+    @property
+    def phrase(self) -> Phrase:
+        """For a result whose field is text."""
+        return Phrase(self._message, **self.params)
+
+    @property
+    def _message(self) -> str:
         area, _, name = self.code.partition(".")
         if area == _PHRASE:
-            return language(name, **self.params)
-        wording = getattr(import_module(f"{__name__}.{area}"), area.title())[name.upper()]
-        return language(wording.value, **self.params)
+            return name
+        return str(getattr(import_module(f"{__name__}.{area}"), area.title())[name.upper()].value)
 
 
 Words = Notice | str  # plain text is a model's or a person's, or was stored by the first format

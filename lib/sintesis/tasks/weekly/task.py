@@ -32,6 +32,7 @@ from sintesis.tasks.weekly.routing import routed, with_the_told
 from sintesis.tasks.weekly.unsupported import searched, unsupported
 from sintesis.tasks.weekly.verify import Verifier
 from sintesis.tasks.weekly.window import Period, Week, next_period
+from sintesis.translation import Phrase
 from sintesis.writing.memory import Memory
 
 _EARLIER_TOLD = 20  # rejected candidates in the prompt, and undecided ones
@@ -187,7 +188,7 @@ class WeeklyTask(Task[Week, Answered]):
                 [], [c for c in applying if self.state.candidates.status(c) is Status.WAITING], []
             )
             if not shown or not last:
-                return Outcome("idle", notes=["No candidate is waiting."])
+                return Outcome("idle", notes=[Phrase("No candidate is waiting.")])
             run = self.state.runs.add(self.new_run(False, last.as_of, status="quiet"), Material())
             today = self.calendar.day(last.as_of)
             report = Report(self.name, "candidates that waited", today, last.lane, shown, space=memory.space)
