@@ -1,16 +1,16 @@
 """Choosing what leaves a note that its agent loads only up to a limit."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from pathlib import PurePath
 
 from sintesis.agents.folder.limits import size_of
 from sintesis.agents.folder.links import Links
-from sintesis.agents.folder.notes import Block, Note, indexed_name
-from sintesis.agents.folder.overflow import pointer_to, points_to, with_gap
+from sintesis.agents.folder.notes import Block, Note
+from sintesis.agents.folder.overflow import gap_after, pointer_to, points_to, with_pointer
 from sintesis.records import Space, StoreId
 from sintesis.records.candidates import Candidate, Category, Kind
 from sintesis.records.notices import Words
@@ -60,28 +60,23 @@ class NoteRoom:
 
         There is one candidate for each degree of worth, since a decision for each line would cost an evening.
         """
-        chars, lines = space.used, space.lines
-        if self._overflow and not points_to(self._note.content, self._overflow, self._note.store):
-            chars, lines = chars + size_of(pointer_to(self._overflow, self._note.store)) + 2, lines + 2
-            lines -= any(indexed_name(block.text) for block in self._note.blocks[:2]) and not self._has_sections
+        note, left = self._note, space
+        if self._overflow and not points_to(note.content, self._overflow, note.store):
+            pointed = with_pointer(note, pointer_to(self._overflow, note.store))
+            left = _less(space, size_of(note.content) - size_of(pointed.content), len(note.lines) - len(pointed.lines))
         chosen: list[_Unit] = []
         for unit in sorted(self._units(), key=lambda unit: (unit.worth, unit.age)):
-            goal = wanted if unit.worth <= Worth.UNKNOWN else needed
-            now = Space(chars, space.limit, lines, space.line_limit) if chosen else space
-            if now.share > goal:
+            if (left if chosen else space).share > (wanted if unit.worth <= Worth.UNKNOWN else needed):
                 chosen.append(unit)
-                chars, lines = chars - unit.chars, lines - unit.lines
-        if Space(chars, space.limit, lines, space.line_limit).share >= space.share:
-            return []  # the line that points to them would take more room than they free
+                left = _less(left, unit.chars, unit.lines)
+        if left.share >= space.share:
+            return []  # the line that points to them would take as much room as they free
         grades = groupby(chosen, key=lambda unit: min(max(unit.worth, Worth.UNKNOWN), Worth.RULE))
         return [self._candidate(list(units), grade) for grade, units in grades]
 
-    @property
-    def _has_sections(self) -> bool:
-        return bool(self._note.blocks) and self._note.blocks[0].heading_level > 1
-
     def _units(self) -> Iterator[_Unit]:
         note = self._note
+        users = Counter(number for block in note.blocks for number in note.comments_of(block))
         for blocks in self._groups(None):
             text = "\n".join(block.text for block in blocks)
             is_pointer = self._overflow and points_to(text, self._overflow, note.store)
@@ -89,8 +84,10 @@ class NoteRoom:
             is_kept = any((note.store, block.key) in self._kept for block in blocks)
             if is_pointer or is_kept or any(topic.store in self._pinned_files - {note.store} for topic in topics):
                 continue
-            spans = [with_gap(note, block) for block in blocks]
+            spans = [*blocks, *(gap for block in blocks for gap in gap_after(note, block))]
             lines = [line for span in spans for line in note.lines[span.start : span.end]]
+            own = Counter(number for block in blocks for number in note.comments_of(block))
+            lines += [note.lines[number] for number in own if own[number] == users[number]]
             age = max((topic.modified or 0 for topic in topics), default=0)
             yield _Unit(blocks, self._worth(blocks, topics), age, sum(size_of(line) + 1 for line in lines), len(lines))
 
@@ -105,9 +102,7 @@ class NoteRoom:
                 yield from self._groups(block)
                 continue
             group += self._with_all_under(block)
-            adjoins = following and following.start == block.end
-            is_row = block.text.lstrip().startswith("|") and following and following.text.lstrip().startswith("|")
-            if not (adjoins and (is_row or _COMMENT.match(block.text))):
+            if not (following and _belong_together(group[-1], following)):
                 if any(character.isalnum() for each in group for character in bare(each.text)):
                     yield group
                 group = []
@@ -118,7 +113,8 @@ class NoteRoom:
     def _worth(self, blocks: list[Block], topics: list[Note]) -> Worth:
         """An index line is worth what its file is, and an entry no less than its heading says."""
         note = self._note
-        if blocks[0].repeat or any(_SUPERSEDED.search(block.text) for block in blocks):
+        own_lines = [*note.comments_of(blocks[0]), *range(blocks[0].start, blocks[0].end)]
+        if blocks[0].repeat or any(_SUPERSEDED.search(note.lines[number]) for number in own_lines):
             return Worth.DETAIL
         is_profile = note.file_name == "USER.md"
         text = "\n".join(block.text for block in blocks)
@@ -147,3 +143,16 @@ class NoteRoom:
             reason = Folders.MOVED(store=note.where, entries=len(units), file=file)
         warnings: list[Words] = [Rot.LAST_RESORT()] if grade >= Worth.RULE else []
         return Candidate(Category.STALE, Kind.DEMOTION, note.store, "", first, reason, also=rest, warnings=warnings)
+
+
+def _belong_together(block: Block, following: Block) -> bool:
+    """Two rows of a table, or a comment and the entry below it."""
+    if following.heading_level:
+        return False
+    if block.text.lstrip().startswith("|"):
+        return following.start == block.end and following.text.lstrip().startswith("|")
+    return bool(_COMMENT.match(block.text.rpartition("\n")[2]))
+
+
+def _less(space: Space, chars: int, lines: int) -> Space:
+    return replace(space, used=space.used - chars, lines=space.lines - lines)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from sintesis.agents.folder.links import Links
 from sintesis.agents.folder.notes import Block, Note
-from sintesis.agents.folder.overflow import passages, pointer_to, points_to, with_gap, with_pointer
+from sintesis.agents.folder.overflow import gap_after, pointer_to, points_to, with_moved, with_pointer
 from sintesis.agents.store import mode_of, pass_over_taken
 from sintesis.errors import SintesisError
 from sintesis.records import Fate, StoreId, fingerprint
@@ -72,8 +72,8 @@ class Draft:
                     moving[edit.store][block] = edit
         for store, changed in texts.items():
             if note := self._notes[store]:
-                spans = {with_gap(note, b) if b in moving[store] else b: text for b, text in changed.items()}
-                self._notes[store] = note.rewritten(spans)
+                gaps = {gap: "" for block in moving[store] for gap in gap_after(note, block)}
+                self._notes[store] = note.rewritten(changed | gaps)
                 self._overflow(note, moving[store])
 
     def _overflow(self, source: Note, moved: dict[Block, Edit]) -> None:
@@ -82,9 +82,7 @@ class Draft:
         if not (limit and (store := limit.overflow_of(source.store))):
             return
         edit, note = next(iter(moved.values())), self._note(store) or self._folder.parse(store, "")
-        for text in list(passages(source, list(moved), note)):
-            note = note.appended(f"\n{text}" if text.startswith("#") and note.content else text)
-        self._notes[store] = note
+        self._notes[store] = with_moved(note, source, list(moved))
         self._steps += [replace(edit, store=store).step(None, block.text) for block, edit in moved.items()]
         rest = self._notes[source.store] or source
         if not points_to(rest.content, store, source.store):

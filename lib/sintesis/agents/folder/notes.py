@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from itertools import pairwise
@@ -223,6 +223,10 @@ class Note:
     @cached_property
     def _shown(self) -> list[str]:
         return _redacted_lines("\n".join(self.lines))
+
+    def comments_of(self, block: Block) -> Sequence[int]:
+        """The lines above it that are no entry, and belong to it. An agent that writes any has a subclass."""
+        return ()
 
     def find(self, key: str) -> Block | None:
         return self._by_key.get(key)

@@ -1,12 +1,14 @@
 """Moving entries out of a note that is too long to be loaded, into one beside it that the agent can look up."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
 from pathlib import PurePath
 
 from sintesis.agents.folder.notes import Block, Note, indexed_name, link_name, linked_names
 from sintesis.records import StoreId
 
+_ITEM = re.compile(r"\s*+[-*+] ")
 _POINTER = "- [More memories]({path}) — what this file has no room for; read it when nothing here answers"
 
 
@@ -23,34 +25,43 @@ def with_pointer(note: Note, pointer: str) -> Note:
     first = next((block for block in note.blocks if block.heading_level != 1 or block is not note.blocks[0]), None)
     if not first:
         return note.appended(pointer)
-    gap = "\n" if indexed_name(first.text) else "\n\n"
-    return note.rewritten({first: pointer + gap + first.text})
+    at, gap = min([first.start, *note.comments_of(first)]), "\n" if indexed_name(first.text) else "\n\n"
+    return note.rewritten({Block(at, at + 1, ""): pointer + gap + note.lines[at]})
 
 
-def with_gap(note: Note, block: Block) -> Block:
-    """The block with the blank line after it, if one before it is left to divide its neighbours."""
+def gap_after(note: Note, block: Block) -> list[Block]:
+    """The blank line that can go with a block, since one before it is left to divide its neighbours."""
     around = note.lines[max(block.start - 1, 0) : block.start] + note.lines[block.end : block.end + 1]
     is_spare = block.end < len(note.lines) and not any(line.strip() for line in around)
-    return Block(block.start, block.end + is_spare, block.text, block.repeat)
+    return [Block(block.end, block.end + 1, "")] * is_spare
 
 
-def passages(note: Note, moved: Sequence[Block], held: Note) -> Iterator[str]:
-    """The blocks word for word, under what they stood under. Those that adjoin stay together."""
-    context: list[Block] = []
-    passage: list[Block] = []
+def with_moved(overflow: Note, source: Note, moved: Sequence[Block]) -> Note:
+    """Items make one list. Anything else gets a blank line, or it would read as part of the line above."""
+    lines = list(overflow.lines)
+    for text in _passages(source, moved, overflow):
+        is_apart = lines and lines[-1].strip() and not (_ITEM.match(text) and _ITEM.match(lines[-1]))
+        lines += [""] * bool(is_apart) + text.split("\n")
+    return overflow.appended("\n".join(lines[len(overflow.lines) :]))
+
+
+def _passages(note: Note, moved: Sequence[Block], held: Note) -> Iterator[str]:
+    """The blocks word for word, with their comments, under what they stood under. Those that adjoin stay together."""
+    runs: list[list[Block]] = []
     for block in sorted(moved, key=lambda each: each.start):
-        if passage and block.start != passage[-1].end:
-            yield "\n".join(each.text for each in passage)
-            passage = []
-        above = _above(note, block)
-        for holder in () if passage else above:
-            is_current = holder.heading_level and _last_heading(held) == holder.text and not context
-            if holder not in context and not is_current:
-                yield holder.text
-        context = [*above, block]
-        passage.append(block)
-    if passage:
-        yield "\n".join(each.text for each in passage)
+        if runs and runs[-1][-1].end == block.start:
+            runs[-1].append(block)
+        else:
+            runs.append([block])
+    context = [block for block in note.blocks if block.heading_level and block.text == _last_heading(held)][:1]
+    context += [holder for block in context for holder in _above(note, block)]
+    for run in runs:
+        first, last = run[0], run[-1]
+        yield from (holder.text for holder in _above(note, first) if holder not in context)
+        context = [*_above(note, last), last]
+        comments = [note.lines[number] for number in note.comments_of(first)]
+        gap = [""] if comments and not note.lines[first.start - 1].strip() else []
+        yield "\n".join([*comments, *gap, *note.lines[first.start : last.end]])
 
 
 def _above(note: Note, block: Block) -> list[Block]:

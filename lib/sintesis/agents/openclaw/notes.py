@@ -82,6 +82,9 @@ class MemoryNote(Note):
             return super().entry()
         return replace(self._bare.entry(block), since=self._since(block))
 
+    def comments_of(self, block: Block) -> tuple[int, ...]:
+        return self._attached.get(block, _Attached()).above
+
     def rewritten(self, texts: Mapping[Block, str]) -> Note:
         gone = {block for block, text in texts.items() if not text}
         in_use = {line for block, attached in self._attached.items() if block not in gone for line in attached.above}
