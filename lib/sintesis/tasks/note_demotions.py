@@ -10,7 +10,7 @@ from pathlib import PurePath
 from sintesis.agents.folder.limits import size_of
 from sintesis.agents.folder.links import Links
 from sintesis.agents.folder.notes import Block, Note
-from sintesis.agents.folder.overflow import gap_after, pointer_to, points_to, with_pointer
+from sintesis.agents.folder.overflow import gaps_after, pointer_to, points_to, with_pointer
 from sintesis.records import Space, StoreId
 from sintesis.records.candidates import Candidate, Category, Kind
 from sintesis.records.notices import Words
@@ -84,7 +84,7 @@ class NoteRoom:
             is_kept = any((note.store, block.key) in self._kept for block in blocks)
             if is_pointer or is_kept or any(topic.store in self._pinned_files - {note.store} for topic in topics):
                 continue
-            spans = [*blocks, *(gap for block in blocks for gap in gap_after(note, block))]
+            spans = [*blocks, *gaps_after(note, blocks)]
             lines = [line for span in spans for line in note.lines[span.start : span.end]]
             own = Counter(number for block in blocks for number in note.comments_of(block))
             lines += [note.lines[number] for number in own if own[number] == users[number]]
@@ -114,7 +114,7 @@ class NoteRoom:
         """An index line is worth what its file is, and an entry no less than its heading says."""
         note = self._note
         own_lines = [*note.comments_of(blocks[0]), *range(blocks[0].start, blocks[0].end)]
-        if blocks[0].repeat or any(_SUPERSEDED.search(note.lines[number]) for number in own_lines):
+        if (topics and blocks[0].repeat) or any(_SUPERSEDED.search(note.lines[number]) for number in own_lines):
             return Worth.DETAIL
         is_profile = note.file_name == "USER.md"
         text = "\n".join(block.text for block in blocks)

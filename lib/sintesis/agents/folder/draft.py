@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from sintesis.agents.folder.links import Links
 from sintesis.agents.folder.notes import Block, Note
-from sintesis.agents.folder.overflow import gap_after, pointer_to, points_to, with_moved, with_pointer
+from sintesis.agents.folder.overflow import gaps_after, pointer_to, points_to, with_moved, with_pointer
 from sintesis.agents.store import mode_of, pass_over_taken
 from sintesis.errors import SintesisError
 from sintesis.records import Fate, StoreId, fingerprint
@@ -72,7 +72,7 @@ class Draft:
                     moving[edit.store][block] = edit
         for store, changed in texts.items():
             if note := self._notes[store]:
-                gaps = {gap: "" for block in moving[store] for gap in gap_after(note, block)}
+                gaps = dict.fromkeys(gaps_after(note, moving[store]), "")
                 self._notes[store] = note.rewritten(changed | gaps)
                 self._overflow(note, moving[store])
 

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import PurePath
 
 from sintesis.agents.folder.notes import Block, Note, indexed_name, link_name, linked_names
@@ -29,11 +29,13 @@ def with_pointer(note: Note, pointer: str) -> Note:
     return note.rewritten({Block(at, at + 1, ""): pointer + gap + note.lines[at]})
 
 
-def gap_after(note: Note, block: Block) -> list[Block]:
-    """The blank line that can go with a block, since one before it is left to divide its neighbours."""
-    around = note.lines[max(block.start - 1, 0) : block.start] + note.lines[block.end : block.end + 1]
-    is_spare = block.end < len(note.lines) and not any(line.strip() for line in around)
-    return [Block(block.end, block.end + 1, "")] * is_spare
+def gaps_after(note: Note, blocks: Iterable[Block]) -> Iterator[Block]:
+    """The blank lines that can go with the blocks, since another is left to divide their neighbours."""
+    for run in _runs(blocks):
+        start, end = run[0].start, run[-1].end
+        around = note.lines[max(start - 1, 0) : start] + note.lines[end : end + 1]
+        if end < len(note.lines) and not any(line.strip() for line in around):
+            yield Block(end, end + 1, "")
 
 
 def with_moved(overflow: Note, source: Note, moved: Sequence[Block]) -> Note:
@@ -47,21 +49,26 @@ def with_moved(overflow: Note, source: Note, moved: Sequence[Block]) -> Note:
 
 def _passages(note: Note, moved: Sequence[Block], held: Note) -> Iterator[str]:
     """The blocks word for word, with their comments, under what they stood under. Those that adjoin stay together."""
-    runs: list[list[Block]] = []
-    for block in sorted(moved, key=lambda each: each.start):
-        if runs and runs[-1][-1].end == block.start:
-            runs[-1].append(block)
-        else:
-            runs.append([block])
     context = [block for block in note.blocks if block.heading_level and block.text == _last_heading(held)][:1]
     context += [holder for block in context for holder in _above(note, block)]
-    for run in runs:
+    for run in _runs(moved):
         first, last = run[0], run[-1]
         yield from (holder.text for holder in _above(note, first) if holder not in context)
         context = [*_above(note, last), last]
         comments = [note.lines[number] for number in note.comments_of(first)]
         gap = [""] if comments and not note.lines[first.start - 1].strip() else []
         yield "\n".join([*comments, *gap, *note.lines[first.start : last.end]])
+
+
+def _runs(blocks: Iterable[Block]) -> list[list[Block]]:
+    """Those that adjoin."""
+    runs: list[list[Block]] = []
+    for block in sorted(blocks, key=lambda each: each.start):
+        if runs and runs[-1][-1].end == block.start:
+            runs[-1].append(block)
+        else:
+            runs.append([block])
+    return runs
 
 
 def _above(note: Note, block: Block) -> list[Block]:
