@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
 from sintesis.api import count
@@ -12,6 +13,8 @@ from sintesis.cli.console import emit, say
 if TYPE_CHECKING:
     from sintesis.api import Changed, Step
 
+_MOVES_SHOWN = 5
+
 
 def show_diff(old: Iterable[str], new: Iterable[str]) -> None:
     for sign, colour, texts in (("-", "red", old), ("+", "green", new)):
@@ -20,15 +23,18 @@ def show_diff(old: Iterable[str], new: Iterable[str]) -> None:
 
 
 def show_steps(steps: Iterable[Step]) -> None:
-    last = None
-    for step in steps:
-        if not step.store.is_note or last != (step.label, step.store):
-            say(f"{step.label} {step.where}".strip(), bold=True)
-        last = step.label, step.store
-        texts = [step.old or "", step.new or ""]
-        if step.as_file:
-            texts = [text and f"the whole file, {count(len(text.splitlines()), 'line')}" for text in texts]
-        show_diff(texts[:1], texts[1:])
+    """What one candidate did to one note stands under one heading."""
+    for _, together in groupby(steps, lambda step: (step.label, step.store) if step.store.is_note else id(step)):
+        group = list(together)
+        say(f"{group[0].label} {group[0].where}".strip(), bold=True)
+        is_long_move = len(group) > 2 * _MOVES_SHOWN and all(s.fate in ("demoted", "undone") for s in group)
+        for step in group[: _MOVES_SHOWN if is_long_move else None]:
+            texts = [step.old or "", step.new or ""]
+            if step.as_file:
+                texts = [text and f"the whole file, {count(len(text.splitlines()), 'line')}" for text in texts]
+            show_diff(texts[:1], texts[1:])
+        if is_long_move:
+            say(f"  and {len(group) - _MOVES_SHOWN:,} more (--json lists them)")
 
 
 def place_fields(step: Step) -> dict[str, Any]:

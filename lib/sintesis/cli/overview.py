@@ -105,6 +105,8 @@ def status(call: Call, in_full: bool) -> None:
             f"Waiting for a place in a report: {now.waiting} ({call.sintesis.places.command('ratify', '--waiting')})"
         )
     lines += _sizes(now, in_full)
+    if cut_off := [*map(str, now.cut_off)]:
+        lines += [*cut_off[: None if in_full else 1], f"To make room: {call.sintesis.places.command('compact')}"]
     records = [asdict(record) for record in now.records]
     if records:
         lines += ["", *_table(records)] if in_full else ["How each week's candidates fared, by lane: status --all"]
@@ -117,6 +119,7 @@ def status(call: Call, in_full: bool) -> None:
         "open": [{"report": filed.path, "ids": ids} for filed, ids in now.open_reports],
         "waiting": now.waiting,
         "memory": {store: asdict(room) for store, room in now.space.items()},
+        "cut_off": cut_off,
         "weeks": records,
         "audit": _audit_fields(now.audit),
         "trust": now.trust and {"entries": now.trust.entries, **asdict(now.trust)},

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 
 from sintesis.agents.stores import Stores
@@ -12,6 +12,7 @@ from sintesis.overview.weeks import Week, last_weeks
 from sintesis.records import Space, StoreId, TaskName
 from sintesis.records.calendar import Calendar
 from sintesis.records.candidates import APPLIED, CARRIED_OVER, Category, Status
+from sintesis.records.notices import Notice
 from sintesis.records.report import Filed
 from sintesis.state.past import Past
 from sintesis.state.state import State
@@ -49,6 +50,7 @@ class Standing:
     trust: Trust | None  # None if some of memory can't be read
     unreadable: list[str]  # why not, or which notes were skipped
     weeks: list[Week]
+    cut_off: list[Notice] = field(default_factory=list)  # what an agent doesn't read, since a file is too long
 
 
 def standing(
@@ -57,9 +59,11 @@ def standing(
     candidates, past = state.candidates, Past(state.db)
     try:
         memory = read_memory()
+        cut_off = memory.warnings
         space, trust, unreadable = memory.space, trust_in(memory.entries, past), [*map(str, memory.skipped)]
     except SintesisError as error:  # what is queued or open is still worth knowing
         space, trust, unreadable = stores.whole(), None, [str(error)]
+        cut_off = []
     open_reports = []
     undecided = {candidate.number for candidate in candidates.having(Status.OPEN)}
     for filed in map(queue.runs.report_of, candidates.runs_listing(Status.OPEN)):
@@ -87,4 +91,6 @@ def standing(
     unfinished = [queue.queued(run) for run in queue.runs.find(None, "queued", "failed")]
     audit, weeks = queue.runs.newest_report(TaskName.AUDIT), last_weeks(past, tallies, stores, space, calendar)
     today = calendar.day(time.time())
-    return Standing(due, unfinished, open_reports, waiting, space, records, audit, today, trust, unreadable, weeks)
+    return Standing(
+        due, unfinished, open_reports, waiting, space, records, audit, today, trust, unreadable, weeks, cut_off
+    )

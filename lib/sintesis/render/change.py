@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 
 from sintesis.records import Entry
-from sintesis.records.candidates import Candidate, Copy
+from sintesis.records.candidates import Candidate, Copy, Kind
 from sintesis.render.markup import struck
 from sintesis.text.difference import Piece, changes, difference
 
@@ -21,6 +21,8 @@ class Shown:
 def shown(candidate: Candidate, excerpt: str | None) -> Shown:
     text, old = candidate.text, candidate.old
     part = excerpt if excerpt and excerpt in text else text
+    if old and candidate.kind is Kind.DEMOTION and candidate.also:  # dozens of a note's lines may go together
+        return Shown(part, old=[replace(old, text="\n".join(entry.text for entry in candidate.retired))])
     if not (old and text) or candidate.also:
         return Shown(part, old=candidate.retired)
     before, _, after = text.partition(part)

@@ -136,7 +136,7 @@ class NoteRoom:
             is_free = holder.heading_level != 1 and (note.store, holder.key) not in self._kept
             if is_free and self._under[holder] and going.issuperset(self._under[holder]):
                 going.add(holder)
-        first, *rest = map(note.entry, sorted(going, key=lambda block: (bool(block.heading_level), block.start)))
+        first, *rest = map(note.entry, sorted(going, key=lambda block: block.start))
         reason = Folders.ARCHIVED(store=note.where, entries=len(units))
         if self._overflow:
             file = PurePath(self._overflow).relative_to(PurePath(note.store).parent).as_posix()

@@ -17,7 +17,7 @@ from sintesis.errors import SintesisError
 from sintesis.places import Places
 from sintesis.records import Space, StoreId, TaskName, where
 from sintesis.records.calendar import Calendar
-from sintesis.records.candidates import CARRIED_OVER, Candidate, Category, Status
+from sintesis.records.candidates import CARRIED_OVER, Candidate, Category, Kind, Status
 from sintesis.records.notices import Notice, Words
 from sintesis.records.notices.caution import Caution
 from sintesis.records.notices.folders import Folders
@@ -131,6 +131,7 @@ class Publisher:
 def _cautions(shown: Sequence[Candidate], memory: Memory, space: Mapping[StoreId, Space]) -> list[Notice]:
     cautions = []
     going = (c for c in shown if c.category != Category.COMPACT and not _keeps_entry(c))
+    going = (c for c in going if not (c.kind is Kind.DEMOTION and c.store.is_note))  # these only move
     retired = {entry.place for candidate in going for entry in candidate.retired}
     files = {file.store for file in memory.notes if file.place in retired}
     for entries in (memory.entries, memory.loaded):

@@ -39,11 +39,11 @@ def folder_checks(folders: Sequence[Folder]) -> Iterator[Check]:
             files[folder.scope.agent] += len(folder.notes())
         for note, limit in folder.limited():
             if past := _past(folder, note, limit):
-                warnings.append(Check(note.where, True, str(past), _COMPACT))
+                warnings.append(Check("too long", True, str(past), _COMPACT))
             elif (space := limit.space(note.content)).is_crowded:
                 warnings.append(Check(note.where, True, f"{space} ({space.share:.0%} full)", _COMPACT))
         remedy = "Until it can be read, it is neither checked nor searched."
-        warnings += [Check("memory", True, str(notice), remedy) for notice in folder.skipped.values()]
+        warnings += [Check("unreadable", True, str(notice), remedy) for notice in folder.skipped.values()]
     yield from (Check(f"{agent.brand} memory", True, count(total, "file")) for agent, total in files.items())
     yield from warnings
 

@@ -51,9 +51,10 @@ def _passages(note: Note, moved: Sequence[Block], held: Note) -> Iterator[str]:
     """The blocks word for word, with their comments, under what they stood under. Those that adjoin stay together."""
     context = [block for block in note.blocks if block.heading_level and block.text == _last_heading(held)][:1]
     context += [holder for block in context for holder in _above(note, block)]
+    title = [block for block in note.blocks[:1] if block.heading_level == 1]
     for run in _runs(moved):
         first, last = run[0], run[-1]
-        yield from (holder.text for holder in _above(note, first) if holder not in context)
+        yield from (holder.text for holder in _above(note, first) if holder not in (*context, *title))
         context = [*_above(note, last), last]
         comments = [note.lines[number] for number in note.comments_of(first)]
         gap = [""] if comments and not note.lines[first.start - 1].strip() else []
