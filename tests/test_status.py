@@ -8,7 +8,9 @@ import pytest
 from sintesis import Sintesis
 from sintesis.api import Language, trust_lines
 from support.audits import audited, finding, overturned
+from support.claude_home import ClaudeHome
 from support.home import edited, monday, new, stale
+from support.openclaw import OpenClaw
 
 FLAT = "Lives in Leeds; works nights as a nurse; has a dog called Biscuit."
 TEA, CELLO = "Drinks green tea.", "Plays the cello."
@@ -127,6 +129,27 @@ def test_notes_are_counted_by_the_same_rules(life, tmp_path):
     life.cli("edit", "09:30", "--to", "09:00", "--memory-dir", notes)
     life.cli("add", "Lunch is at noon.", "--target", "work.md", "--memory-dir", notes)
     assert trust(life, SINTESIS_MEMORY_DIR=str(notes)) == {"confirmed": 1, "partly_confirmed": 1, "unchecked": 4}
+
+
+def test_other_agents_memory_is_counted_and_charted(home, tmp_path):
+    claude, claw = ClaudeHome(tmp_path / "claude"), OpenClaw(tmp_path / "openclaw")
+    home.configure(claude.table + claw.table)
+    claude.remember("kiln", "deploys", "Deploys go out on Fridays.")
+    claw.remember("USER.md", "Plays the cello.")
+    before = trust(home)["unchecked"]
+    assert before >= 2
+    claude.say("This project is tested with pytest only.")
+    claw.say("I am allergic to walnuts.")
+    home.report(
+        new("Tested with pytest only.", "tested with pytest only", "memory"),
+        new("Allergic to walnuts.", "I am allergic to walnuts"),
+    )
+    home.cli("ratify", "A1", "A2")
+    after = trust(home)
+    assert after["unchecked"] == before and after["confirmed"] >= 2, after
+    shown = home.cli("status", "--all").out
+    assert "Claude Code (kiln): MEMORY.md: 2 of 200 lines" in shown and "OpenClaw: USER.md" in shown
+    assert chart(home)["2026-W45"]["fullness"] > 0
 
 
 def test_memory_that_cannot_be_read_is_not_counted_as_empty(life, tmp_path):

@@ -453,6 +453,17 @@ class Sintesis:
 
         return _explained(lambda: unlisted(load_settings(self.places.config, self._settings)), self.places)
 
+    def proposed_language(
+        self, agents: Mapping[str, str | Path | None] | None = None, unless_set: bool = False
+    ) -> str | None:
+        """The language of the last messages, to these `agents` too. With `unless_set`, None if one is set."""
+        from sintesis.setup.language import language_in, propose
+
+        def told(tables: dict[str, object]) -> str:
+            return self._call(lambda s: language_in(s.sources), needs_agent=False, looks=True, agents=tables)
+
+        return _explained(lambda: propose(self.places, agents or {}, unless_set, told), self.places)
+
     def survey(self, agents: Mapping[str, str | Path | None] | None = None) -> Survey:
         """The models at hand, and the size of a week's prompt with these `agents` too. It starts and sends nothing."""
         from sintesis.setup.init import survey
@@ -492,15 +503,16 @@ class Sintesis:
         plugin: bool = False,
         schedule: str | None = None,
         agents: Mapping[str, str | Path | None] | None = None,
+        language: str | None = None,
     ) -> Installed:
         """`settings` are more to write, by dotted name. An existing config.toml changes only with `change_config`.
 
-        But `agents` are always listed there, each with its home, or with its usual one for None.
+        But `agents` are always listed there, each with its home, or with its usual one for None. So is `language`.
         """
         from sintesis.setup.init import Wishes, init
 
         chosen = {"lane": str(lane), **({"audit.every_weeks": audit_weeks} if audit_weeks else {}), **(settings or {})}
-        wishes = Wishes(chosen, change_config, skill, cron, plugin, schedule, agents or {})
+        wishes = Wishes(chosen, change_config, skill, cron, plugin, schedule, agents or {}, language)
         return _explained(lambda: init(self.places, wishes), self.places)
 
     def possible_owners(self) -> list[Person]:

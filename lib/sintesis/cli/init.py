@@ -11,7 +11,7 @@ import click
 
 from sintesis.api import Sintesis, SintesisError
 from sintesis.cli import command as shared
-from sintesis.cli import init_agents, init_chat
+from sintesis.cli import init_agents, init_chat, init_language
 from sintesis.cli.command import Call, command
 from sintesis.cli.console import say, working
 
@@ -41,11 +41,13 @@ _FIRST_STEPS = {
 @click.option("--schedule", type=click.Choice(list(_SCHEDULERS)), help="Install the schedule there.")
 @click.option("--audit-every", type=click.IntRange(0, 520), metavar="WEEKS", help="Have `tick` repeat the audit.")
 @init_chat.owner_option
+@init_language.language_option
 def init(
     call: Call,
     agents: tuple[str, ...],
     no_agents: bool,
     owners: tuple[str, ...],
+    language: str | None,
     plugin: bool | None,
     skill: bool | None,
     cron: bool | None,
@@ -65,6 +67,7 @@ def init(
     asks = asks and bool(wanted or sintesis.agent_homes())  # with no agent there is only an error to come
     has_hermes = "hermes" in sintesis.agent_homes()
     keeps_plugin_out = plugin is False or not has_hermes
+    spoken = init_language.choose(sintesis, language, asks, wanted)
     if asks and not lane:
         present = sintesis.lane()
         if is_new or click.confirm(f"Your config.toml has the {present} lane. Choose another?"):
@@ -82,17 +85,31 @@ def init(
     chat_owners = init_chat.choose_owners(sintesis, owners, asks and has_hermes)
     scheduler = None if schedule == "none" else schedule
     done = sintesis.init(
-        lane or "local", bool(skill), bool(cron), audit_every or 0, settings, is_chosen, plugin, scheduler, wanted
+        lane or "local",
+        bool(skill),
+        bool(cron),
+        audit_every or 0,
+        settings,
+        is_chosen,
+        plugin,
+        scheduler,
+        wanted,
+        spoken.code,
     )
     left_out = sintesis.unlisted_agents()
     lines = init_agents.account(done, Sintesis(places.hermes, places.home).lane(), [] if is_asked else left_out)
     if done.is_config_new or is_chosen:
         lines.append(f"{'Wrote' if is_new else 'Changed'} {places.config}, with the {lane or 'local'} lane.")
     else:
-        kept = f"Kept the rest of {places.config} as it is." if wanted else f"Kept {places.config} as it is."
+        kept = (
+            f"Kept the rest of {places.config} as it is."
+            if wanted or spoken.code
+            else f"Kept {places.config} as it is."
+        )
         lines.append(kept + (f' Set lane = "{lane}" there yourself.' if lane else ""))
     if audit_every and not (is_new or is_chosen):
         lines.append(f"Set every_weeks = {audit_every} under [audit] there yourself.")
+    lines += spoken.lines
     if done.plugin:
         lines += ["Installed the plugin."] if asks else ["Done for the plugin:", *_indented(done.plugin)]
     lines += [f"Installed {path}" for path in done.files]
@@ -103,6 +120,7 @@ def init(
     lines.append("To check what memory holds already against all that you have said: sintesis audit")
     fields = {"hermes_home": places.hermes if has_hermes else None, "config": places.config, "schedule": done.schedule}
     fields |= {"agents": done.agents, "unlisted": {found.name: found.home for found in left_out}}
+    fields |= {"proposed_language": spoken.proposed}
     call.answer(fields | {"scheduled": scheduler, "plugin": done.plugin}, *lines)
 
 

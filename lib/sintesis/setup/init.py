@@ -46,6 +46,7 @@ class Wishes:
     plugin: bool = False
     scheduler: str | None = None
     agents: Mapping[str, str | Path | None] = field(default_factory=dict)  # to list, each with any home
+    language: str | None = None  # written even to a config.toml that exists
 
 
 @dataclass(frozen=True)
@@ -124,6 +125,8 @@ def init(places: Places, wishes: Wishes) -> Installed:
     chosen = _with_paths(places, wishes.settings) if is_new or wishes.change_config else {}
     listed = {name: table.home for name, table in settings.agents.items()}
     chosen |= {f"agents.{name}.home": str(home) for name, home in homes.items() if home != listed.get(name)}
+    if wishes.language:
+        chosen["language"] = load_settings(None, {"language": wishes.language}).language
     if chosen:
         places.make_home()
         (config_file.write_new if is_new else config_file.change)(places.config, chosen)

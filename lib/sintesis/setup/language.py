@@ -3,22 +3,40 @@
 import re
 import time
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
+from pathlib import Path
 
 from sintesis.agents.source import Source
 from sintesis.errors import SintesisError
+from sintesis.places import Places
 from sintesis.records import DAY, Message, Window
+from sintesis.settings.load import load_settings
+from sintesis.setup.agents import homes_of
 from sintesis.translation.catalogue import codes
 
-_SPANS = (7 * DAY, 28 * DAY, 180 * DAY)  # a longer one is read only if the shorter holds too little
+_SPANS = (7 * DAY, 28 * DAY, 90 * DAY)  # a longer one is read only if the shorter holds too little
 _ENOUGH, _MOST, _FEWEST = 60, 400, 5  # messages
 _SHARE = 0.25  # people who think in another language still put much of their work to an agent in English
 _CHARS, _FEWEST_WORDS = 300, 3
 _NOT_PROSE = re.compile(r"```.*?(?:```|\Z)|`[^`\n]*+`|^>.*?$|(?<!\S)(?=\S*?[/\\_=@{<\d])\S++", re.DOTALL | re.MULTILINE)
 
 
-def proposed_language(sources: Sequence[Source]) -> str:
+def propose(
+    places: Places, wanted: Mapping[str, str | Path | None], unless_set: bool, told: Callable[[dict[str, object]], str]
+) -> str | None:
+    """`told` takes the tables of the agents that are about to be listed."""
+    settings = load_settings(places.config)
+    if unless_set and "language" in settings.model_fields_set:
+        return None
+    tables: dict[str, object] = {name: {"home": home} for name, home in homes_of(wanted, settings).items()}
+    try:
+        return told(tables)
+    except SintesisError:  # nothing else in `init` needs the messages, and `doctor` says what is wrong
+        return "en"
+
+
+def language_in(sources: Sequence[Source]) -> str:
     messages: list[Message] = []
     for span in _SPANS:
         if len(messages) < _ENOUGH:
@@ -52,6 +70,6 @@ def language_of(messages: Iterable[str]) -> str:
 def _said(sources: Sequence[Source], window: Window) -> list[Message]:
     messages = []
     for source in sources:
-        with suppress(SintesisError):  # `doctor` says what is wrong with it
+        with suppress(SintesisError, OSError):  # the others may be enough
             messages += [message for reading in source.history(window) for message in reading.messages]
     return messages

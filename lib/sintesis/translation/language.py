@@ -20,6 +20,13 @@ class Language:
 
     code: str = "en"
 
+    @classmethod
+    def named(cls, name: str) -> Self:
+        """By a code or a name. ValueError, whose message lists the languages, if there is no such one."""
+        from sintesis.translation.catalogue import code_of
+
+        return cls(code_of(name))
+
     def __call__(self, message: str, /, **params: object) -> str:
         return self._filled(message, self._catalogue.gettext(message) if self._catalogue else None, params)
 
