@@ -29,6 +29,7 @@ test-real: .venv/installed-dev
 	.ci/install-open-webui
 	.ci/install-camofox
 	.ci/install-claude-code
+	.ci/install-ngircd
 	$(BIN)/pytest -m real
 
 lint: .venv/installed-dev
@@ -44,6 +45,7 @@ bench: .venv/installed
 	$(BIN)/python -m bench
 	$(BIN)/python -m bench.folder
 	$(BIN)/python -m bench.backlog
+	$(BIN)/python -m bench.chat
 	$(BIN)/python -m bench.audit cost
 	$(BIN)/python -m bench.checks
 	$(BIN)/python -m bench.secrets

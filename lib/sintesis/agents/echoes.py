@@ -11,7 +11,8 @@ _REPORT = re.compile(
 )
 _SUMMARY = re.compile(r"^(?:[ \t>]*+|(\[[^\[\]\n]{1,100}\] ))Sintesis Mingguan:[^\n]*+\n?", re.MULTILINE)
 # The lines in which a summary or an answer to /sintesis shows memory: see chat/lines.py.
-_CHAT_LINES = re.compile(r"^[ \t>]*+(?:• [A-Z]\d++ |↳ )[^\n]*+\n?(?:[ \t>]*+(?:“|⚠ )[^\n]*+\n?)*+", re.MULTILINE)
+_REST = r'(?:(?!"\]\n\n)[^\n])*+\n?'  # of a line, short of the end of a quoted message
+_CHAT_LINES = re.compile(rf"^[ \t>]*+(?:• [A-Z]\d++ |↳ ){_REST}(?:[ \t>]*+(?:“|⚠ ){_REST})*+", re.MULTILINE)
 # Hermes passes a command on to a busy agent, and may join it to what was typed just before.
 _OUR_COMMAND = re.compile(r"^(?:\[[^\[\]\n]{1,140}\] )?[ \t>]*+[/!]sintesis(?![\w./-])", re.I | re.M)
 _PROMPT_FIRST = "Today is "
@@ -25,15 +26,15 @@ def without_echoes(text: str) -> str:
         text = _RECALLED.sub("", text)
     if "personal AI agent" in text:
         text = _without_prompts(text)
+    if "•" in text or "↳" in text:
+        text = _CHAT_LINES.sub("", text)
     if "intesis" in text:
         text = _SUMMARY.sub(r"\1", _REPORT.sub("", text))
     return text
 
 
-def without_chat(text: str) -> str:
-    """For text that is out of its wrappers, whose ends these lines could hold."""
-    if "•" in text or "↳" in text:
-        text = _CHAT_LINES.sub("", text)
+def before_our_command(text: str) -> str:
+    """For text that is out of its wrappers. An edit's words may run over several lines, so all that follows goes."""
     command = _OUR_COMMAND.search(text)
     return text[: command.start()] if command else text
 

@@ -37,6 +37,7 @@ def change_in_words(old: str, new: str) -> str:
 class Lines:
     language: Language
     safe: Callable[[str], str] = inert  # applied to every line that holds someone's words
+    can_reply: bool = True
 
     def brief(self, choice: Choice, quote_chars: int = 140, change_chars: int = LONGEST_CHANGE) -> tuple[str, bool]:
         """Its lines, and whether they show all that accepting it would do."""
@@ -125,7 +126,9 @@ class Lines:
 
     def _checks(self, candidate: Candidate, most: int | None) -> Iterator[str]:
         for warning in candidate.warnings:
-            yield "⚠ " + self.language("Check: {warning}", warning=one_line(self.language.of(warning), most))
+            words = self.language.of(warning)
+            words = words.replace("--text", "“edit”") if self.can_reply else words
+            yield "⚠ " + self.language("Check: {warning}", warning=one_line(words, most))
 
     def _joined(self, lines: list[str]) -> str:
         return "\n".join(map(self.safe, lines))

@@ -2,7 +2,7 @@
 
 import re
 
-from sintesis.agents.echoes import without_chat, without_echoes
+from sintesis.agents.echoes import before_our_command, without_echoes
 from sintesis.agents.hermes import markers
 from sintesis.agents.hermes.markers import Envelope
 
@@ -46,7 +46,7 @@ def unwrap(content: str) -> str:
         return ""
     if "\n" in text:
         text = _ATTACHMENT_LINE.sub("", _TRAILER.split(text, maxsplit=1)[0]).strip()
-    text = without_chat(text).strip()
+    text = before_our_command(text).strip()
     return "" if text in markers.PLACEHOLDERS or _is_command(text) else text
 
 
@@ -55,7 +55,7 @@ def agent_words(content: str) -> str:
     text = content.replace("\r\n", "\n").rpartition("</think>")[2].strip()
     if text.startswith(markers.INTERRUPTED):
         return ""
-    return unwrap(text) if text.startswith(markers.SUMMARIES) else without_chat(without_echoes(text)).strip()
+    return unwrap(text) if text.startswith(markers.SUMMARIES) else without_echoes(text).strip()
 
 
 def _peel(text: str) -> str | None:
