@@ -32,13 +32,14 @@ CREATE INDEX idx_messages_session ON messages (session_id, timestamp);
 def main() -> None:
     os.environ["SINTESIS_CHECKS_MODEL"] = "false"  # its fixed cost would hide any growth
     with tempfile.TemporaryDirectory() as scratch:
-        early, late = _live(Path(scratch, "hermes"))
+        early, late = live(Path(scratch, "hermes"))
     print(f"| CPU seconds | Week {_MEASURED[0]} | Week {_MEASURED[1]} | Ratio |\n|---|--:|--:|--:|")
     for name, seconds in early.items():
         print(f"| `{name}` | {seconds:.2f} | {late[name]:.2f} | {late[name] / seconds:.2f} |")
 
 
-def _live(home: Path) -> list[dict[str, float]]:
+def live(home: Path, weeks: int = _MEASURED[-1], measured: tuple[int, ...] = _MEASURED) -> list[dict[str, float]]:
+    """Make a home with that many weeks behind it. Gives the costs in the measured ones."""
     (home / "memories").mkdir(parents=True)
     (home / "config.yaml").write_text("timezone: UTC\nmemory:\n  user_char_limit: 50000\n")
     syllables = [consonant + vowel for consonant in "bdgklmnprst" for vowel in "aeiou"]
@@ -46,7 +47,7 @@ def _live(home: Path) -> list[dict[str, float]]:
     sintesis, costs = Sintesis(home, home / "sintesis", lane="manual"), []
     with closing(sqlite3.connect(home / "state.db", isolation_level=None)) as db:
         db.executescript(_SCHEMA)
-        for week in range(1, _MEASURED[-1] + 1):
+        for week in range(1, weeks + 1):
             monday = _FIRST_MONDAY + timedelta(weeks=week)
             facts = [f"my {next(words)} {next(words)} is called {next(words)} {next(words)}" for _ in range(10)]
             start = monday.timestamp() - 86_400
@@ -59,7 +60,7 @@ def _live(home: Path) -> list[dict[str, float]]:
             ]
             token = sintesis.run(as_of=monday).tokens[0]
             answer = json.dumps({"token": token, "candidates": candidates, "diary": "Named some things."})
-            if week in _MEASURED:
+            if week in measured:
                 costs.append(
                     {"poll": _cost(home, answer, "poll", "--answer", "-"), "status": _cost(home, "", "status")}
                 )

@@ -69,7 +69,7 @@ class Lines:
         for said in candidate.said:
             lines += self._said(said, None)
             when = calendar.minute(said.time) if said.time else ""
-            lines[-1] += f" ({', '.join(filter(None, (when, one_line(said.source, 30))))})"
+            lines[-1] += f" ({', '.join(filter(None, (when, one_line(said.channel, 30))))})"
         for entry in candidate.witnesses:
             lines.append("↳ " + _("Another entry, in {where}: “{text}”", where=entry.where, text=one_line(entry.text)))
         lines += ["↳ " + _("Why: {reason}", reason=one_line(_.of(candidate.reason)))] * bool(candidate.reason)

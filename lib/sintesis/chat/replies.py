@@ -90,7 +90,8 @@ class _Replier:
             nothing = _("nothing is open in {report}.", report=name) if name else _("nothing is open.")
             return "\n".join([f"{NAME} {nothing}", *later])
         reach, choices = Reach(command=self.command, is_chat=True), agenda.choices
-        summary = Summary(agenda.filed, reach, self._lines, self.sintesis.blocking, [*notes, *later])
+        several = len(self.sintesis.agents()) > 1
+        summary = Summary(agenda.filed, reach, self._lines, self.sintesis.blocking, [*notes, *later], several)
         if request.verb == "more":
             order = [candidate.id for candidate in agenda.filed.report.candidates]
             if request.ids and request.ids[0] in order:

@@ -37,6 +37,7 @@ class Summary:
     lines: Lines
     blocking: Blocking
     notes: Sequence[str] = ()  # more to say before the reply
+    has_several_agents: bool = False
 
     def of(self, choices: Sequence[Choice]) -> str:
         """The first of the choices, as many as fit."""
@@ -132,8 +133,10 @@ class Summary:
     def _how_to_reply(self, ids: list[str], example: str) -> list[str]:
         _ = self.lines.language
         others = f"no {example}, why {example}, edit {example} …, undo"
+        if self.has_several_agents and (added := [label for label in ids if label.startswith("A")]):
+            others += f", yes {added[0]} everywhere"
         return [
-            _("Besides yes: {replies}.", replies=others),
+            _("Other replies: {replies}.", replies=others),
             _("If the answer doesn't start “Sintesis”, the agent was busy and nothing was applied. Send it again."),
             "",
             _("To accept, send:") if ids else _("To look closer, send:"),

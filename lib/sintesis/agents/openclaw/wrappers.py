@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import takewhile
 from typing import Any
 
-from sintesis.agents.echoes import without_chat, without_echoes
+from sintesis.agents.echoes import before_our_command, without_echoes
 from sintesis.agents.openclaw import markers
 from sintesis.agents.openclaw.owner import Speaker
 from sintesis.agents.transcripts.lines import parsed
@@ -51,7 +51,7 @@ def _one(text: str, speaker: Speaker) -> tuple[Speaker, str]:
     text = _own_words(text.rpartition(markers.CURRENT_MESSAGE)[2].strip())
     if envelope := markers.ENVELOPE.match(text):
         speaker, text = _from_envelope(envelope, text[envelope.end() :], speaker)
-    text = without_chat(_without_context(text, speaker)[1]).strip()
+    text = before_our_command(_without_context(text, speaker)[1]).strip()
     return speaker, "" if text.startswith(markers.INJECTED) or markers.SLASH_COMMAND.match(text) else text
 
 
