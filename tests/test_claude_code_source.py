@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from sintesis.agents.claude_code import source
 from sintesis.agents.claude_code.agent import Agent
-from sintesis.agents.transcripts import order
+from sintesis.agents.claude_code.session import Scan
+from sintesis.agents.transcripts import lines, order
 from sintesis.records import DAY, Window
 from sintesis.settings.agents import AgentSettings
 from sintesis.text.quoting import setting_of
@@ -191,6 +191,22 @@ def test_a_half_written_line_is_counted_and_then_read_once(claude):
     assert (texts(second), second.warnings, texts(read(claude, 2, second.mark))) == (["Late"], [], [])
 
 
+def test_a_long_session_is_read_on_from_where_it_was_left(claude, monkeypatch):
+    session = claude.session(days_ago=5)
+    session.typed("First")
+    for _ in range(200):
+        session.tool("x" * 10_000)
+    session.agent("Anything else?")
+    first = read(claude)
+    session.typed("Stored late")
+    session.at += 7 * DAY
+    session.typed("Next week")
+    parsed, real = [], lines.parsed
+    monkeypatch.setattr(lines, "parsed", lambda data: parsed.append(data) or real(data))
+    assert turns(read(claude, 1, first.mark)) == [("Anything else?", "Stored late"), ("", "Next week")]
+    assert sum(map(len, parsed)) < session.path.stat().st_size / 2
+
+
 def test_a_file_that_arrives_from_another_machine_with_its_old_time_is_read(claude):
     first = read(claude)
     session = claude.session()
@@ -205,8 +221,8 @@ def test_old_files_are_not_opened(claude, monkeypatch):
         session.typed("Old")
         os.utime(session.path, (session.at, session.at))
     claude.say("New")
-    opened, real = [], source.read_session
-    monkeypatch.setattr(source, "read_session", lambda path, *rest: opened.append(path) or real(path, *rest))
+    opened, real = [], Scan.read
+    monkeypatch.setattr(Scan, "read", lambda scan, path: opened.append(path) or real(scan, path))
     assert (texts(read(claude)), len(opened)) == (["New"], 1)
 
 

@@ -4,7 +4,6 @@ import os
 import time
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
-from functools import partial
 from pathlib import Path
 from stat import S_ISREG
 from typing import NamedTuple
@@ -13,13 +12,13 @@ from sintesis import limits
 from sintesis.agents.claude_code.config import Config
 from sintesis.agents.claude_code.format import require_known_format, require_transcripts
 from sintesis.agents.claude_code.projects import Projects
-from sintesis.agents.claude_code.session import Skipped, read_session
+from sintesis.agents.claude_code.session import Scan
 from sintesis.agents.source import Reading, Searched
 from sintesis.agents.transcripts.file import opened
 from sintesis.agents.transcripts.mark import last_read, read_once
 from sintesis.agents.transcripts.order import in_batches, once_each
 from sintesis.errors import SintesisError
-from sintesis.records import AgentName, Check, Message, Window
+from sintesis.records import AgentName, Check, Window
 from sintesis.records.notices import Notice
 from sintesis.records.notices.unread import Unread
 
@@ -50,25 +49,33 @@ class Transcripts:
         return Check.of(self.name, self._described)
 
     def read(self, window: Window, mark: str) -> Reading:
-        ended, unchanged = min(window.start, time.time()) - _CLOCK_SLACK, last_read(mark) - 1
-        files = [file for file in self._files() if file.modified > ended or file.arrived >= unchanged]
-        return read_once(window, mark, lambda wider: self._reading(files, wider, window.start))
+        last, ended = last_read(mark), _earliest(window.start)
+        changed = [file for file in self._files() if file.modified > ended or file.arrived >= last.taken - 1]
+        reached: dict[str, int] = {}
+
+        def fetch(wider: Window) -> Reading:
+            scan = Scan(self._projects, wider, window.start, last.offsets, reached=reached)
+            messages = once_each(each for path in _since(changed, wider.start) for each in scan.read(path))
+            return Reading(messages, warnings=_warnings(scan))
+
+        return read_once(window, mark, fetch, reached)
 
     def history(self, window: Window) -> Iterator[Reading]:
-        skipped = Skipped()
+        scan = Scan(self._projects, window, window.start)
         files = [(_first_time(path), path) for path in _since(self._files(), window.start)]
-        for messages in in_batches(files, lambda path: self._read(path, window, skipped, window.start)):
-            yield Reading(messages, warnings=_warnings(skipped))
-            skipped.clear()
+        for messages in in_batches(files, scan.read):
+            yield Reading(messages, warnings=_warnings(scan))
+            scan.skipped.clear()
 
     def search(self, subjects: Sequence[Collection[str]], window: Window) -> Searched:
         """There is no index, and older transcripts get deleted, so it never claims more than the recent ones."""
-        before, left, found = Window(0, window.start), _SEARCHED_BYTES, []
+        scan = Scan(self._projects, Window(0, window.start), window.start, most_bytes=_SEARCHED_BYTES_EACH)
+        left, found = _SEARCHED_BYTES, []
         for file in self._files():
             if left <= 0:
                 break
-            if _first_time(path := Path(file.path)) <= before.end:
-                found += self._read(path, before, Skipped(), before.end, _SEARCHED_BYTES_EACH)
+            if _first_time(file.path) <= window.start:
+                found += scan.read(file.path)
                 left -= min(max(file.size, 50_000), _SEARCHED_BYTES_EACH)
         return Searched(once_each(found), "recent")
 
@@ -101,34 +108,26 @@ class Transcripts:
         require_transcripts(self._home, files[0].modified if files else 0)
         return files
 
-    def _reading(self, files: list[_File], window: Window, counted_from: float) -> Reading:
-        skipped = Skipped()
-        found = (
-            each for path in _since(files, window.start) for each in self._read(path, window, skipped, counted_from)
-        )
-        return Reading(once_each(found), warnings=_warnings(skipped))
 
-    def _read(self, path: Path, window: Window, skipped: Skipped, since: float, most_bytes: int = 0) -> list[Message]:
-        try:
-            return read_session(path, window, partial(self._projects.of_session, path), skipped, since, most_bytes)
-        except OSError as error:
-            skipped["files"] += not isinstance(error, FileNotFoundError)
-            return []
+def _earliest(start: float) -> float:
+    """A file that was last written before this holds nothing later than the start."""
+    return min(start, time.time()) - _CLOCK_SLACK
 
 
-def _since(files: list[_File], start: float) -> list[Path]:
-    """Those that may hold something later, the oldest first, so that an original mostly comes before its fork."""
-    earliest = min(start, time.time()) - _CLOCK_SLACK
-    return [Path(file.path) for file in reversed(files) if file.modified > earliest]
+def _since(files: list[_File], start: float) -> list[str]:
+    """The oldest first, so that an original mostly comes before its fork."""
+    earliest = _earliest(start)
+    return [file.path for file in reversed(files) if file.modified > earliest]
 
 
-def _first_time(path: Path) -> float:
+def _first_time(path: str) -> float:
     with suppress(OSError), opened(path) as transcript:
         return transcript.first_time() or 0
     return 0
 
 
-def _warnings(skipped: Skipped) -> list[Notice]:
+def _warnings(scan: Scan) -> list[Notice]:
+    skipped = scan.skipped
     warnings = (
         (skipped["unfinished"], Unread.UNFINISHED(rows=skipped["unfinished"], agent=_AGENT.brand)),
         (skipped["unknown"], Unread.UNKNOWN(rows=skipped["unknown"], agent=_AGENT.brand)),

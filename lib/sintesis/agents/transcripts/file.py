@@ -1,18 +1,22 @@
 """One transcript file, of which only the part that is needed is read."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import islice
+from math import inf
 from pathlib import Path
 from typing import IO
 
 from sintesis.agents.transcripts.lines import CHUNK, Line, read_lines
+from sintesis.agents.transcripts.lines import moment as time_of
 
 _BLOCK = 8192
 _NEAR = 32 * _BLOCK
 # Records are only roughly in time order, so a place in a file is dated by the latest of several.
 _SAMPLE = 3
 _MOST_UNDATED = 200
+_STAMP = re.compile(rb'"timestamp": ?"?([^",}]*)')
 
 
 class Transcript:
@@ -43,7 +47,7 @@ class Transcript:
         It looks at ever greater distances from the end, all the way back, so that a run of old records which were
         copied to the end of a file doesn't hide the new ones before it.
         """
-        if not self._is_after(self.size, moment):
+        if self._ends_by(moment) or not self._is_after(self.size, moment):
             return self.size
         low, high, distance = 0, self.size, _NEAR
         while distance < self.size:
@@ -56,6 +60,14 @@ class Transcript:
             middle = (low + high) // 2
             low, high = (low, middle) if self._is_after(middle, moment) else (middle, high)
         return self.line_start(max(low - _NEAR, 0))
+
+    def _ends_by(self, moment: float) -> bool:
+        """A quick look at the last lines, unparsed. A restored backup has thousands of old files that seem new."""
+        self._stream.seek(max(self.size - 2 * _BLOCK, 0))
+        block = self._stream.read(2 * _BLOCK)
+        stamps = _STAMP.findall(block, block.find(b"\n") + 1) if block.endswith(b"\n") else []
+        is_plain = len(stamps) >= _SAMPLE and all(stamp.endswith(b"Z") for stamp in stamps)
+        return is_plain and (time_of(max(stamps).decode(errors="replace")) or inf) + 1 <= moment
 
     def _is_after(self, offset: int, moment: float) -> bool:
         """Whether the lines that end just before the offset are. Lines that bear no time may be."""
@@ -77,7 +89,7 @@ class Transcript:
 
 @contextmanager
 def opened(path: Path | str) -> Iterator[Transcript]:
-    with Path(path).open("rb") as stream:
+    with open(path, "rb") as stream:  # noqa: PTH123 (making a Path takes as long as the rest)
         yield Transcript(stream)
 
 

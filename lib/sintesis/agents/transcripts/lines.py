@@ -60,9 +60,11 @@ def parsed(data: bytes) -> Record | None:
 
 def moment(stamp: object) -> float | None:
     """An ISO time, taken as UTC if it names no zone."""
+    if not isinstance(stamp, str):
+        return None
     try:
-        time = datetime.fromisoformat(stamp) if isinstance(stamp, str) else None
-        return time and (time if time.tzinfo else time.replace(tzinfo=UTC)).timestamp()
+        time = datetime.fromisoformat(stamp)
+        return (time if time.tzinfo else time.replace(tzinfo=UTC)).timestamp()
     except (ValueError, OverflowError):
         return None
 

@@ -7,8 +7,8 @@ been read, and the next reading goes over those days again.
 
 import json
 import time
-from collections.abc import Callable
-from dataclasses import asdict, dataclass, replace
+from collections.abc import Callable, Mapping
+from dataclasses import asdict, dataclass, field, replace
 from hashlib import blake2s
 
 from sintesis.agents.source import Reading
@@ -19,22 +19,28 @@ _KEY = 10
 
 
 @dataclass(frozen=True)
-class _Mark:
+class Mark:
     """`seen` has, for each day, the keys of the messages that were read of those dated after `since`, up to `end`."""
 
     since: float
     end: float
     seen: dict[int, str]
-    taken: float = 0  # the clock's time when the reading began
+    taken: float = 0  # the clock's time when the reading began. A file unchanged since holds nothing late.
+    offsets: dict[str, int] = field(default_factory=dict)  # how far large files were read, for a source that notes it
 
 
-def read_once(window: Window, mark: str, fetch: Callable[[Window], Reading]) -> Reading:
-    """What `Source.read` gives. `fetch` gives all the messages of a window, which may start earlier than this one."""
+def read_once(
+    window: Window, mark: str, fetch: Callable[[Window], Reading], offsets: Mapping[str, int] | None = None
+) -> Reading:
+    """What `Source.read` gives. `fetch` gives all the messages of a window, which may start earlier than this one.
+
+    `offsets` go into the new mark, as they stand after `fetch`.
+    """
     old = _parsed(mark)
     if old and window.end < old.end:  # a look at days that were read before leaves what is new to the next run
         return replace(fetch(window), mark=mark)
     if not old or window.start - old.end > _DAYS * DAY:
-        old = _Mark(window.start, window.start, {})
+        old = Mark(window.start, window.start, {})
     taken = time.time()
     found = fetch(Window(min(old.since, window.start), window.end))
     seen = {day: {keys[at : at + _KEY] for at in range(0, len(keys), _KEY)} for day, keys in old.seen.items()}
@@ -48,21 +54,21 @@ def read_once(window: Window, mark: str, fetch: Callable[[Window], Reading]) -> 
     end = min(window.end, taken)
     since = max(min(old.since, window.start), end - _DAYS * DAY)
     kept = {day: "".join(sorted(keys)) for day, keys in sorted(seen.items()) if day >= since // DAY}
-    new = _Mark(since, end, kept, int(taken))
+    new = Mark(since, end, kept, int(taken), dict(offsets or {}))
     return replace(found, messages=messages, mark=json.dumps(asdict(new), separators=(",", ":")))
 
 
-def last_read(mark: str) -> float:
-    """A file that has not changed since this time holds no late message."""
-    return old.taken if (old := _parsed(mark)) else 0
+def last_read(mark: str) -> Mark:
+    return _parsed(mark) or Mark(0, 0, {})
 
 
-def _parsed(mark: str) -> _Mark | None:
+def _parsed(mark: str) -> Mark | None:
     """None for a first run, and for a note that isn't ours."""
     try:
         note = json.loads(mark)
         seen = {int(day): str(keys) for day, keys in note["seen"].items()}
-        return _Mark(float(note["since"]), float(note["end"]), seen, float(note.get("taken", 0)))
+        offsets = {str(name): int(offset) for name, offset in note.get("offsets", {}).items()}
+        return Mark(float(note["since"]), float(note["end"]), seen, float(note.get("taken", 0)), offsets)
     except (ValueError, TypeError, KeyError, AttributeError):
         return None
 
