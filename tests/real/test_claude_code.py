@@ -11,41 +11,16 @@ import pytest
 
 from sintesis.lanes.program.recipes import CLAUDE_CODE
 from support.home import SINTESIS
-from support.model_server import ModelServer, Response, check_word
-from support.real_hermes import PARTS
+from support.model_server import check_word
+from support.real_claude import CLAUDE, MessagesServer
 
 pytestmark = pytest.mark.real
-CLAUDE = PARTS / "claude-code" / "bin" / "claude"
 IN_THE_FILE, IN_ITS_MEMORY = "The heron stands on one leg.", "Always mention marmalade."
 
 
-class MessagesServer(ModelServer):
-    """Anthropic's Messages API, as a stream."""
-
-    @property
-    def chats(self):
-        return [request for request in self.requests if request.path == "/v1/messages"]
-
-    def answer(self, request):
-        if request.path != "/v1/messages":
-            return Response(404)
-        if self.key and request.headers.get("x-api-key") != self.key:
-            fault = {"type": "authentication_error", "message": "invalid x-api-key"}
-            return Response(401, {"type": "error", "error": fault}, {"x-should-retry": "false"})
-        usage = {"input_tokens": 1, "output_tokens": 1}
-        message = {"id": "msg_1", "type": "message", "role": "assistant", "model": "m", "content": [], "usage": usage}
-        token = re.findall(r"^token: (\w+)", request.prompt, re.MULTILINE)[-1]
-        text = json.dumps({"check": check_word(request.prompt), "token": token, "candidates": []})
-        events = [
-            {"type": "message_start", "message": message},
-            {"type": "content_block_start", "index": 0, "content_block": {"type": "text", "text": ""}},
-            {"type": "content_block_delta", "index": 0, "delta": {"type": "text_delta", "text": text}},
-            {"type": "content_block_stop", "index": 0},
-            {"type": "message_delta", "delta": {"stop_reason": "end_turn"}, "usage": usage},
-            {"type": "message_stop"},
-        ]
-        stream = "".join(f"event: {event['type']}\ndata: {json.dumps(event)}\n\n" for event in events)
-        return Response(200, stream.encode(), {"Content-Type": "text/event-stream"})
+def no_candidates(request):
+    token = re.findall(r"^token: (\w+)", request.prompt, re.MULTILINE)[-1]
+    return json.dumps({"check": check_word(request.prompt), "token": token, "candidates": []})
 
 
 @pytest.fixture
@@ -55,7 +30,7 @@ def server(home):
     (Path.home() / ".claude").mkdir()
     (Path.home() / ".claude" / "CLAUDE.md").write_text(IN_ITS_MEMORY)
     home.say(f"I keep bees in Porto. My notes are in @{private} these days.", at=time.time() - 3600)
-    with MessagesServer(key="right-key") as server:
+    with MessagesServer(no_candidates, key="right-key") as server:
         yield server
 
 
