@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache, cached_property, partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from sintesis.agents.hermes.config import load_config, no_config
@@ -28,7 +29,7 @@ from sintesis.tasks.doctor import check_setup
 from sintesis.tasks.publish import Publisher
 from sintesis.translation import Language
 from sintesis.writing.history import History
-from sintesis.writing.memory import ReadMemory, read_memory
+from sintesis.writing.memory import Memory, ReadMemory, read_memory
 from sintesis.writing.moves import Moves
 from sintesis.writing.plan import Planner
 from sintesis.writing.writer import Writer
@@ -64,7 +65,8 @@ class Services:
         self.stores = Stores(self.hermes.stores, places.diary, agents)
         self.lane: OpenLane = cache(partial(self._open_lane, hermes.env))
         self.check_setup = partial(check_setup, places, settings, self.sources, self.stores)
-        prints, memory = self.state.prints, partial(self.stores.all_text, settings.memory_dir)
+        prints = self.state.prints
+        memory = partial(self.stores.all_text, settings.memory_dir, self.state.journal.last_seen)
         self.redactor = Redactor(memory, prints.known, prints.keep) if create else Redactor(memory, prints.known)
         planner, history = (
             Planner(self.stores, self.redactor, self.state.journal),
@@ -200,5 +202,10 @@ class Services:
         return open_lane(name, self.settings, self.places.home, hermes_env)
 
     def _for_any_task(self) -> tuple[Settings, Calendar, ReadMemory, Decisions, Publisher]:
-        memory = partial(read_memory, self.stores, self.state.journal.ledger)
-        return self.settings, self.calendar, memory, self.decisions, self.publisher
+        return self.settings, self.calendar, self._read_memory, self.decisions, self.publisher
+
+    def _read_memory(self, folder: Path | None) -> Memory:
+        """A later release may see a secret in a note that an earlier one searched in vain."""
+        memory = read_memory(self.stores, self.state.journal.ledger, folder)
+        self.redactor.learn(note.content for note in memory.notes.values() if note.scope and note.has_secret)
+        return memory

@@ -1,10 +1,12 @@
 """`forget`, purge, `undo`, `log`, `recall` and `restore` across agents, projects and subfolders."""
 
+import itertools
 import shutil
 
 import pytest
 
 from folders.rig import text_of, write
+from ratify.faults import FORKING, Killer, killed
 from sintesis.agents.files import FileStore
 from support.home import snapshot
 
@@ -162,6 +164,8 @@ def test_a_secret_that_one_agent_labels_is_hidden_in_anothers_messages(agents):
     agents.claude.remember("kiln", "router", f"The router password is {SECRET}.", hook="it")
     agents.say(f"I typed {SECRET} and it worked at last")
     assert SECRET not in str(agents.digest())
+    agents.report()  # the note is not searched again after this
+    assert "looks like a secret" in agents.cli("add", f"Typed {SECRET} once.", expect=1).err
 
 
 def test_what_an_agents_clean_up_deletes_is_reported_and_can_be_brought_back(agents):
@@ -180,3 +184,18 @@ def test_what_an_agents_clean_up_deletes_is_reported_and_can_be_brought_back(age
     agents.cli("undo", agents.ask("log")["changes"][0]["change"])
     assert (wheel.read_text(), agents.claude.index()) == (was, index)
     assert all(words in clay.read_text() for words in ("Slip is mixed", "Kiln shelves", "by van"))
+
+
+@FORKING
+@pytest.mark.slow
+def test_a_kill_at_any_step_of_making_a_folder_leaves_all_of_the_fact_or_nothing(agents):
+    agents.claude.say("Hello there")
+    agents.cli("add", "Bins go out on Tuesday.")
+    before = agents.memory()
+    for step in itertools.count(1):
+        was_killed = killed(agents, Killer(step), "add", "Kiln: cone 6.", "--target", "claude-code:kiln")
+        agents.cli("status")
+        if agents.memory() != before:
+            break
+        assert was_killed
+    assert step > 8 and sorted(snapshot(agents.claude.memory())) == ["MEMORY.md", "kiln-cone.md"]

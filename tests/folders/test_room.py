@@ -168,4 +168,5 @@ def test_the_weekly_report_says_what_is_not_read_and_a_correction_is_still_made(
     assert "(loom)" not in text_of(report) and [c["id"] for c in report["candidates"]] == ["B1"]
     agents.cli("ratify", "B1")
     assert "Bed 7 has artichokes" in agents.claude.index()
+    assert "doesn't read lines 201 to 203" in agents.ask("status")["cut_off"][0]
     assert [room["lines"] for room in agents.ask("status")["memory"].values() if room["lines"] > 1] == [203]

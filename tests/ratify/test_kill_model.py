@@ -15,6 +15,8 @@ import pytest
 from ratify.faults import FORKING, Killer, killed
 from ratify.rig import MEMORY, PEANUTS, SURABAYA, USER
 from sintesis.writing.writer import Writer
+from support.claude_home import ClaudeHome
+from support.openclaw import OpenClaw
 
 pytestmark = FORKING
 RATIFY = ("ratify", "A1", "A3", "B1", "B2", "F1", "F2")
@@ -25,6 +27,12 @@ NOTES = {
     "zephyr.md": ["Zephyr is calibrated at 7731."],
     "garden.md": ["- Tomatoes are in bed one.", "- Beans are in bed two. Zephyr waters them.", "- Peas go in May."],
 }
+# Where each note lies when the same change spans several agents and projects.
+SPREAD = {
+    "MEMORY.md": "{kiln}/MEMORY.md",
+    "zephyr.md": "{kiln}/tools/zephyr.md",
+    "garden.md": "openclaw/workspace/MEMORY.md",
+}
 CUT = "- Beans are in bed two."
 REWORDINGS = [(USER[0], SURABAYA), (NOTES["garden.md"][1], CUT)]
 
@@ -32,11 +40,11 @@ REWORDINGS = [(USER[0], SURABAYA), (NOTES["garden.md"][1], CUT)]
 class World:
     """Every store as a list of texts, or None if its file is absent."""
 
-    def __init__(self, home):
-        self.home, self.notes = home, home.folder / "notes"
+    def __init__(self, home, places):
+        self.home, self.places = home, places
 
     def path(self, store):
-        return self.home.file(store) if store in LISTS else self.notes / store
+        return self.home.file(store) if store in LISTS else self.places[store]
 
     def sql(self, query, *values):
         with closing(sqlite3.connect(self.home.hermes / "memory_store.db")) as db, db:
@@ -141,15 +149,22 @@ class Model:
                     assert text in archive, f"{text!r} is lost"
 
 
-@pytest.fixture
-def world(fact_week, tmp_path_factory, monkeypatch):
+@pytest.fixture(params=["one folder", "several agents"])
+def world(request, fact_week, tmp_path_factory, monkeypatch):
     """One `ratify` will change both files, the fact store and three notes."""
     monkeypatch.setattr(Writer, "update_history", lambda self: None)  # git would be half of the time
-    world = World(fact_week.copy_to(tmp_path_factory.mktemp("world")))
-    world.notes.mkdir()
+    home = fact_week.copy_to(tmp_path_factory.mktemp("world"))
+    world = World(home, {name: home.folder / "notes" / name for name in NOTES})
+    flags = ["--memory-dir", home.folder / "notes"]
+    if request.param == "several agents":
+        claude, claw = ClaudeHome(home.folder), OpenClaw(home.folder / "openclaw", form="jsonl")
+        home.configure(claude.table + claw.table)
+        places = {name: home.folder / path.format(kiln=claude.memory()) for name, path in SPREAD.items()}
+        world, flags = World(home, places), []
     for name, lines in NOTES.items():
-        world.write(name, lines)
-    world.home.cli("forget", "Zephyr", "--memory-dir", world.notes)
+        world.path(name).parent.mkdir(parents=True, exist_ok=True)
+        world.write(name, [line if flags else line.replace("(zephyr.md)", "(tools/zephyr.md)") for line in lines])
+    home.cli("forget", "Zephyr", *flags)
     for unused in ("jobs", "history"):
         shutil.rmtree(world.home.ours / unused)
     return world

@@ -1,6 +1,6 @@
 """All of one user's stores, by their ids."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -100,15 +100,20 @@ class Stores:
         found = [notice for each in self.folders(named) for notice in each.skipped.values()]
         return [*self._skipped, *found]
 
-    def all_text(self, folder: Path | None) -> Iterator[str]:
-        """Whatever can be read. A store that can't be is for the command that needs it to complain of."""
+    def all_text(self, folder: Path | None, searched: Callable[[], Mapping[str, str | None]] = dict) -> Iterator[str]:
+        """Whatever can be read. A store that can't be is for the command that needs it to complain of.
+
+        Agents may have thousands of notes, so those are left out that still read as when they were `searched`.
+        """
         for store in self.lists.values():
             with suppress(SintesisError, OSError):
                 yield from store.texts()
         with suppress(SintesisError, OSError):
             yield from (note.content for note in (self.folder(folder).notes() if folder else ()))
         with suppress(SintesisError, OSError):
-            yield from (note.content for each in self.agent_folders for note in each.notes())
+            known = searched() if self.agents else {}
+            notes = (note for each in self.agent_folders for note in each.notes())
+            yield from (note.content for note in notes if note.content != known.get(note.store))
 
     def _is_an_agents(self, path: Path) -> bool:
         """Either path may lead through a symlink."""

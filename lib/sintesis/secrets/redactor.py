@@ -40,7 +40,7 @@ class Redactor:
         self.know(self._secrets_in(texts))
 
     def _secrets_in(self, texts: Iterable[str]) -> Iterator[str]:
-        for text in texts:
+        for text in (text for text in texts if text not in self._searched):
             if not (found := secrets_in([text])):
                 self._searched.add(text)
             yield from found

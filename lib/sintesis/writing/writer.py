@@ -104,6 +104,8 @@ class Writer:
     def _record_losses(self, only: Collection[StoreId] | None) -> None:
         """A change looks only at its own notes, since there may be thousands."""
         if (found := look_at_notes(self.planner.stores, self.journal, only)).contents:
+            # A note that has been seen is not searched for secrets again, so their prints are kept first.
+            self.planner.redactor.learn(filter(None, found.contents.values()))
             with self.journal.atomic():
                 for change in found.changes:
                     self.journal.record(change, time.time())

@@ -224,6 +224,10 @@ class Note:
     def _shown(self) -> list[str]:
         return _redacted_lines("\n".join(self.lines))
 
+    @property
+    def has_secret(self) -> bool:
+        return self._shown != (self.lines or [""])
+
     def comments_of(self, block: Block) -> Sequence[int]:
         """The lines above it that are no entry, and belong to it. An agent that writes any has a subclass."""
         return ()
