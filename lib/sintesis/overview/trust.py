@@ -119,7 +119,8 @@ class _Grounds:
             known = self._audited((place[0], fingerprint(first)), first, known)
         for step in steps:
             new = step.new or ""
-            if known:
+            # Finding facts is slow, and an agent may have reworded the entry every week for years.
+            if known and (step.kind != "outside" or step is steps[-1]):
                 known &= self._facts(new)
             if self._rests_on_their_words(step):
                 before = set(words(fold(step.old or "")))
