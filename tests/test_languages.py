@@ -21,6 +21,7 @@ from sintesis.records.notices.caution import Caution
 from sintesis.records.notices.refusal import Refusal
 from sintesis.records.notices.weekly import Weekly
 from sintesis.records.notices.writing import Writing
+from sintesis.render.prompt import SHIPPED
 from sintesis.secrets.redactor import Redactor
 from sintesis.state.stored import from_json, to_json
 from sintesis.translation import Language, Phrase, catalogue
@@ -237,6 +238,22 @@ def test_no_english_of_ours_is_left_in_a_report_a_summary_or_a_reply(tmp_path, m
         "telegram",
         "api",
     }
+
+
+@pytest.mark.parametrize("code", OURS)
+def test_a_usual_week_fits_one_message(tmp_path, monkeypatch, code):
+    monkeypatch.setenv("SINTESIS_LANGUAGE", code)
+    summary = Chat(tmp_path).set_up().week()
+    assert len(summary) <= 1900 and len(re.findall(r"^• [AB]\d", summary, re.MULTILINE)) == len(WEEK)
+
+
+@pytest.mark.parametrize("code", ["en", "pt"])
+def test_a_template_that_ignores_the_language_is_behind_only_if_one_is_set(home, code):
+    home.configure(f'language = "{code}"\nlane = "manual"')
+    (home.ours / "prompts").mkdir()
+    shipped = (SHIPPED / "weekly.j2").read_text(encoding="utf-8")
+    (home.ours / "prompts" / "weekly.j2").write_text(re.sub(r"\{% if language %\}.*", "", shipped), encoding="utf-8")
+    assert ("earlier version: language" in home.cli("doctor", expect=None).out) == (code != "en")
 
 
 def words(text):

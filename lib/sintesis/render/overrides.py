@@ -14,6 +14,7 @@ from sintesis.errors import SintesisError
 from sintesis.records import USER, Check, Digest, Entry, Message
 from sintesis.render.prompt import SHIPPED, Templates
 from sintesis.textfile import read_text
+from sintesis.translation import ENGLISH
 
 _ALWAYS_GIVEN = {"token", "check_word", "fence", "part", "parts", *(field.name for field in fields(Digest))}
 _OF_RECORDS = {name for record in (Message, Entry) for name in (*dir(record), *record.__dataclass_fields__)}
@@ -57,6 +58,7 @@ def _broken(templates: Templates, shipped: Path) -> Check | None:
 def _behind(templates: Templates, own: Path) -> Check | None:
     try:
         waived = re.findall(r"[\w.]*\w", " ".join(_COMMENT.findall(read_text(own, limits.CONFIG_BYTES))))
+        waived += ["language"] * (templates.language == ENGLISH)  # it adds nothing to a prompt then
         lacking = _names(templates, SHIPPED / own.name) - _names(templates, own) - set(waived)
     except (SintesisError, jinja2.TemplateSyntaxError):
         return None  # it doesn't render either, which is told already
