@@ -8,6 +8,7 @@ import pytest
 from sintesis import Sintesis
 from support.audits import answer_round, audit, audited, finding, overturned, prompts_of, verdicts
 from support.home import monday, stale
+from support.packed import PACKED
 
 FLAT = "Lives in Leeds; works nights as a nurse; has a dog called Biscuit."
 TEA, CELLO = "Drinks green tea.", "Plays the cello."
@@ -186,3 +187,19 @@ class TestAges:
         assert '(of this, "works days as a nurse" was written 2026-10-19' in prompts_of(queued)[0]
         report = answer_round(life, queued, overturned("Lives in", "I work nights, and I moved to York", old, new))
         assert len(report["candidates"]) == stands
+
+
+def test_forty_corrections_come_first_each_shown_once_and_are_accepted_by_a_range(home):
+    entries = [f"Box{n}x listens on port {7000 + n}; {PACKED[n % 10][0]}" for n in range(40)]
+    home.remember("memory", *entries, TEA)
+    (home.hermes / "config.yaml").write_text("memory:\n  memory_char_limit: 9000")
+    for n in range(40):
+        home.say(f"Box{n}x listens on port {9000 + n} now.", days_ago=50 + n)
+    moved = (
+        overturned(f"Box{n}x", f"Box{n}x listens on port {9000 + n}", str(7000 + n), str(9000 + n)) for n in range(40)
+    )
+    unfolded, _, folded = Path(audited(home, *moved)["report"]).read_text(encoding="utf-8").partition("<details>")
+    assert unfolded.count("- [ ] **S") == 40 and "Kopi" not in unfolded and len(unfolded.split()) < 40 * 50
+    assert TEA in folded and "1 not mentioned</summary>" in folded
+    home.cli("ratify", "S1-40")
+    assert home.entries("memory") == [*(entry.replace("port 70", "port 90") for entry in entries), TEA]

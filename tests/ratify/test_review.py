@@ -131,6 +131,18 @@ def test_no_lock_is_held_while_the_person_thinks(week, review):
     assert week.entries("user") == [*USER, VIOLIN, PEANUTS]
 
 
+def test_all_at_a_terminal_shows_the_changed_words_without_colour_and_asks_once(week):
+    child = pexpect.spawn(
+        SINTESIS, ["ratify", "--all"], env=week.env | {"NO_COLOR": "1"}, encoding="utf-8", timeout=120
+    )
+    child.expect_exact("Accept A1 A2 B1 B2? [y/N]")
+    assert "Lives in [-Bandung-]{+Surabaya+}." in child.before and "\x1b[" not in child.before
+    child.sendline("y")
+    child.expect(pexpect.EOF)
+    child.close()
+    assert (child.exitstatus, week.open_ids()) == (0, [])
+
+
 def test_ticks_are_applied_without_a_review(week, review):
     tick(week.first, "A1")
     assert "[a]ccept" not in review(week).end()

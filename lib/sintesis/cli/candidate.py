@@ -64,9 +64,10 @@ def _show_words(old: str, new: str) -> None:
     if "kept" not in kinds or not any(piece.text.strip() for piece in pieces if piece.kind in ("cut", "added")):
         show_diff([old], [new])
         return
-    parts: list[tuple[str, str | None]] = [("  ", None)]
+    margin = "  | " if "\n" in old + new else "  "  # a list's own dash must not look like a removal
+    parts: list[tuple[str, str | None]] = [(margin, None)]
     for kind, text in pieces:
         (pattern, colour), words = _LOOKS[kind], text.strip()
         before, _, after = text.partition(words) if words else (text, "", "")
         parts += [(before, None), (pattern.format(words) if words else "", colour), (after, None)]
-    say_in_colours(*((text.replace("\n", "\n  "), colour) for text, colour in parts))
+    say_in_colours(*((text.replace("\n", f"\n{margin}"), colour) for text, colour in parts))

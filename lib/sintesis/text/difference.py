@@ -9,7 +9,7 @@ from sintesis.text.words import UNSPACED
 
 # In a script without spaces, two characters count as a word.
 WORD = re.compile(rf"[{UNSPACED}]{{1,2}}[。；，、]?|[^\s{UNSPACED}]+")
-_JOINED = re.compile(rf"[^\W{UNSPACED}](?:[-'’./:@]?[^\W{UNSPACED}])*+")
+_JOINED = re.compile(rf"[^\W{UNSPACED}](?>(?:[-'’./:@]?[^\W{UNSPACED}])*)")
 _FACT_END = re.compile(r"[.;!?|]\s|[。；\n]")
 _FEWEST_LEFT_OUT = 3  # words; an ellipsis for fewer saves nothing
 _LEAST_KEPT = 1 / 3
@@ -86,7 +86,8 @@ def _between(text: str, opening: int | None, sides: tuple[int, int] | None, is_l
     ends = [n + 1 for n, word in enumerate(words) if _FACT_END.search(text, word.end() - 1, word.end() + 1)]
     # The mark that closes the changed fact is no word of context.
     closes = int(not any(map(str.isalnum, words[0][0])))
-    head = min([after + closes, *ends[:1]]) if opening is None else opening
+    following = 0 if "\n" in text[: words[0].start()] else min([after + closes, *ends[:1]])
+    head = following if opening is None else opening
     tail = len(words) if is_last else max([len(words) - before, *(end for end in ends if end < len(words))])
     if tail - head < _FEWEST_LEFT_OUT:
         yield Piece("kept", text)
