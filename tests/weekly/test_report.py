@@ -52,6 +52,17 @@ def test_nobodys_text_can_add_a_box_heading_image_html_or_escape(home):
     assert home.cli("ratify", "--json").json["status"] == "unchanged"
 
 
+def test_what_must_be_decided_and_every_warning_come_before_the_fold(home):
+    home.remember("user", "Lives in Leeds.", "Has a cat.")
+    home.say("we moved away. I keep bees. tired today")
+    proposals = new("Has 12 hives.", "keep bees"), stale("Leeds", "moved away"), passed_over("tired today")
+    text = Path(home.report(*proposals, diary="Moved away.")["report"]).read_text()
+    unfolded, _, folded = text.partition("<details>")
+    for piece in ("**Warning:**", "**Check:**", "[ ] **A1**", "[ ] **B1**", "[ ] **D1**"):
+        assert piece in unfolded and piece not in folded
+    assert "<h2>C. Not worth recording</h2>" in MarkdownIt().render(text).partition("</summary>")[2]
+
+
 def test_retiring_over_a_quarter_of_memory_is_warned_of(home):
     home.remember("user", "Lives in Leeds.", "Has a cat.", "Sings.")
     home.say("we moved away")

@@ -27,7 +27,8 @@ def shown(candidate: Candidate, excerpt: str | None) -> Shown:
         return Shown(part, old=candidate.retired)
     before, _, after = text.partition(part)
     is_cut = not any(letter.isalnum() for hunk in changes(old.text, text) for letter in hunk.text)
-    pieces = difference(old.text, text, around=3, opening=3 if before.strip() else 0, after=2 if is_cut else 0)
+    around = 1 if part == text and not is_cut else 3  # a block that holds the whole entry is context enough
+    pieces = difference(old.text, text, around, opening=3 if before.strip() else 0, after=2 if is_cut else 0)
     if _fits_a_line(pieces) and (is_cut or part != text or any(piece.kind == "kept" for piece in _worded(pieces))):
         return Shown(part, struck(_less_replacements(pieces)), is_cut=is_cut and len(text) < len(old.text))
     is_framed = old.text.startswith(before) and old.text[len(before) :].endswith(after)
