@@ -22,7 +22,7 @@ parts: .venv/installed-dev
 	.ci/install-hermes
 	.ci/install-release
 
-# Open WebUI, the Camofox server, the whole Hermes command and Claude Code: about 3 GB, under .parts/.
+# Open WebUI, the Camofox server, the whole Hermes command, Claude Code and OpenClaw: about 4 GB, under .parts/.
 test-real: .venv/installed-dev
 	.ci/install-chromium
 	.ci/install-hermes full
@@ -30,6 +30,7 @@ test-real: .venv/installed-dev
 	.ci/install-camofox
 	.ci/install-claude-code
 	.ci/install-ngircd
+	.ci/install-openclaw
 	$(BIN)/pytest -m real
 
 lint: .venv/installed-dev

@@ -23,8 +23,15 @@ _REQUIRED = {
     "session_windows": {"session_id", "session_key", "updated_at", "chat_type", "channel", "spawned_by"},
     "transcript_events": {"session_id", "seq", "event_json", "created_at"},
 }
+_TABLES = {
+    *_REQUIRED,
+    "conversations",
+    "session_transcript_archives",
+    "session_transcript_cold_archives",
+    "session_transcript_fts",
+}
 _SESSIONS = "SELECT session_id, session_key, channel, chat_type, spawned_by FROM session_windows"
-_STRETCH_EVENTS = 20_000
+_STRETCH_EVENTS = 5_000
 _SAMPLE = 5  # events are only roughly in time order
 _MOST_LISTED = 1_000
 
@@ -40,9 +47,8 @@ class Rows:
         if self.path.exists():
             with self._opened() as database:
                 (self.schema,) = database.execute("PRAGMA user_version").fetchone()
-                tables = database.table_names()
-                self._columns = {name: columns(database, name) for name in tables if "_fts" not in name}
-                self._columns |= {name: set() for name in tables if name.endswith("_fts")}
+                # Only those that we use: another may need an extension of SQLite that we haven't loaded.
+                self._columns = {name: columns(database, name) for name in _TABLES & set(database.table_names())}
         # Before it held conversations, the database held sign-ins and the index of memory.
         self.is_used = self.schema >= markers.FIRST_SCHEMA or "transcript_events" in self._columns
         for name, required in _REQUIRED.items() if self.is_used else ():

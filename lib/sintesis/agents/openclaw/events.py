@@ -29,8 +29,6 @@ _EARLIEST = 1e9
 
 @dataclass(frozen=True)
 class Session:
-    """`key` is empty if it is lost, as it is for a JSONL session that has been reset."""
-
     id: str
     path: Path  # the file or database that holds it
     project: str
@@ -42,6 +40,11 @@ class Session:
     @property
     def is_machine(self) -> bool:
         return self.is_spawned or bool(markers.MACHINE_KEY.search(self._rest))
+
+    @property
+    def has_key(self) -> bool:
+        """A JSONL session loses its key when it is reset."""
+        return bool(self.key) and not self._rest.startswith(markers.RECOVERED_KEY)
 
     @property
     def speaker(self) -> Speaker:
@@ -154,7 +157,7 @@ class Reader:
         if not (time := _time(message, moment(event.get("timestamp")))):
             self._skip(is_strange=True)
             return []
-        if self._has_header and not (tally.prompts or self.session.key):
+        if self._has_header and not (tally.prompts or self.session.has_key):
             self._is_machine = opens_machine_session(text)
         tally.prompts, tally.replies, tally.strange = tally.prompts + 1, 0, 0
         provenance = table(message, "provenance").get("kind", markers.HUMAN_PROVENANCE)
@@ -178,7 +181,7 @@ class Reader:
             storable(str(channel or usual.channel)),
             storable(str(user_id or usual.id)),
             storable(str(name or "")),
-            usual.is_shared or bool(user_id and not self.session.key),
+            usual.is_shared or bool(user_id and not self.session.has_key),
             marked if isinstance(marked, bool) else None,
         )
 

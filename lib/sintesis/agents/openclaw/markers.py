@@ -36,6 +36,7 @@ MACHINE_KEY = re.compile(
     r"^(?:hook|acp|boot|temp|internal-session-effects)(?::|$)|^dreaming-narrative-"
     r"|(?:^|:)(?:cron|subagent|active-memory|heartbeat)(?::|$)"
 )
+RECOVERED_KEY = "recovered:"  # given by the upgrade to a transcript whose key was lost
 SHARED_KEY = re.compile(r"(?:^|:)(?:group|channel):")
 PEER_KEY = re.compile(r"(?:^|:)(?:direct|dm):(?P<peer>.+?)(?::(?:thread|topic):.*)?$")
 MACHINE_OPENINGS = (

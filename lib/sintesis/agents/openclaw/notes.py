@@ -11,7 +11,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import cached_property
-from itertools import zip_longest
+from itertools import takewhile, zip_longest
 
 from sintesis.agents.folder.notes import Block, Note, split_lines
 from sintesis.agents.transcripts.lines import moment
@@ -61,7 +61,8 @@ class Superseded(Block):
 @dataclass(frozen=True)
 class _Attached:
     above: tuple[int, ...] = ()  # the lines of its comments, which a run of items may share
-    after: str = ""
+    after: str = ""  # the annotations at its end
+    below: tuple[int, ...] = ()  # comments that are indented under it
 
 
 class MemoryNote(Note):
@@ -92,6 +93,7 @@ class MemoryNote(Note):
         for block, text in texts.items():
             attached = self._attached.get(block, _Attached())
             changes[block] = text and text + _with_triggers_of(attached.after, block.text, text)
+            changes |= {Block(line, line + 1, ""): "" for line in attached.below if not text}
             if attached.above and in_use.isdisjoint(attached.above):
                 first = next(other for other, its in self._attached.items() if its.above == attached.above)
                 lines = [*range(attached.above[0], first.start)]
@@ -133,7 +135,7 @@ class MemoryNote(Note):
             return self
         attached, lines = self._attached[block], {}
         is_shared = sum(other.above == attached.above for other in self._attached.values()) > 1
-        for number in () if is_shared else attached.above:
+        for number in (*attached.below, *(() if is_shared else attached.above)):
             lines[Block(number, number + 1, "")] = _OBSERVED.sub(str(today), self.lines[number])
         if _OBSERVED.search(attached.after):
             lines[block] = text + _OBSERVED.sub(str(today), attached.after)
@@ -160,13 +162,15 @@ class MemoryNote(Note):
             else:  # a promotion's comment is for one item, and what is nested in it
                 is_own = not block.text[:1].isspace() and any("openclaw-memory-" in self.lines[n] for n in above)
                 above = () if is_own else above
-            end = block.end
+            below = tuple(takewhile(self._is_indented_comment, range(block.end, len(self.lines))))
+            end = block.end + len(below)
             is_label = following and not block.is_paragraph and block.holds(following)
             if block.text.startswith(_TEMPLATE) or (_BLANK_FIELD.fullmatch(block.text) and not is_label):
                 continue
             after = "".join(self.lines[n][len(bare.lines[n]) :] for n in range(block.start, block.end))
-            kind = Superseded if _SUPERSEDED.search("".join(self.lines[n] for n in above) + after) else Block
-            found[kind(block.start, block.end, block.text, seen[kind, block.text])] = _Attached(above, after)
+            attached = _Attached(above, after, below)
+            kind = Superseded if _SUPERSEDED.search(self._said(attached)) else Block
+            found[kind(block.start, block.end, block.text, seen[kind, block.text])] = attached
             seen[kind, block.text] += 1
         return found
 
@@ -178,10 +182,15 @@ class MemoryNote(Note):
                 break
         return tuple(sorted(kinds.values()))
 
+    def _is_indented_comment(self, number: int) -> bool:
+        return self.lines[number][:1].isspace() and bool(_COMMENT_LINE.fullmatch(self.lines[number]))
+
+    def _said(self, attached: _Attached) -> str:
+        return "\n".join([attached.after, *(self.lines[number] for number in (*attached.below, *attached.above))])
+
     def _since(self, block: Block) -> float | None:
         """At noon, which is the same day in nearly every time zone."""
-        attached = self._attached.get(block, _Attached())
-        comments = "\n".join([attached.after, *(self.lines[number] for number in attached.above)])
+        comments = self._said(self._attached.get(block, _Attached()))
         days = [*_OBSERVED.findall(comments), *_PROMOTED_FROM.findall(comments)]
         noon = moment(f"{days[0]}T12:00") if days else None
         return min(noon, self.modified or noon) if noon and 0 < noon < time.time() + DAY else None

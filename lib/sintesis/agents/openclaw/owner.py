@@ -62,8 +62,8 @@ class People:
         """The terminal has no sender. Nor has any direct message in 2026.7.35, where they share the main session."""
         if speaker.is_owner is None:
             return True
-        if speaker.is_owner is False and speaker.channel in self._settled and self._config.owners:
-            return False
+        if speaker.is_owner is False and self._config.owners:
+            return False if speaker.channel in self._settled else None
         return None if self._config.is_open or any(len(ids) > 1 for ids in self._private.values()) else True
 
     def _is_marked(self, speaker: Speaker) -> bool:

@@ -74,8 +74,8 @@ class Conversations:
             said = home.read_all(home.stretches(recent), recent)[0]
             older = [rows for rows, _ in home.places if rows.has_older(recent.start)]
             has_files = any(files.has_older(recent.start) for _, files in home.places)
-            later = Window(window.end, inf)
-            is_all = not (older or has_files or any(home.stretches(later)))
+            later = (event for stretch in home.stretches(Window(window.end, inf)) for event in stretch.events())
+            is_all = not (older or has_files or any(later))
             is_indexed = bool(older) and not any(is_unspaced(root) for roots in subjects for root in roots)
             unsettled = set()
             for rows in older if is_indexed else ():
