@@ -47,6 +47,7 @@ bench: .venv/installed
 	$(BIN)/python -m bench.folder
 	$(BIN)/python -m bench.backlog
 	$(BIN)/python -m bench.chat
+	$(BIN)/python -m bench.openclaw
 	$(BIN)/python -m bench.audit cost
 	$(BIN)/python -m bench.checks
 	$(BIN)/python -m bench.secrets

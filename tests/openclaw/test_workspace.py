@@ -188,25 +188,26 @@ def test_settings_that_cannot_be_read_are_an_error_that_quotes_none_of_them(claw
     assert "hunter2" not in str(error.value)
 
 
-_LINES = st.sampled_from(
+_COMMENTS = st.sampled_from(
     [
-        *("", "", "## Heading", "- item", "- other [score=0.8 recalls=1]", "  - nested", "prose", "```", "| a |"),
-        *("<!-- observed: 2026-01-01 | status: active -->", "<!-- observed: 2025-01-01 | status: superseded -->"),
-        *("<!-- openclaw-memory-promotion:memory:memory/2026-06-08.md:6:8 -->", "  <!-- importance: 3 -->"),
+        "",
+        "<!-- observed: 2026-01-01 | status: active -->\n\n",
+        "<!-- observed: 2025-01-01 | status: superseded -->\n",
+        "<!-- openclaw-memory-promotion:memory:memory/2026-06-08.md:6:8 -->\n",
     ]
+)
+_ITEMS = st.sampled_from(
+    ["- item", "- item [score=0.8 recalls=1]", "- item\n  <!-- importance: 3 -->", "- item\n  more"]
 )
 
 
-@given(st.lists(_LINES, max_size=12), st.data())
-def test_removing_an_entry_loses_no_other_words_and_revives_no_superseded_item(lines, data):
-    def words(blocks):
-        return [line for block in blocks for line in block.text.split("\n") if line]
+@given(st.lists(st.tuples(_COMMENTS, _ITEMS, st.sampled_from(["\n", "\n\n"])), min_size=1, max_size=6), st.data())
+def test_removing_an_entry_leaves_every_other_as_current_or_superseded_as_it_was(parts, data):
+    def state(note, blocks):
+        return [(block.text, block in note.superseded) for block in blocks]
 
-    note = MemoryNote(StoreId("/w/USER.md"), "".join(f"{line}\n" for line in lines))
-    if not note.blocks or "```" in lines:
-        return
+    note = MemoryNote(StoreId("/w/USER.md"), "".join(map("".join, parts)))
     gone = data.draw(st.sampled_from(note.blocks))
     left = note.rewritten({gone: ""})
-    assert words(left.blocks) == words(block for block in note.blocks if block != gone)
-    if not gone.heading_level:
-        assert words(left.superseded) == words(block for block in note.superseded if block != gone)
+    assert state(left, left.blocks) == state(note, [block for block in note.blocks if block != gone])
+    assert "<!--" not in left.rewritten(dict.fromkeys(left.blocks, "")).content

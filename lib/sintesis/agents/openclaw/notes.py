@@ -26,6 +26,8 @@ _ANNOTATION = re.compile(rf"{OWN_COMMENT.pattern}|\[score=[\d.]++ [^\[\]\n]*+\]"
 _OBSERVED = re.compile(r"(?<=observed: )\d{4}-\d\d-\d\d")
 _PROMOTED_FROM = re.compile(r"openclaw-memory-promotion:\S*?memory/(\d{4}-\d\d-\d\d)")
 _SUPERSEDED = re.compile(r"\bstatus:\s*+superseded", re.IGNORECASE)
+# Agents date a run of items with one comment. These are for one item, and what is nested in it.
+_OF_ONE_ITEM = re.compile(rf"openclaw-memory-|{_SUPERSEDED.pattern}", re.IGNORECASE)
 _TRIGGER = re.compile(r"(?<=<!-- trigger: )(?:(?!-->).)*?(?= -->)")
 _PROMOTED = "## Promoted From Short-Term Memory"
 _RELATED = "## Related"
@@ -159,9 +161,8 @@ class MemoryNote(Note):
             elif block.start > end or not end:
                 comments = self._comments(range(end, block.start))
                 above = comments or (above if block.text[:1].isspace() else ())
-            else:  # a promotion's comment is for one item, and what is nested in it
-                is_own = not block.text[:1].isspace() and any("openclaw-memory-" in self.lines[n] for n in above)
-                above = () if is_own else above
+            elif not block.text[:1].isspace() and any(_OF_ONE_ITEM.search(self.lines[n]) for n in above):
+                above = ()
             below = tuple(takewhile(self._is_indented_comment, range(block.end, len(self.lines))))
             end = block.end + len(below)
             is_label = following and not block.is_paragraph and block.holds(following)
