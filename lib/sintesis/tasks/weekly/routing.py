@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from sintesis.deciding.copies import new_facts
 from sintesis.deciding.destinations import Destinations
-from sintesis.records import AgentName, Scope
+from sintesis.records import USER, AgentName, Scope
 from sintesis.records.candidates import Addition, Candidate, Discarded, Kind
 from sintesis.records.notices.reach import Reach
 from sintesis.text.words import one_line, stems
@@ -54,4 +54,5 @@ def _told(candidate: Candidate) -> list[Scope]:
 def _place(candidate: Candidate, told: Scope, destinations: Destinations) -> Addition | None:
     if told.agent is AgentName.HERMES:
         return Addition(candidate.store, candidate.text)
-    return destinations.of(told, candidate.text or candidate.said[0].quote, candidate.is_personal)
+    is_personal = candidate.is_personal or (candidate.store == USER and not told.project)
+    return destinations.of(told, candidate.text or candidate.said[0].quote, is_personal)

@@ -115,9 +115,10 @@ class Verifier:
             return Candidate(Category.PASSED_OVER, Kind.PASSED_OVER, USER, reason=reason, evidence=said)
         if not text:
             raise Refused(Refusal.NO_TEXT())
-        # The target chooses among Hermes's stores. In another agent's memory, code finds the place.
+        # The target chooses among Hermes's stores. In another agent's memory it is a hint, and code finds the place.
         is_for_hermes = any(evidence.origin == AgentName.HERMES for evidence in said)
-        store = self._store(text_of(item, "target")) if is_for_hermes else MEMORY
+        target = text_of(item, "target")
+        store = self._store(target) if is_for_hermes else USER if target.lower().startswith(USER) else MEMORY
         return Candidate(Category.NEW, Kind.NEW, store, text, reason=reason, evidence=said)
 
     def _stale(self, item: Item, old: Entry, text: str, reason: Words) -> Candidate:
