@@ -118,7 +118,8 @@ def init(
     then = ". Reports then come by themselves: decide each with sintesis ratify" if scheduler else ", then sintesis run"
     lines += [*_schedule_lines(done, scheduler, bool(cron), has_hermes), f"Next: {first}{then}"]
     lines.append("To check what memory holds already against all that you have said: sintesis audit")
-    fields = {"hermes_home": places.hermes if has_hermes else None, "config": places.config, "schedule": done.schedule}
+    fields: dict[str, object] = {"hermes_home": places.hermes if has_hermes else None, "config": places.config}
+    fields["schedule"] = done.schedule
     fields |= {"agents": done.agents, "unlisted": {found.name: found.home for found in left_out}}
     fields |= {"proposed_language": spoken.proposed}
     call.answer(fields | {"scheduled": scheduler, "plugin": done.plugin}, *lines)
