@@ -98,11 +98,11 @@ def test_it_asks_for_each_agent_and_says_who_will_get_its_text(home, machine, cl
     machine.has("hermes", "claude", "openclaw")
     agents = [("Claude Code's memory?", "y"), ("OpenClaw's memory?", "n")]
     shown = converse(home, *agents, ("Lane (", "manual"), ("a skill)?", ""), ("an audit)?", ""), ("Schedule (", "none"))
-    assert all(words in shown.partition("memory?")[0] for words in ("Would read", "CLAUDE.md", "go to the model"))
+    assert all(words in shown.partition("memory?")[0] for words in ("Would read", "CLAUDE.md", "choose next will get"))
     assert "What you told Claude Code would go there too" in shown.partition("  claude ")[0]
     assert homes(home) == {"claude-code": claude}
     again = converse(home, ("OpenClaw's memory?", "y"), ("another?", ""), ("a skill)?", ""), ("Schedule (", "none"))
-    assert "the manual lane's model" in again.partition("memory?")[0] and "Found Claude Code" not in again
+    assert "The manual lane's model" in again.partition("memory?")[0] and "Found Claude Code" not in again
     assert homes(home) == {"claude-code": claude, "openclaw": openclaw}
 
 

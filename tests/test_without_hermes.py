@@ -128,9 +128,10 @@ def test_the_demo_and_the_local_lane_need_no_hermes(listed):
 
 @pytest.mark.parametrize("command", ["init", "run", "tick", "status", "audit", "doctor", "digest"])
 def test_with_no_agent_at_all_the_error_points_to_init(person, command):
-    (Path.home() / ".claude").mkdir()
-    told = person.cli(command, expect=1)
-    assert "sintesis init" in told.out + told.err
+    if command == "init":
+        (Path.home() / ".claude").mkdir()
+    told = person.cli(command, expect=1, env={"SINTESIS_LANE": "manual"})
+    assert "sintesis init" in told.out + told.err and "USER.md" not in told.out
     assert not person.hermes.exists() and not (person.ours / "config.toml").exists()
 
 

@@ -4,7 +4,7 @@ import os
 import sys
 from pathlib import Path
 
-from sintesis.agents.hermes.home import default_home, default_root, find_home, require_home
+from sintesis.agents.hermes.home import IF_NO_AGENT, default_home, default_root, find_home, require_home
 from sintesis.errors import SintesisError
 from sintesis.userpath import user_path
 
@@ -66,8 +66,7 @@ class Places:
             hermes = f"Hermes's home is not at {self.hermes}" if wants_hermes else "Hermes is turned off"
             raise SintesisError(
                 f"There is no agent to look after: {hermes}, and {self.config} lists no other.",
-                "`sintesis init` finds Claude Code and OpenClaw. If Hermes is elsewhere, name its home with "
-                "--hermes-home or HERMES_HOME.",
+                IF_NO_AGENT,
             )
 
     def make_home(self) -> None:

@@ -113,7 +113,8 @@ def init(
     if done.plugin:
         lines += ["Installed the plugin."] if asks else ["Done for the plugin:", *_indented(done.plugin)]
     lines += [f"Installed {path}" for path in done.files]
-    lines += init_chat.set_up(sintesis, chat_owners) if chat_owners or not keeps_plugin_out else []
+    for_chat = init_chat.set_up(sintesis, chat_owners) if chat_owners or not keeps_plugin_out else []
+    lines += for_chat if chat_owners or not done.plugin else for_chat[-1:]  # the plugin's copying is told already
     first = "sintesis doctor" if settings else _FIRST_STEPS.get(lane, "sintesis doctor")
     then = ". Reports then come by themselves: decide each with sintesis ratify" if scheduler else ", then sintesis run"
     lines += [*_schedule_lines(done, scheduler, bool(cron), has_hermes), f"Next: {first}{then}"]

@@ -39,12 +39,13 @@ def ask(sintesis: Sintesis, lane: str | None) -> dict[str, str | Path | None]:
 def account(done: Installed, lane: str, left_out: list[Found]) -> list[str]:
     lines = [f"{name.brand}: {home}" for name, home in done.agents.items()]
     if done.added:
-        lines.append(f"Listed {' and '.join(name.brand for name in done.added)}. {_who_gets_it(lane)}")
+        names = " and ".join(name.brand for name in done.added)
+        lines += [f"Listed {names}, whose messages and memory are read from now on.", _who_gets_it(lane)]
     return lines + [found.hint for found in left_out]
 
 
 def _who_gets_it(lane: str | None) -> str:
     if lane == "local":
-        return "On the local lane, its messages and memory stay on this machine."
-    model = f"the {lane} lane's model" if lane else "the model that you choose next"
-    return f"Its messages and memory go to {model} too, with secrets redacted."
+        return "On the local lane, none of that text leaves this machine."
+    model = f"The {lane} lane's model" if lane else "The model that you choose next"
+    return f"{model} will get those messages and that memory, with secrets redacted."

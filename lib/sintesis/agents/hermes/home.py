@@ -7,6 +7,11 @@ from pathlib import Path
 from sintesis.errors import SintesisError
 from sintesis.userpath import user_path
 
+IF_NO_AGENT = (
+    "`sintesis init` finds Claude Code and OpenClaw. "
+    "If Hermes is elsewhere, name its home with --hermes-home or HERMES_HOME."
+)
+
 
 def find_home(named: str | Path | None = None) -> Path:
     """The folder that is named, else HERMES_HOME, else Hermes's default and its active profile."""

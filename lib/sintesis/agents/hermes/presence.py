@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from sintesis.agents.hermes.config import HermesConfig
+from sintesis.agents.hermes.home import IF_NO_AGENT
 from sintesis.agents.hermes.source import Conversations
 from sintesis.agents.hermes.stores import stores_of
 from sintesis.agents.lists import ListStore
@@ -13,7 +14,10 @@ from sintesis.errors import SintesisError
 from sintesis.records import Check, Window
 from sintesis.settings.schema import Settings
 
-IF_LEFT = "If you have left Hermes, set enabled = false under [hermes] in config.toml."
+_IF_GONE = (
+    "If it has moved, name its home with --hermes-home or HERMES_HOME. "
+    "If you have left Hermes, set enabled = false under [hermes] in config.toml, and run `sintesis init`."
+)
 
 
 @dataclass(frozen=True)
@@ -28,35 +32,34 @@ def presence(
     """Hermes may be missing only beside another agent, and only if nothing says that it should be there."""
     if not settings.hermes.enabled:
         return Presence()
-    digest, stores, was_read = settings.digest, stores_of(home, config), has_read(Vanished.name)
-    is_mistyped = is_named and not (home / "config.yaml").exists()
-    if not settings.agents or (home / "state.db").exists() or (is_mistyped and not was_read):
-        return Presence([Conversations(home, digest.sources, digest.owner, digest.agent_turns)], stores)
-    if was_read:
-        return Presence([Vanished(home)], stores)
+    digest, stores, database = settings.digest, stores_of(home, config), home / "state.db"
+    conversations = Conversations(home, digest.sources, digest.owner, digest.agent_turns)
+    if database.exists():
+        return Presence([conversations], stores)
+    if has_read(conversations.name):
+        problem = f"Earlier runs read Hermes, but now there is no database at {database}."
+        return Presence([Missing(problem, _IF_GONE)], stores)
+    if not (settings.agents or is_named or home.is_dir()):
+        return Presence([Missing(f"There is no database at {database}, and no other agent is listed.", IF_NO_AGENT)])
+    if not settings.agents or (is_named and not (home / "config.yaml").exists()):
+        return Presence([conversations], stores)  # which fails, and says why
     # Installed and never talked to: there is nothing to read, but a memory that was brought along is looked after.
     return Presence([], stores if config.fact_store or any(home.glob("memories/*.md")) else [])
 
 
 @dataclass
-class Vanished:
-    """A database that was read before. Going on without it would pass off its week as a quiet one."""
+class Missing:
+    """A source that fails. Going on without it would pass off its week as a quiet one."""
 
-    home: Path
+    problem: str
+    remedy: str
     name: str = "hermes"
 
     def check(self) -> Check:
-        error = self._error()
-        return Check("database", False, error.problem, error.remedy)
+        return Check("database", False, self.problem, self.remedy)
 
     def read(self, window: Window, mark: str) -> Reading:
-        raise self._error()
+        raise SintesisError(self.problem, self.remedy)
 
     def history(self, window: Window) -> Iterator[Reading]:
-        raise self._error()
-
-    def _error(self) -> SintesisError:
-        return SintesisError(
-            f"Earlier runs read Hermes, but now there is no database at {self.home / 'state.db'}.",
-            f"If it has moved, name its home with --hermes-home or HERMES_HOME. {IF_LEFT}",
-        )
+        raise SintesisError(self.problem, self.remedy)
