@@ -1,6 +1,5 @@
 """Opening an earlier version's home, and templates that were copied from one. The secret is invented."""
 
-import shutil
 import sqlite3
 from contextlib import closing
 
@@ -9,14 +8,12 @@ import pytest
 from sintesis.render.prompt import SHIPPED
 from sintesis.state import upgrade
 from support.home import Home
-from test_released_formats import FIXTURES
+from test_released_formats import FIXTURES, unpacked
 
 
 @pytest.fixture
 def old(tmp_path):
-    folder = shutil.copytree(FIXTURES / "format-1", tmp_path / "old")
-    (folder / "sintesis" / "history" / "dot-git").rename(folder / "sintesis" / "history" / ".git")
-    return Home(folder)
+    return Home(unpacked(FIXTURES / "format-1", tmp_path / "old"))
 
 
 def stored(home, name="sintesis.db"):

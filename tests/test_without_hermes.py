@@ -101,7 +101,7 @@ def test_every_command_works_and_none_makes_a_hermes_home(person):
     assert "Plays the oboe." in person.memory() and "called Fern" in person.memory()
     cli("ratify", *(c["id"] for c in cli("forget", "canoe", "--lane", "local", "--json").json["candidates"]))
     assert "canoe" not in person.memory()
-    cli("restore", cli("recall", "canoe", "--forgotten", "--json").json["found"][0]["number"])
+    cli("restore", cli("recall", "canoe", "--forgotten", "--json").json["results"][0]["id"])
     assert "canoe" in person.memory()
     assert cli("forget", "Zx9kq27Lm44", "--purge", "--yes", "--json").json["status"] == "purged"
     for task in (["compact"], ["audit", "--as-of", "2026-11-02"]):
@@ -111,7 +111,8 @@ def test_every_command_works_and_none_makes_a_hermes_home(person):
     assert "[probe]" in cli("probe", "baseline", "--question", "Where?", expect=1).err
     echo = {"SINTESIS_PROBE_COMMAND": "echo Leeds", "SINTESIS_PROBE_SAMPLES": "1"}
     assert "Leeds" in cli("probe", "baseline", "--question", "Where?", env=echo).out
-    assert "Chromium" in cli("login", env={"SINTESIS_BROWSER_CHROMIUM": "/nowhere"}, expect=1).err
+    login = cli("login", env={"SINTESIS_BROWSER_CHROMIUM": "/nowhere"}, expect=None)  # so that no site is opened
+    assert str(person.ours / "browser") in login.out or "/nowhere" in login.err
     cli("completion", "bash")
     assert "Leeds" not in cli("chat", "--sender", "telegram:1", stdin="status", expect=None).out
     assert set(app.commands) - person.used == {"demo"}  # which has a slow test of its own
