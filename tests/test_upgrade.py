@@ -43,6 +43,14 @@ def test_an_upgrade_keeps_a_private_copy_and_says_so_once(old):
     assert "sintesis.m001.backup" in advice(old, "upgrade")[0]["detail"]
 
 
+def test_digest_upgrades_for_real_if_it_has_a_change_to_finish_off(old):
+    with closing(sqlite3.connect(old.ours / "sintesis.db")) as db, db:
+        db.execute("UPDATE changes SET committed = 0")
+    assert "sintesis.m001.backup" in old.cli("digest").err
+    with closing(sqlite3.connect(old.ours / "sintesis.db")) as db:
+        assert db.execute("SELECT min(committed) FROM changes").fetchone() == (1,)
+
+
 def test_a_new_home_has_no_upgrade_to_tell_of(home):
     assert home.cli("add", "Keeps bees.").err == "" and advice(home, "upgrade") == []
 

@@ -199,6 +199,9 @@ def test_a_hermes_that_was_never_talked_to_holds_nothing_up(listed):
     listed.report(new("Keeps bees.", "I keep bees"))
     listed.cli("ratify", "A1")
     assert "Keeps bees." in listed.memory() and [path.name for path in listed.hermes.iterdir()] == ["config.yaml"]
+    (listed.hermes / "memories").mkdir()
+    listed.remember("user", "Was brought along.")
+    assert "Was brought along." in [entry["text"] for entry in listed.digest()["entries"]]
 
 
 @pytest.mark.parametrize("place", [".hermes", ".hermes/profiles/work", "elsewhere"])
@@ -239,4 +242,9 @@ def test_a_hermes_that_was_read_and_is_gone_fails_until_the_person_says_they_hav
 def test_a_hermes_that_is_turned_off_is_not_read(listed):
     listed.install_hermes()
     (listed.hermes / "config.yaml").write_text("not: [yaml")
-    assert listed.origins(env={"SINTESIS_HERMES_ENABLED": "false"}) == {"claude-code"}
+    off = {"SINTESIS_HERMES_ENABLED": "false"}
+    assert listed.origins(env=off) == {"claude-code"}
+    listed.agent.say("I play the oboe.", at=time.time() - 3600)
+    with ModelServer(empty_answer) as server:
+        listed.use_model(server, listed.agent.table)
+        assert "Report:" in listed.cli("tick", env=off).out

@@ -276,7 +276,7 @@ class Sintesis:
         from sintesis.setup.chat import reach
 
         def work(s: Services) -> tuple[Reach, list[Choice]]:
-            found = reach(s.places, s.settings.chat, is_scheduled)
+            found = reach(s.places, s.settings.chat, is_scheduled and s.settings.hermes.enabled)
             return found, s.remote.summarised(filed, found)
 
         return self._call(work)
