@@ -68,6 +68,11 @@ def test_correcting_one_fact_confirms_only_that_fact(life):
     assert trust(life) == {"confirmed": 1, "unchecked": 2}
 
 
+def test_words_added_beside_a_claim_do_not_confirm_it(life):
+    life.cli("edit", "the cello", "--to", "the cello (update: gave it up in May)")
+    assert trust(life) == {"partly_confirmed": 1, "unchecked": 2}
+
+
 def test_a_stale_fact_stays_stale_when_its_neighbour_is_corrected(life):
     life.say("My dog is called Pretzel, not Biscuit.")
     moved = edited("Lives in Leeds", "I live in York now", Leeds="York")

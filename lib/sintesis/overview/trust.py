@@ -13,7 +13,7 @@ from sintesis.records import Entry, Fate, fingerprint
 from sintesis.records.candidates import Candidate, Kind, Status
 from sintesis.records.notices import Notice
 from sintesis.state.past import Past, PastStep
-from sintesis.text.facts import changed, facts, standalone
+from sintesis.text.facts import changed, facts, parts, standalone
 from sintesis.text.gist import gist
 from sintesis.text.words import fold, words
 
@@ -150,7 +150,9 @@ class _Grounds:
 
 
 def _facts(text: str) -> frozenset[str]:
-    return frozenset(fold(standalone(text, span)).rstrip(".") for span in facts(text)) or frozenset([fold(text)])
+    """Down to an item of a list or an aside, since words that are added beside a claim don't confirm it."""
+    spans = [part for fact in facts(text) for part in parts(text, fact) if words(part.of(text))]
+    return frozenset(fold(standalone(text, span)).rstrip(".") for span in spans) or frozenset([fold(text)])
 
 
 def _spoken_of(held: frozenset[str], said: str) -> set[str]:
