@@ -179,7 +179,7 @@ class Services:
         if self.settings.agents and not self.hermes.stores and not self.places.names_hermes:
             raise SintesisError(
                 "`probe` asks Hermes unless it is given a command, and Hermes is not in use here.",
-                'Set `command` under [probe] in config.toml, such as ["claude", "-p", "--no-session-persistence"].',
+                "Set `command` under [probe] in config.toml to a program that asks your agent and saves no session.",
             )
         self.places.require_hermes()
 

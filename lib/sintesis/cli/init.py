@@ -31,7 +31,7 @@ _FIRST_STEPS = {
 }
 
 
-@command("sintesis init --lane hermes --schedule crontab")
+@command("sintesis init --agent claude-code --schedule crontab")
 @shared.lane_option
 @init_agents.agent_option
 @init_agents.no_agents_option
