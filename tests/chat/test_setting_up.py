@@ -73,6 +73,14 @@ def test_doctor_warns_of_an_owner_never_seen_and_of_a_summary_that_reaches_no_ow
     assert faults(chat) == {"chat owner": True, "chat summary": True}
 
 
+def test_a_reply_loads_none_of_the_slow_libraries(chat):
+    chat.week([WEEK[6]], [SAID[6]])
+    done = chat.cli("chat", "--sender", OWNER, stdin="yes A1", env={"PYTHONPROFILEIMPORTTIME": "1"}, process=True)
+    loaded = {line.rpartition("| ")[2].strip() for line in done.err.splitlines()}
+    assert "Added to" in done.out and "pydantic" in loaded
+    assert not loaded & {"numpy._core", "jinja2", "httpx", "rich", "playwright"}
+
+
 def test_a_tick_tells_of_a_manual_prompt_at_once_and_once(home):
     home.say("I keep bees.", at=time.time() - 3600)
     assert "prompt.txt" in home.cli("tick", "--lane", "manual").out

@@ -37,7 +37,7 @@ def test_a_usual_week_fits_one_message_and_its_last_line_accepts_it(chat):
 
 
 def test_a_long_week_comes_in_pages_that_each_suggest_only_what_they_show(chat):
-    said = [f"My {pet} is called {pet[::-1].title()}: {f'the {pet} likes {pet[:3]}s, ' * 8}always." for pet in PETS]
+    said = [f"My {pet} is called {pet[::-1].title()}: {f'the {pet} likes {pet[:3]}s, ' * 5}always." for pet in PETS]
     page = chat.week([*(new(f"{text[:-1]} so.", text[:30]) for text in said), *WEEK[:4]], [*said, *SAID])
     seen = []
     while True:
@@ -59,8 +59,9 @@ def test_a_candidate_with_a_check_line_is_shown_with_it_and_not_suggested(chat):
 def test_the_reply_leaves_out_what_would_make_it_fail(chat):
     chat.week()
     chat.remember("memory", "The loans database is gone.")
+    chat.remember("user", *chat.entries("user")[:-1])
     listing = chat.send("")
-    assert "Can't be accepted now: B3" in listing and "done." in chat.send(last_reply(listing))
+    assert "Can't be accepted now: B3 B4. " in listing and "done." in chat.send(last_reply(listing))
 
 
 def test_counts_only_holds_none_of_the_persons_text(chat):

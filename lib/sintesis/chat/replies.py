@@ -17,7 +17,6 @@ from sintesis.api import (
     WhichWords,
     one_line,
     slash_command,
-    trust_lines,
 )
 from sintesis.chat.inert import inert
 from sintesis.chat.lines import NAME, Lines
@@ -194,6 +193,8 @@ class _Replier:
         return "\n".join([title, *shown, _("To take it back: {reply}", reply=self._send("undo", change.id))])
 
     def _status(self) -> str:
+        from sintesis.api import trust_lines
+
         _, standing = self.language, self.sintesis.status()
         sentences, _gap, chart = "\n".join(trust_lines(standing, _)).partition("\n\n")
         lines = [f"{NAME} " + _("how memory stands."), *map(inert, sentences.splitlines())]

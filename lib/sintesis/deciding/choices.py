@@ -69,9 +69,8 @@ def find_report(runs: Runs, name: str) -> Filed:
     marker = read_marker(read_text(path, limits.REPORT_BYTES), path) if path.is_file() else None
     if marker and (filed := runs.report_marked(marker)):
         return replace(filed, path=path.absolute())
-    for filed in [] if marker else runs.filed():
-        if filed.path.stem.lower() == path.name.lower().removesuffix(".md"):
-            return replace(filed, path=path.absolute()) if path.is_file() else filed
+    if not marker and (filed := runs.report_named(path.name.lower().removesuffix(".md"))):
+        return replace(filed, path=path.absolute()) if path.is_file() else filed
     raise SintesisError(
         Phrase("There is no report {name} that belongs to {home}.", name=name, home=runs.home),
         Phrase("`sintesis status` lists the open reports. For another profile's, add --hermes-home."),

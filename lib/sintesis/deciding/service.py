@@ -148,6 +148,9 @@ class Decisions:
         if not (problem := self.obstacle(choices)):
             return None
         accepted = [position for position, choice in enumerate(choices) if choice.accept][::-1]
+        for position in accepted:
+            if alone := self.obstacle([choices[position]], with_room=False):
+                return position, alone
         return next((p for p in accepted if not self.obstacle(choices[:p] + choices[p + 1 :])), accepted[0]), problem
 
     def space_after(self, choices: Sequence[Choice]) -> dict[StoreId, Space]:

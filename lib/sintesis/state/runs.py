@@ -181,6 +181,11 @@ class Runs:
     def report_of(self, run: int) -> Filed:
         return self._filed("id = ?", run)[0]
 
+    def report_named(self, name: str) -> Filed | None:
+        """In any letter case. Only that one is read, however many there are."""
+        files = self._db.execute("SELECT id, report_file FROM runs WHERE report_file != '' ORDER BY id DESC").fetchall()
+        return next((self.report_of(run) for run, file in files if Path(file).stem.lower() == name.lower()), None)
+
     def report_marked(self, marker: str) -> Filed | None:
         return next(iter(self._filed("marker = ?", marker)), None)
 
