@@ -8,7 +8,7 @@ from chat.rig import SAID, WEEK, last_reply
 from chat.texts import UNRULY
 from sintesis.agents.hermes.wrappers import unwrap
 from sintesis.chat.inert import inert, restored
-from support.home import new
+from support.home import new, stale
 
 WRAPPED = (
     "Cronjob Response: sintesis\n(job_id: 0123456789ab)\n-------------\n\n{}\n\n"
@@ -37,8 +37,12 @@ def test_a_usual_week_fits_one_message_and_its_last_line_accepts_it(chat):
 
 
 def test_a_long_week_comes_in_pages_that_each_suggest_only_what_they_show(chat):
-    said = [f"My {pet} is called {pet[::-1].title()}: {f'the {pet} likes {pet[:3]}s, ' * 5}always." for pet in PETS]
-    page = chat.week([*(new(f"{text[:-1]} so.", text[:30]) for text in said), *WEEK[:4]], [*said, *SAID])
+    facts = [
+        f"My {pet} is called {pet[::-1].title()}, and lives in the {pet[:3]} shed behind the old workshop"
+        for pet in PETS
+    ]
+    said = [f"{fact}, as you may recall." for fact in facts]
+    page = chat.week([*(new(f"{fact}.", fact) for fact in facts), *WEEK[:4]], [*said, *SAID])
     seen = []
     while True:
         assert len(WRAPPED.format(page)) <= 1900 and set(suggested_in(page)) <= set(shown_in(page))
@@ -48,6 +52,16 @@ def test_a_long_week_comes_in_pages_that_each_suggest_only_what_they_show(chat):
         page = chat.send(more[1])
     assert " ".join(seen) == "A1 A2 A3 A4 A5 B1 B2 B3 B4" and len(seen) > len(shown_in(page))
     assert shown_in(chat.send("more")) == shown_in(page)
+
+
+def test_those_that_wait_for_a_place_can_be_fetched(chat):
+    kit = [f"The {pet} tool is in drawer {pet[::-1]}{n}" for pet in PETS for n in range(3)]
+    said = [f"{fact} is wrong now, it went." for fact in kit]
+    chat.remember("memory", *(f"{fact}." for fact in kit))
+    chat.week([stale(f"{fact}.", text) for fact, text in zip(kit, said, strict=True)], said)
+    chat.send("no B1-B10")
+    assert "3 more wait for a place: `/sintesis waiting`" in chat.send("")
+    assert len(shown_in(chat.send("waiting"))) == 3
 
 
 def test_a_candidate_with_a_check_line_is_shown_with_it_and_not_suggested(chat):

@@ -11,8 +11,8 @@ _REPORT = re.compile(
 )
 _SUMMARY = re.compile(r"^(?:[ \t>]*+|(\[[^\[\]\n]{1,100}\] ))Sintesis Mingguan:[^\n]*+\n?", re.MULTILINE)
 # The lines in which a summary or an answer to /sintesis shows memory: see chat/lines.py.
-_REST = r'(?:(?!"\]\n\n)[^\n])*+\n?'  # of a line, short of the end of a quoted message
-_CHAT_LINES = re.compile(rf"^[ \t>]*+(?:• [A-Z]\d++ |↳ ){_REST}(?:[ \t>]*+(?:“|⚠ ){_REST})*+", re.MULTILINE)
+_REST = r'(?>(?:(?!"\]\n\n)[^\n])*)\n?'  # of a line, short of the end of a quoted message
+_CHAT_LINES = re.compile(rf"^[ \t>]*+(?:• [A-Z]\d++ |↳ ){_REST}(?>(?:[ \t>]*+(?:“|⚠ ){_REST})*)", re.MULTILINE)
 # Hermes passes a command on to a busy agent, and may join it to what was typed just before.
 _OUR_COMMAND = re.compile(r"^(?:\[[^\[\]\n]{1,140}\] )?[ \t>]*+[/!]sintesis(?![\w./-])", re.I | re.M)
 _PROMPT_FIRST = "Today is "

@@ -16,6 +16,7 @@ _WORDS = {
     "status": "status estado",
     "list": "list show pending daftar lihat lista listar pendentes",
     "more": "more next lagi lanjut selanjutnya mais",
+    "waiting": "waiting menunggu espera",
     "help": "help bantuan ajuda",
     "all": "all everything semua semuanya tudo todos todas",
     "everywhere": "everywhere",
@@ -53,7 +54,7 @@ _REPEATED = re.compile(r"^[\s`]*[/!]sintesis(?:@\w+)?(?!\w)", re.IGNORECASE)
 
 @dataclass
 class Request:
-    verb: str = "list"  # or decide, edit, why, more, undo, status, help, all or unknown
+    verb: str = "list"  # or decide, edit, why, more, waiting, undo, status, help, all or unknown
     ids: list[str] = field(default_factory=list)  # those to accept, explain or go on from; ranges too
     rejected: list[str] = field(default_factory=list)
     report: str = ""
@@ -144,7 +145,7 @@ def _request(tokens: list[tuple[str, str]]) -> Request:
             raise _NotUnderstood
         case [] | ["list"]:
             pass
-        case ["status" | "help" | "more" as verb] | ["more" as verb, "id"]:
+        case ["status" | "help" | "waiting" | "more" as verb] | ["more" as verb, "id"]:
             request.verb, request.ids = verb, ids
         case ["undo"] | ["undo", "number"] if not request.report:
             request.verb, request.change = "undo", int(tokens[1][1]) if tokens[1:] else None

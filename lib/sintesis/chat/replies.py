@@ -21,7 +21,7 @@ from sintesis.api import (
 from sintesis.chat.inert import inert
 from sintesis.chat.lines import NAME, Lines
 from sintesis.chat.parsing import Request, parse
-from sintesis.chat.summary import Summary
+from sintesis.chat.summary import Summary, waiting_line
 
 if TYPE_CHECKING:
     from sintesis.api import Changed, Ratified
@@ -53,6 +53,9 @@ class _Replier:
     def to(self, request: Request) -> str:
         _ = self.language
         match request.verb:
+            case "waiting":
+                filed = self.sintesis.report_waiting().filed
+                return self._listing(Request(report=filed.path.stem if filed else ""))
             case "list" | "more":
                 return self._listing(request)
             case "all":
@@ -78,19 +81,17 @@ class _Replier:
 
     def _listing(self, request: Request, *notes: str) -> str:
         _, agenda = self.language, self.sintesis.agenda(request.report)
-        if request.verb == "more" and agenda.waiting and not (agenda.choices or agenda.elsewhere):
-            filed = self.sintesis.report_waiting().filed
-            agenda = self.sintesis.agenda(filed.path.stem if filed else "")
         later = [_("Also open: {reply}", reply=self._send(name)) for name in agenda.elsewhere[:2]]
         if not (agenda.filed and agenda.choices):
-            if agenda.waiting and not later:
-                later = [_("{n} more {n:?waits/wait} for a place: {reply}", n=agenda.waiting, reply=self._send("more"))]
+            later += [waiting_line(_, agenda.waiting, self._send("waiting"))] * bool(agenda.waiting)
             name = agenda.filed.path.stem if agenda.filed else ""
             nothing = _("nothing is open in {report}.", report=name) if name else _("nothing is open.")
             return "\n".join([f"{NAME} {nothing}", *later])
         reach, choices = Reach(command=self.command, is_chat=True), agenda.choices
         several = len(self.sintesis.agents()) > 1
-        summary = Summary(agenda.filed, reach, self._lines, self.sintesis.blocking, [*notes, *later], several)
+        summary = Summary(
+            agenda.filed, reach, self._lines, self.sintesis.blocking, [*notes, *later], several, agenda.waiting
+        )
         if request.verb == "more":
             order = [candidate.id for candidate in agenda.filed.report.candidates]
             if request.ids and request.ids[0] in order:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from sintesis.api import one_line
+from sintesis.api import Language, one_line
 from sintesis.chat.lines import NAME, Lines
 
 if TYPE_CHECKING:
@@ -38,6 +38,7 @@ class Summary:
     blocking: Blocking
     notes: Sequence[str] = ()  # more to say before the reply
     has_several_agents: bool = False
+    waiting: int = 0  # candidates that no report has had room for
 
     def of(self, choices: Sequence[Choice]) -> str:
         """The first of the choices, as many as fit."""
@@ -118,6 +119,10 @@ class Summary:
             closing.append(_("{n} more: {reply}", n=len(rest), reply=self._reply("more", rest[0].id)))
         elif rest:
             closing.append(_("{n} more {n:?is/are} in the report.", n=len(rest)))
+        elif self.waiting:
+            command = self.reach.command
+            reply = f"`{command} waiting`" if command else self.filed.report.command("ratify", "--waiting")
+            closing.append(waiting_line(_, self.waiting, reply))
         if held_back := [item.choice.id for item in items if not item.is_plain]:
             closing.append(_("Left out below, for a closer look: {ids}", ids=" ".join(held_back)))
         if obstacles:
@@ -146,6 +151,10 @@ class Summary:
     def _reply(self, *words: str) -> str:
         """In backticks, which most chats let a person copy with one tap."""
         return f"`{' '.join([self.reach.command, *words, self.filed.path.stem])}`"
+
+
+def waiting_line(_: Language, waiting: int, reply: str) -> str:
+    return _("{n} more {n:?waits/wait} for a place: {reply}", n=waiting, reply=reply)
 
 
 def _is_diary(item: _Item) -> bool:

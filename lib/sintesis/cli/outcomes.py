@@ -52,7 +52,7 @@ def _summary(sintesis: Sintesis, filed: Filed, is_scheduled: bool, notes: list[s
     reach = reach if filed.report.kind in ("weekly", "audit") else replace(reach, shows_words=False)
     lines = Lines(sintesis.language(), str if sys.stdout.isatty() else inert, bool(reach.command))
     several = bool(reach.command) and len(sintesis.agents()) > 1
-    return Summary(filed, reach, lines, sintesis.blocking, notes, several).of(choices)
+    return Summary(filed, reach, lines, sintesis.blocking, notes, several, filed.report.waiting).of(choices)
 
 
 def outcome_fields(outcome: Outcome) -> dict[str, Any]:

@@ -66,7 +66,7 @@ class Remote:
         if not (name := self.referents.full_name(report) if report else listed[0].report if listed else ""):
             return Agenda(None, waiting=waiting)
         filed = self._filed(name)
-        choices = [choice for choice in self.decisions.chooser(name).undecided() if choice.report]
+        choices = self._open_in(name)
         here = {choice.candidate.number for choice in choices}
         elsewhere = dict.fromkeys(choice.report for choice in listed if choice.candidate.number not in here)
         self.referents.note_focus(filed)
@@ -109,7 +109,8 @@ class Remote:
         done = self.decisions.apply(chosen, False, chosen[0].report)
         if done.change:
             self._note_change(done.change)
-        return done
+        reports = dict.fromkeys(choice.report for choice in chosen)
+        return replace(done, still_open=[choice.id for name in reports for choice in self._open_in(name)])
 
     def take_back(self, number: int | None) -> Changed | WhichChange:
         """Without a number, only the chat's own last change, and only while it is the last of all."""
@@ -153,6 +154,9 @@ class Remote:
         for filed, _ in groups:
             self.referents.note_focus(filed)
         return chosen
+
+    def _open_in(self, report: str) -> list[Choice]:
+        return [choice for choice in self.decisions.chooser(report).undecided() if choice.report]
 
     def _in(self, filed: Filed, ids: list[str]) -> list[Choice]:
         return [Choice(c, c.text, report=filed.path.stem) for c in filed.report.candidates if c.id in ids]
