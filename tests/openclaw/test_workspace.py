@@ -80,6 +80,12 @@ def test_an_entry_takes_its_own_comments_with_it_and_no_others(claw):
     assert after(claw, "USER.md", "- One.") == "<!-- observed: 2026-02-01 -->\n- Two.\n"
 
 
+def test_a_comment_above_a_heading_goes_with_it_and_is_not_left_to_the_next_entry(claw):
+    claw.write("MEMORY.md", "<!-- observed: 2026-02-01 | status: active -->\n\n## Kiln\n- One.\n")
+    assert dated(claw) == {"- One.": None}
+    assert after(claw, "MEMORY.md", "## Kiln") == "- One.\n"
+
+
 def test_a_reworded_entry_keeps_its_annotations_but_for_a_trigger_that_has_left_it(claw):
     claw.write("MEMORY.md", PROMOTED)
     expected = PROMOTED.replace("in Leeds", "in Sheffield").replace("leeds, home", "home")

@@ -156,8 +156,8 @@ class MemoryNote(Note):
         seen: Counter[tuple[type[Block], str]] = Counter()
         bare, above, end = self._bare, tuple[int, ...](), 0
         for block, following in zip_longest(bare.blocks, bare.blocks[1:]):
-            if block.heading_level:
-                above = ()
+            if block.heading_level:  # a stray promotion's comment is OpenClaw's record, and stays
+                above = tuple(n for n in self._comments(range(end, block.start)) if _OBSERVED.search(self.lines[n]))
             elif block.start > end or not end:
                 comments = self._comments(range(end, block.start))
                 above = comments or (above if block.text[:1].isspace() else ())
@@ -173,6 +173,7 @@ class MemoryNote(Note):
             kind = Superseded if _SUPERSEDED.search(self._said(attached)) else Block
             found[kind(block.start, block.end, block.text, seen[kind, block.text])] = attached
             seen[kind, block.text] += 1
+            above = () if block.heading_level else above
         return found
 
     def _comments(self, gap: range) -> tuple[int, ...]:
