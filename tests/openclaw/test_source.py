@@ -289,6 +289,15 @@ def test_reset_deleted_and_cold_sessions_are_read_but_not_trajectories(new):
     assert history(new) == ["Cold, in a file.", "Cold, in a row.", "Deleted.", "Reset."]
 
 
+def test_a_store_that_the_settings_have_moved_is_found(claw, tmp_path):
+    claw.say("Typed.")
+    moved = claw.sessions.rename(tmp_path / "talk-main")
+    if claw.form == "sqlite":
+        claw.database.rename(moved / claw.database.name)
+    claw.configure(session={"store": f"{tmp_path}/talk-{{agentId}}/sessions.json"})
+    assert texts(claw) == ["Typed."]
+
+
 def test_a_session_that_waits_to_be_reset_is_read(new):
     new.say("Typed.")
     with new.connected() as db:

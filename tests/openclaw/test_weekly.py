@@ -1,6 +1,7 @@
 """A week told to OpenClaw, through the real command."""
 
 from datetime import date
+from pathlib import Path
 
 import pytest
 
@@ -69,6 +70,23 @@ def test_forget_reaches_superseded_entries_and_daily_notes_and_no_other_file(hom
     assert after == {"memory/2026-10-01.md": b"- Bought jars.\n", "AGENTS.md": before["AGENTS.md"]}
     home.cli("undo")
     assert snapshot(claw.workspace) == before
+
+
+def test_a_removed_entry_is_restored_with_a_comment(home, claw):
+    claw.remember("MEMORY.md", "Has a canoe.", "Keeps bees.")
+    claw.say("I sold the canoe last week.")
+    home.report(stale("Has a canoe", "I sold the canoe"))
+    home.cli("ratify", "B1")
+    assert claw.text("MEMORY.md") == (left := f"# MEMORY.md\n\n{entry('Keeps bees.')}")
+    home.cli("restore", "1")
+    assert claw.text("MEMORY.md") == f"{left}\n{entry('Has a canoe.', date.today())}"
+
+
+def test_an_audit_reads_what_was_said_months_ago(home, claw):
+    claw.remember("USER.md", "Lives in Leeds.")
+    claw.say("I moved from Leeds to Sheffield.", week=-20)
+    queued = home.cli("audit", "--lane", "manual", "--as-of", monday().isoformat(), "--json", expect=42).json
+    assert "I moved from Leeds to Sheffield." in Path(queued["prompts"][0]).read_text(encoding="utf-8")
 
 
 def test_an_unknown_format_fails_doctor_and_run_and_does_not_consume_the_week(home, claw):

@@ -32,7 +32,7 @@ class Persona:
 
     id: str
     workspace: Path
-    folder: Path  # holds its database
+    database: Path
     sessions: Path  # holds its JSONL transcripts and archives
     file_chars: int  # the most that a prompt takes of one workspace file
     total_chars: int  # and of all of them
@@ -57,13 +57,13 @@ class Config:
         for name in sorted(entries, key=lambda name: name != first):
             entry, folder = entries[name], self.home / "agents" / name
             workspace = usual if name == first else self._workspace(name, entry, defaults, is_default=False)
-            store = self._path(table(self._settings, "session").get("store"), name)
+            store = self._path(table(self._settings, "session").get("store"), name) or folder / "sessions/sessions.json"
             personas.append(
                 Persona(
                     name,
                     workspace,
-                    self._path(entry.get("agentDir")) or folder / "agent",
-                    store.parent if store else folder / "sessions",
+                    _database(store, name, self._path(entry.get("agentDir"))),
+                    store.parent.with_name("sessions") if store.parent.name == "agent" else store.parent,
                     _number("bootstrapMaxChars", entry, defaults) or OPENCLAW_MEMORY.chars,
                     _number("bootstrapTotalMaxChars", entry, defaults) or 60_000,
                     "" if workspace == usual else str(workspace),
@@ -139,6 +139,14 @@ class Config:
 def table(holder: dict[str, Any], key: str) -> dict[str, Any]:
     """The JSON object under that key, or an empty one."""
     return value if isinstance(value := holder.get(key), dict) else {}
+
+
+def _database(store: Path, agent: str, own_folder: Path | None) -> Path:
+    """It lies by the store that it replaced, or in the agent's own folder."""
+    stem = "openclaw-agent" if store.name == "sessions.json" else store.stem
+    places = [store.with_name(f"{stem}.{agent}.sqlite"), store.with_name(f"{stem}.sqlite")]
+    places += [folder / "openclaw-agent.sqlite" for folder in (store.parent.parent / "agent", own_folder) if folder]
+    return next((path for path in places if path.exists()), places[2])
 
 
 def _roster(agents: dict[str, Any]) -> dict[str, dict[str, Any]]:

@@ -41,7 +41,7 @@ class Rows:
 
     def __init__(self, persona: Persona) -> None:
         self._persona = persona
-        self.path = persona.folder / "openclaw-agent.sqlite"
+        self.path = persona.database
         self.schema = 0
         self._columns: dict[str, set[str]] = {}
         if self.path.exists():

@@ -132,4 +132,4 @@ QUEUED_ITEM = re.compile(r"^---\nQueued #\d++(?: \(from (?P<name>[^\n]*)\))?\n",
 # A caption and a voice note's transcript are the person's words. A model's description of a picture is not.
 MEDIA_SECTION = re.compile(r"^\[(?:Audio|Image|Video)(?: \d++/\d++)?\]\n(?=User text:|Transcript:|Description:)", re.M)
 MEDIA_PART = re.compile(r"^(User text|Transcript|Description):\n", re.MULTILINE)
-VOICE = re.compile(r'\[Audio transcript \(machine-generated, untrusted\)\]: ("(?:[^"\\\n]++|\\.)*+")')
+VOICE = re.compile(r'\[Audio transcript \(machine-generated, untrusted\)\]: ("(?>(?:[^"\\\n]++|\\.)*)")')

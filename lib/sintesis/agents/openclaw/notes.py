@@ -19,9 +19,9 @@ from sintesis.records import DAY, Entry
 from sintesis.text.markdown import fences
 
 OWN_COMMENT = re.compile(
-    r"<!--\s*+(?:observed|status|trigger|importance|project|openclaw-memory-\w++):(?:(?!-->|<!--).)*+-->"
+    r"<!--\s*+(?:observed|status|trigger|importance|project|openclaw-memory-\w++):(?>(?:(?!-->|<!--).)*)-->"
 )
-_COMMENT_LINE = re.compile(rf"(?:\s*+{OWN_COMMENT.pattern})++\s*+")
+_COMMENT_LINE = re.compile(rf"(?>(?:\s*+{OWN_COMMENT.pattern})+)\s*+")
 _ANNOTATION = re.compile(rf"{OWN_COMMENT.pattern}|\[score=[\d.]++ [^\[\]\n]*+\]")
 _OBSERVED = re.compile(r"(?<=observed: )\d{4}-\d\d-\d\d")
 _PROMOTED_FROM = re.compile(r"openclaw-memory-promotion:\S*?memory/(\d{4}-\d\d-\d\d)")

@@ -110,8 +110,8 @@ class _Home:
 
     def __init__(self, config: Config, owner: Sequence[str]) -> None:
         self.places = [(rows := Rows(persona), Files(persona, rows.key_of)) for persona in config.personas]
-        for persona, (rows, files) in zip(config.personas, self.places, strict=True):
-            if not (rows.path.exists() or files.count()) and (other := next(persona.folder.glob("*.sqlite"), None)):
+        for rows, files in self.places:
+            if not (rows.path.exists() or files.count()) and (other := next(rows.path.parent.glob("*.sqlite"), None)):
                 raise SintesisError(f"{other} is not a database that we know.", UPDATE)
         peers = (peer for rows, files in self.places for peer in (*rows.peers(), *files.peers()))
         self._people = People(config, owner, peers)
