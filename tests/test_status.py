@@ -182,7 +182,15 @@ def test_the_chart_has_each_weeks_last_size_against_the_limit_of_that_time(life,
         "2026-W46": {"fullness": first, "accepted": 0, "rejected": 0},
         "2026-W48": {"fullness": 0.5, "accepted": 0, "rejected": 0},  # no one looked in W47
     }
-    assert "W45 █░░░░░░░  10%  +-        +1 -1\n" in life.cli("status").out
+    assert "W45 █░░░░░░░  10%  +-        +1 -1\nW46 █░░░░░░░  10%\n...\nW48 ████░░░░  50%" in life.cli("status").out
+
+
+def test_a_size_that_was_never_noted_is_unknown(home, tmp_path):
+    claude = ClaudeHome(tmp_path / "claude")
+    home.configure(f"[hermes]\nenabled = false\n{claude.table}")
+    claude.remember("kiln", "deploys", "Deploys go out on Fridays.")
+    assert home.run()["status"] == "quiet"
+    assert chart(home)["2026-W45"]["fullness"] is None and "W45 not known\n" in home.cli("status").out
 
 
 @pytest.mark.parametrize("env", [{"LC_ALL": "C"}, {"PYTHONIOENCODING": "ascii"}])

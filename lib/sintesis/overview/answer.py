@@ -51,7 +51,9 @@ def _chart(weeks: Sequence[Week], _: Language, marks: _Marks) -> list[str]:
     most = max(_CELLS, *(week.accepted + week.rejected for week in weeks))
     # Translators: a chart's headings, of at most 18 and 19 characters.
     lines = [f"{_('Week, fullest file'):<19}{_('+accepted -rejected')}"]
-    for week in weeks:
+    for before, week in zip([None, *weeks], weeks, strict=False):
+        if before and (week.monday - before.monday).days > 7:
+            lines.append("...")
         size = _("not known")
         if (share := week.fullness) is not None:
             cells = min(_cells(share, 1), _CELLS if share >= 1 else _CELLS - 1)

@@ -4,6 +4,7 @@ import time
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from datetime import date
 
 from sintesis.agents.stores import Stores
 from sintesis.records import DAY, Space, StoreId
@@ -25,6 +26,10 @@ class Week:
     space: dict[StoreId, Space]
     accepted: int
     rejected: int
+
+    @property
+    def monday(self) -> date:
+        return date.fromisoformat(f"{self.week}-1")
 
     @property
     def fullness(self) -> float | None:
