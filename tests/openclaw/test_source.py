@@ -202,6 +202,12 @@ def test_a_guest_does_not_pass_for_the_owner_in_a_week_when_she_is_silent(claw):
     assert texts(claw) == []
 
 
+def test_a_guest_in_the_main_session_is_doubtful_if_someone_else_wrote_there_before_the_week(claw):
+    claw.say("Hello.", week=-9, sender=sender("7"))
+    claw.say("His.", sender=sender("8"))
+    assert source(claw).read(WEEK, "").doubtful == 1
+
+
 def test_openclaws_own_list_of_owners_is_used_unless_it_is_everyone(claw):
     claw.say("Mine.", key=GROUP, sender=sender("7"))
     claw.say("His.", key=GROUP, sender=sender("8", marked=True))

@@ -99,6 +99,7 @@ class Reader:
     window: Window
     counted: Window | None = None
     tally: Tally = field(default_factory=Tally)
+    speakers: set[Speaker] = field(default_factory=set)  # those who wrote just before the window too
     # For each recent event, what the agent had last said on its branch, unless someone has spoken since.
     _turns: dict[str, str] = field(default_factory=dict)
     _has_header: bool = False
@@ -123,6 +124,7 @@ class Reader:
             elif role == "user":
                 said = self._typed(event, text, turn)
                 yield from (each for each in said if self._is_wanted(each.message))
+                self.speakers.update(each.speaker for each in said)
                 turn = "" if said else turn
             else:
                 self.tally.known += 1

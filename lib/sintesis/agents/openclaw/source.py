@@ -132,6 +132,8 @@ class _Home:
             said += reader.read(stretch.events())
             self._left_out += reader.tally.left_out
             readers.append(reader)
+            for speaker in reader.speakers:
+                self._people.meet(speaker)
         return said, readers
 
     def require_known(self, readers: Iterable[Reader]) -> None:
@@ -143,10 +145,7 @@ class _Home:
             raise SintesisError(f"Session {session.id} in {session.path} has a form that we don't know.", UPDATE)
 
     def owned(self, said: Sequence[Said], counted: Window) -> list[Message]:
-        speakers = {each.speaker for each in said}
-        for speaker in speakers:
-            self._people.meet(speaker)
-        verdicts = {speaker: self._people.is_owner(speaker) for speaker in speakers}
+        verdicts = {speaker: self._people.is_owner(speaker) for speaker in {each.speaker for each in said}}
         for speaker, message in said:
             if verdicts[speaker] is None and message.time > counted.start:
                 self._doubtful[message.id] = str(speaker) if speaker.id or speaker.name else ""
