@@ -135,6 +135,22 @@ def test_comments_are_no_entries(claude):
     assert list(entries(claude)) == ["- One", "- Two", "```\n<!-- code -->\n```"]
 
 
+@pytest.mark.parametrize(
+    "comment",
+    [
+        "<!-- Worked at Zorbo -->",
+        "<!--\n- Worked at Zorbo.\n- Lives in Hull.\n-->",
+        "<!-- Worked at Zorbo. Lives in Hull. -->",
+        "<!-- Lives in Hull. Worked at Zorbo -->",
+    ],
+)
+def test_forget_reaches_a_comment_and_brings_none_of_it_to_life(home, claude, comment):
+    claude.instructions.write_text(f"- One\n{comment}\n- Two\n")
+    home.cli("forget", "Zorbo")
+    home.cli("ratify", "F1")
+    assert "Zorbo" not in claude.instructions.read_text() and list(entries(claude)) == ["- One", "- Two"]
+
+
 def test_nothing_else_is_memory_and_a_projects_file_only_if_named(claude):
     (shared := claude.project() / "CLAUDE.md").write_text("Run make.\n")
     (claude.project() / "README.md").write_text("A readme.\n")

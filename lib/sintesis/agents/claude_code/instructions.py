@@ -1,7 +1,7 @@
 """A CLAUDE.md: one file that Claude Code loads whole, less its HTML comments."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -19,22 +19,48 @@ _LIST_ITEM = re.compile(r"[-*+] |#{1,6} ")
 
 
 @dataclass(frozen=True)
-class _Uncommented(Note):
+class _Commented(Note):
     @cached_property
     def blocks(self) -> list[Block]:
-        """A comment is no entry, and no part of one: a change to it could bring the rest of the comment to life."""
-        lines, code = list(self.lines), {number for fence in fences(self.lines) for number in fence}
-        text = "\n".join("" if number in code else line for number, line in enumerate(lines))
-        for comment in _COMMENT.finditer(text):
-            first, length = text.count("\n", 0, comment.start()), comment[0].count("\n") + 1
-            lines[first : first + length] = [""] * length
-        return Note(self.store, "\n".join(lines)).blocks
+        """A comment is one block, and no part of another: cutting half of it would bring the rest to life."""
+        lines = list(self.lines)
+        for comment in self._comments:
+            lines[comment.start : comment.end] = [""] * (comment.end - comment.start)
+        return sorted([*Note(self.store, "\n".join(lines)).blocks, *self._comments], key=lambda block: block.start)
+
+    @property
+    def current(self) -> list[Block]:
+        """Only `forget` looks into a comment."""
+        comments = set(self._comments)
+        return [block for block in self.blocks if block not in comments]
+
+    def rewritten(self, texts: Mapping[Block, str]) -> Note:
+        """What is left of a comment stays one."""
+        kept = {block: _closed(text) for block, text in texts.items() if text and block in self._comments}
+        return super().rewritten({**texts, **kept})
+
+    @cached_property
+    def _comments(self) -> list[Block]:
+        code = {number for fence in fences(self.lines) for number in fence}
+        outside = "\n".join("" if number in code else line for number, line in enumerate(self.lines))
+        comments: list[Block] = []
+        for found in _COMMENT.finditer(outside):
+            start = outside.count("\n", 0, found.start())
+            end = start + found[0].count("\n") + 1
+            text = "\n".join(self.lines[start:end])
+            comments.append(Block(start, end, text, sum(other.text == text for other in comments)))
+        return comments
+
+
+def _closed(text: str) -> str:
+    opened = text if text.lstrip().startswith("<!--") else f"<!-- {text}"
+    return opened if opened.rstrip().endswith("-->") else f"{opened} -->"
 
 
 class Instructions(AgentFolder):
     """The user's own, or one of a project's that they have named. Nothing else in its folder is ours to touch."""
 
-    note_type = _Uncommented
+    note_type = _Commented
     keeps_trash = makes_folders = False
 
     def __init__(self, file: Path, scope: Scope) -> None:
