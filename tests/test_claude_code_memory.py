@@ -161,6 +161,12 @@ def test_nothing_else_is_memory_and_a_projects_file_only_if_named(claude):
     assert [folder.place_for("x", True) for folder in folders(claude, files=[shared])].count(str(shared)) == 0
 
 
+def test_a_named_file_that_is_missing_is_reported_and_a_looping_link_is_no_crash(home, claude):
+    claude.instructions.symlink_to(claude.instructions)
+    home.configure(f'{claude.table}files = ["{claude.project()}/CLAUDE.mb"]')
+    assert "CLAUDE.mb is no file" in home.cli("doctor", "--lane", "manual", expect=None).out
+
+
 def test_a_memory_knows_its_project_after_the_transcripts_are_deleted(claude):
     claude.remember("my-app.v2", "a", "Here.")
     claude.remember("gone", "b", "Gone.")

@@ -31,16 +31,16 @@ class Agent(ListedAgent):
 
     def folders(self) -> list[AgentFolder]:
         own = self.home / "CLAUDE.md"
-        files = {own.resolve(): Instructions(own, _EVERYWHERE)}
+        files = {_real(own): Instructions(own, _EVERYWHERE)}
         for file in (file.absolute() for file in self.settings.files):
-            files.setdefault(file.resolve(), Instructions(file, _scope(self._project_of(file))))
+            files.setdefault(_real(file), Instructions(file, _scope(self._project_of(file))))
         return [*files.values(), *self._memories.values()]
 
     def folder_for(self, project: str) -> AgentFolder | None:
         if not project:
             return None
         memory = self._memory(project, self._projects.path / slug(project))
-        return self._memories.get(memory.path.resolve(), memory)
+        return self._memories.get(_real(memory.path), memory)
 
     def owner_of(self, store: StoreId) -> AgentFolder | None:
         folder = next((each for each in Path(store).parents if each.parent == self._projects.path), None)
@@ -63,7 +63,7 @@ class Agent(ListedAgent):
         """Scripts can leave thousands of projects. Of those with no memory, only the latest are looked into."""
         found: dict[Path, AutoMemory] = {}
         if shared := (config := Config(self.home)).memory_folder:
-            found[shared.resolve()] = AutoMemory(shared, _EVERYWHERE, config.has_auto_memory)
+            found[_real(shared)] = AutoMemory(shared, _EVERYWHERE, config.has_auto_memory)
         folders = self._projects.folders()
         latest = set(nlargest(_LATEST, folders, key=_modified))
         for folder in folders:
@@ -74,7 +74,7 @@ class Agent(ListedAgent):
                     root = str(self._projects.root(Path(project)))
                     memories.append(self._memory(root, self._projects.path / slug(root)))
                 for memory in memories:
-                    found.setdefault(memory.path.resolve(), memory)
+                    found.setdefault(_real(memory.path), memory)
         return found
 
     def _memory(self, project: str, folder: Path) -> AutoMemory:
@@ -83,7 +83,7 @@ class Agent(ListedAgent):
 
     def _project_of(self, file: Path) -> str:
         folder = file.parent.parent if file.parent.name == ".claude" else file.parent
-        return str(self._projects.root(folder.resolve()))
+        return str(self._projects.root(_real(folder)))
 
 
 def _scope(project: str) -> Scope:
@@ -102,3 +102,8 @@ def _has_files(folder: Path) -> bool:
         return any(folder.iterdir())
     except OSError as error:
         return isinstance(error, PermissionError)
+
+
+def _real(path: Path) -> Path:
+    """`resolve` raises on a symlink that leads to itself."""
+    return Path(os.path.realpath(path))

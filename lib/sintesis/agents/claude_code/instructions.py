@@ -10,7 +10,9 @@ from sintesis.agents.folder.notes import Block, Note
 from sintesis.agents.folder.owned import AgentFolder
 from sintesis.records import Scope, StoreId
 from sintesis.records.changes import Edit
+from sintesis.records.notices.folders import Folders
 from sintesis.text.markdown import fences
+from sintesis.translation import Phrase
 
 _HEADING = "## Also remember"
 _COMMENT = re.compile(r"^[ \t]*+<!--(?:(?!-->).)*+-->[ \t]*+$", re.DOTALL | re.MULTILINE)
@@ -72,7 +74,14 @@ class Instructions(AgentFolder):
 
     def note_paths(self) -> list[Path]:
         """It is often a symlink into a person's dotfiles, which Claude Code follows."""
-        return [self.file] if self.file.is_file() else []
+        if self.file.is_file():
+            return [self.file]
+        if self.scope.project:
+            problem = Phrase(
+                "{path} is no file. Correct `files` under [agents.claude-code] in config.toml.", path=self.file
+            )
+            self.skipped[self.file] = Folders.SKIPPED(problem=problem)
+        return []
 
     def paths(self) -> list[Path]:
         return [self.file]
