@@ -16,7 +16,7 @@ from sintesis.secrets.redact import MARK
 from sintesis.text.bare import bare, bare_span, with_bare
 from sintesis.text.facts import changed, facts, splice, standalone
 from sintesis.text.languages import word_set
-from sintesis.text.paraphrase import PARTICULAR, is_paraphrase, swapped, values_changed
+from sintesis.text.paraphrase import PARTICULAR, is_as_told, is_paraphrase, swapped, values_changed
 from sintesis.text.personal import is_of_person
 from sintesis.text.projects import names_project
 from sintesis.text.rewording import carried, hunks
@@ -122,6 +122,10 @@ class Copies:
             return is_alike or is_paraphrase(fact, change.old, change.values, is_own)
         # Beside a project's own notes, its name adds nothing.
         name = PurePath(entry.owner.project or change.entry.owner.project).name
+        if change.crosses_to(entry) and change.entry.store != entry.store:
+            told = stems(" ".join(evidence.quote for evidence in candidate.said)) or stems(change.old)
+            if is_as_told(fact, change.old, change.values, told & stems(change.old) - change.values - stems(name)):
+                return True
         fact, old = (" ".join(_without(name, text)) if name else text for text in (fact, change.old))
         stands_alone = (name and change.entry.owner != entry.owner) or not _needs_its_file(old, change.entry, entry)
         return bool(stands_alone) and _says_the_same(fact, old, change.stale, entry)
@@ -240,7 +244,7 @@ def new_facts(candidate: Candidate, text: str) -> str:
     before, after = bare(candidate.old.text), bare(text)
     held = {span.of(before) for span in facts(before)}
     news = [standalone(after, span) for span in facts(after) if span.of(after) not in held]
-    return after if len(news) == len(facts(after)) else "; ".join(news)
+    return (after if len(news) == len(facts(after)) else "; ".join(news)).replace("**", "")
 
 
 def additions_for(candidate: Candidate, text: str) -> list[Addition]:
@@ -259,8 +263,9 @@ def _changes(candidate: Candidate) -> Iterator[tuple[str, str]]:
     for before, after in changed(entry, text):
         replacements = [span.of(after) for span in facts(after)]
         for fact in (span.of(before) for span in facts(before)):
-            is_meant = any(2 * len(stems(fact) & each) > len(each) for each in meant) or candidate.is_housekeeping
-            if is_meant or len(facts(entry)) == 1:
+            own = stems(fact)  # a meant fact comes with its label, which may be the longer part
+            is_meant = any(2 * len(own & each) > len(each) or (len(own) > 1 and own <= each) for each in meant)
+            if is_meant or candidate.is_housekeeping or len(facts(entry)) == 1:
                 yield fact, max(replacements, key=lambda new: overlap(new, fact), default="")
 
 
@@ -314,6 +319,9 @@ def _is_same_change(first: Candidate, second: Candidate) -> bool:
     if any(copy.entry.place == second.old.place for copy in first.places):
         return False
     ours, theirs = _values(first), _values(second)
+    if first.owner != second.owner and not (ours and theirs):  # a correction that only stands beside the old words
+        one, other = (stems(c.text) - stems(c.old.text if c.old else "") for c in (first, second))
+        return _is_alike((set(), one), (set(), other))
     return bool(theirs) and all(any(_is_alike(one, other) for one in ours) for other in theirs)
 
 

@@ -1,6 +1,6 @@
 """A topic file, its description and its line in the index change together. The agent loads only that line."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from sintesis.agents.folder.notes import is_gloss
@@ -37,15 +37,21 @@ class Hooks:
         lines = [Reach.HOOK_STAYS(text=one_line(bare(entry.text), 120)) for entry in in_index]
         return replace(
             candidate,
-            copies=[*candidate.copies, *found],
+            copies=sorted([*candidate.copies, *found], key=_shown_order),
             mentions=[*(replace(entry, text=bare(entry.text)) for entry in left), *mentions],
             warnings=list(dict.fromkeys([*candidate.warnings, *lines])),
         )
 
 
+def _shown_order(copy: Copy) -> tuple[str, str, bool]:
+    """An agent's copies stand together, each note before its hooks."""
+    entry = copy.entry
+    return (str(entry.scope), topic_of(entry), is_hook(entry)) if entry.scope else ("", "", False)
+
+
 def _following(made: Sequence[Copy], rest: Sequence[Entry]) -> list[tuple[Entry, str | None]]:
     """Each other entry of a note that holds the stale fact, with its new text. None if no edit is safe."""
-    pairs = [pair for copy in made for pair in changed(bare(copy.entry.text), bare(copy.text)) if pair[0]]
+    pairs = [pair for copy in made for pair in _fact_by_fact(bare(copy.entry.text), bare(copy.text))]
     body = [entry for entry in rest if not is_hook(entry) and facts(entry.text)]
     in_body = [copy for copy in made if not is_hook(copy.entry)]
     if in_body and all(is_gloss(entry.text) for entry in body) and not any(copy.text for copy in in_body):
@@ -65,6 +71,14 @@ def _following(made: Sequence[Copy], rest: Sequence[Entry]) -> list[tuple[Entry,
     return [(entry, text) for entry, text in found if text != entry.text]
 
 
+def _fact_by_fact(before: str, after: str) -> Iterator[tuple[str, str]]:
+    """Each fact that goes, with the one that takes its place, if any does."""
+    for old, new in changed(before, after):
+        gone, come = ([span.of(text) for span in facts(text)] for text in (old, new))
+        successors = {max(gone, key=lambda fact: overlap(fact, each)): each for each in reversed(come) if gone}
+        yield from ((fact, successors.get(fact, "")) for fact in gone)
+
+
 def _reworded(entry: Entry, pairs: Sequence[tuple[str, str]], staying: Sequence[str]) -> str | None:
     text, opening = bare(entry.text), entry.text[: bare_span(entry.text).start]
     for old, new in pairs:
@@ -80,7 +94,7 @@ def _reworded(entry: Entry, pairs: Sequence[tuple[str, str]], staying: Sequence[
                     continue
                 if not (stems(piece) <= stems(old) or nearness >= _SAME_FACT or (is_hook(entry) and not staying)):
                     return None
-                after = one_line(new).rstrip(".")
+                after = piece + new.removeprefix(old) if new.startswith(old) else one_line(new).rstrip(".")
             if MARK in piece or text.count(piece) != 1:
                 return None
             text = splice(text, [(piece, after)])

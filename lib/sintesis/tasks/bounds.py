@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import PurePath
 
+from sintesis.deciding.topics import is_hook, topic_of
 from sintesis.digest.reach import is_within
 from sintesis.records import USER, Entry, Message
 from sintesis.records.candidates import Candidate, Kind, Refused
@@ -38,7 +39,8 @@ def bounded(
     candidate = replace(candidate, is_personal=found is About.PERSON or (found is About.PERHAPS_PERSON and not project))
     if any(is_within(message, old) for message in said):
         return candidate
-    if found is About.PERSON and (not old.owner.project or any(map(is_of_person, facts))):
+    is_own = any(map(is_of_person, facts)) or topic_of(old).target.lower().startswith(USER)
+    if found is About.PERSON and (is_own or not old.owner.project):
         return candidate
     project = project or next((p for p in sorted(projects) if any(names_project(m.text, p) for m in said)), "")
     if not project:
@@ -54,7 +56,7 @@ def _between_entries(candidate: Candidate, old: Entry) -> Candidate:
     """Each agent needs its own copy of a fact, so another's entry can correct one and never stand in for it."""
     for witness in candidate.witnesses:
         if witness.owner == old.owner:
-            if old.scope and candidate.kind is Kind.DUPLICATE and _is_index_line(old) != _is_index_line(witness):
+            if old.scope and candidate.kind is Kind.DUPLICATE and is_hook(old) != is_hook(witness):
                 raise Refused(Reach.NO_DUPLICATE(store=witness.where))
             continue
         news = stems(candidate.text) - stems(old.text)
@@ -64,7 +66,3 @@ def _between_entries(candidate: Candidate, old: Entry) -> Candidate:
             project = witness.owner.project or old.owner.project
             raise Refused(Reach.ONE_PROJECTS(project=PurePath(project).name))
     return candidate
-
-
-def _is_index_line(entry: Entry) -> bool:
-    return "](" in entry.text.removesuffix(bare(entry.text))

@@ -1,6 +1,7 @@
 """One fact in two agents' words: "Lives in Leeds" and "Location: Leeds"."""
 
 import re
+from itertools import takewhile
 
 from sintesis.text.languages import word_set
 from sintesis.text.rewording import hunks
@@ -9,17 +10,18 @@ from sintesis.text.words import FILLERS, stem, stems, words
 PARTICULAR = re.compile(r"(?<=\S )[A-Z]\w++|\d\w*+")
 _ATTRIBUTES = [frozenset(map(stem, group.split("/"))) for group in sorted(word_set("attributes"))]
 _NO_NEW_SUBJECT = frozenset(map(stem, word_set("habitual")))
-_ANOTHER_FACT = word_set("negators") | word_set("relatives") | word_set("qualifiers")
+_ANOTHER_FACT = word_set("negators") | word_set("qualifiers")
+_OTHER_PEOPLE = word_set("relatives")
 _ANOTHER_THING = word_set("brings_in")
 _DESCRIBING = word_set("describing")
 
 
 def is_paraphrase(fact: str, old: str, values: set[str], in_profile: bool) -> bool:
     """Whether the fact gives the same value to the same attribute, and to no other subject."""
-    own = words(fact)
-    at = next((position for position, word in enumerate(own) if stem(word) in values), None)
-    if at is None or not values <= stems(fact) or _ANOTHER_FACT & (set(own) ^ set(words(old))):
+    if not _may_be_the_same(fact, old, values):
         return False
+    own = words(fact)
+    at = len(_before(fact, values))
     before = stems(" ".join(own[:at]))
     group = next((group for group in _ATTRIBUTES if group & before and group & stems(old)), None)
     if not group:
@@ -30,6 +32,22 @@ def is_paraphrase(fact: str, old: str, values: set[str], in_profile: bool) -> bo
     is_own = own[:2] == ["user", "is"] or own[:3] == ["the", "user", "is"] or (in_profile and "is" not in own[:at])
     last = [word for word in own[:at] if word not in FILLERS][-1]
     return is_own and last in _DESCRIBING and stem(last) in group and _ANOTHER_THING.isdisjoint(own[:at])
+
+
+def is_as_told(fact: str, old: str, values: set[str], subject: set[str]) -> bool:
+    """Whether the fact gives that value to the very thing that the person named, such as "staging database port"."""
+    return len(subject) >= 2 and subject <= stems(fact) and _may_be_the_same(fact, old, values)
+
+
+def _may_be_the_same(fact: str, old: str, values: set[str]) -> bool:
+    """Someone who is named after the value is only company: "Lives in Leeds with her partner"."""
+    if not values or not values <= stems(fact) or _ANOTHER_FACT & (set(words(fact)) ^ set(words(old))):
+        return False
+    return not _OTHER_PEOPLE & (set(_before(fact, values)) ^ set(_before(old, values)))
+
+
+def _before(text: str, values: set[str]) -> list[str]:
+    return list(takewhile(lambda word: stem(word) not in values, words(text)))
 
 
 def values_changed(old: str, new: str) -> list[tuple[str, str]]:

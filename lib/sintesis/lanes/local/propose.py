@@ -119,7 +119,8 @@ def _taken_back(likely: Sequence[Statement], every: Sequence[Statement], judge: 
 
 
 def _can_undo(later: Statement, earlier: Statement) -> bool:
-    return later.message.project == earlier.message.project or is_plainly_personal(earlier.text)
+    """One agent's "revert that" takes back nothing that another was told."""
+    return later.message.told == earlier.message.told or all(is_plainly_personal(s.text) for s in (later, earlier))
 
 
 def _places_before(every: Sequence[Statement]) -> dict[int, int]:

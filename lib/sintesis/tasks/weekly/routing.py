@@ -36,7 +36,11 @@ def with_the_told(candidate: Candidate, destinations: Destinations, memory: Memo
     if candidate.kind is not Kind.CONTRADICTED or not (candidate.old and candidate.is_personal and candidate.said):
         return candidate
     told, fact = _told(candidate)[0], new_facts(candidate, candidate.text)
-    if any(map(told.sees, candidate.reached)) or not (news := stems(fact) - stems(candidate.old.text)):
+    if any(map(told.sees, [*candidate.reached, *(entry.owner for entry in candidate.mentions)])):
+        return candidate
+    if stems(candidate.old.text) <= stems(candidate.text):  # the new words only stand beside the old
+        fact = candidate.said[0].quote if fact and not candidate.said[0].agent else ""
+    if not (news := stems(fact) - stems(candidate.old.text)):
         return candidate
     if any(2 * len(news & stems(entry.text)) >= len(news) for entry in memory.entries if told.sees(entry.owner)):
         return candidate
