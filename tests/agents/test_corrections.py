@@ -2,6 +2,7 @@
 
 import pytest
 
+from support.audits import prompts_of
 from support.home import edited, new, ref_in, stale
 from support.three import MOVED, PNPM, decisions
 
@@ -83,6 +84,15 @@ def test_what_is_about_the_person_leaves_the_project_it_was_typed_in(three, clai
     assert three.lines_with("Leeds") == OTHER_PEOPLES
 
 
+def test_a_note_in_claude_codes_usual_words_follows_from_another_project(three):
+    three.claude.instructions.write_text("- Lives in Leeds.\n")
+    three.claude.remember("loom", "whereabouts", "The user lives in Leeds.", kind="user")
+    three.claude.say(MOVED, "kiln")
+    three.home.report(*moved("- Lives in Leeds."))
+    three.home.cli("ratify", "B1")
+    assert three.holding("Leeds") == set()
+
+
 def test_a_fact_that_ends_takes_its_index_line_along(three):
     three.home.remember("user", "Drives a Skoda Fabia.")
     three.claude.remember("kiln", "car", "Drives a Skoda Fabia.", "what the user gets about in", "user")
@@ -146,8 +156,7 @@ def test_the_same_fact_in_two_agents_is_no_duplicate_but_one_may_correct_the_oth
     three.claw.remember("USER.md", "Is allergic to walnuts and to pecans.", "Lives in Leeds.")
     three.home.say("what's the time in Lisbon?")
     queued = three.home.run("--lane", "manual", expect=42)
-    with open(queued["prompts"][0], encoding="utf-8") as file:
-        prompt = file.read()
+    (prompt,) = prompts_of(queued)
 
     def against(entry, witness):
         cited = [{"entry": ref_in(prompt, "e", witness), "quote": witness}]

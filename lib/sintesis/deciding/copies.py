@@ -61,7 +61,7 @@ class Copies:
         if candidate.kind not in (Kind.CONTRADICTED, Kind.EXPIRED, Kind.CONFLICT):
             return self._hooks.completed(candidate) if candidate.kind is Kind.UNSUPPORTED else candidate
         taken = {entry.place for entry in (candidate.old, *candidate.twins, *candidate.witnesses)}
-        taken |= {copy.entry.place for copy in candidate.copies}
+        taken |= {copy.entry.place for copy in candidate.copies if not _only_adds(copy, candidate)}
         texts: dict[Entry, str] = {}
         mentions, in_doubt = [], []
         for change in self._changes(candidate):
@@ -78,9 +78,19 @@ class Copies:
                         in_doubt.append(replace(entry, text=alone))
                 elif change.is_named_in(fact):
                     mentions.append(replace(entry, text=alone))
-        copies = [*candidate.copies, *(Copy(e, _framed(e, text, candidate)) for e, text in texts.items())]
+        better = {entry.place for entry in texts}
+        copies = [
+            *(c for c in candidate.copies if c.entry.place not in better),
+            *(Copy(e, _framed(e, text, candidate)) for e, text in texts.items()),
+        ]
         found = self._hooks.completed(replace(candidate, copies=copies, mentions=[]))
-        settled = {entry.place for entry in (*found.mentions, *(c.entry for c in found.copies if c.entry.scope))}
+        settled = {
+            entry.place
+            for entry in (
+                *found.mentions,
+                *(c.entry for c in found.copies if c.entry.scope or _only_adds(c, candidate)),
+            )
+        }
         in_doubt, mentions = ([e for e in each if e.place not in settled] for each in (in_doubt, mentions))
         agents = Counter(entry.owner.agent for entry in mentions)
         few = [entry for entry in mentions if agents[entry.owner.agent] <= _MOST_MENTIONS]
@@ -170,6 +180,11 @@ class _Change:
         return _reworded(fact, self.old, self.new)
 
 
+def _only_adds(copy: Copy, candidate: Candidate) -> bool:
+    """Whether another agent's copy would only get the news beside its old words, which code may do better."""
+    return copy.entry.owner != candidate.owner and stems(copy.entry.text) <= stems(copy.text)
+
+
 def _said(entry: Entry) -> str:
     return bare(entry.text) if entry.scope else entry.text
 
@@ -198,13 +213,19 @@ def joined(candidates: Sequence[Candidate]) -> list[Candidate]:
             kept.append(candidate)
             continue
         first = kept[position]
+        if not _values(first) and _values(candidate):
+            first, candidate = candidate, first  # only one that names what goes can lead the search for copies
         warnings = list(dict.fromkeys([*first.warnings, *candidate.warnings]))
-        is_twin = first.old and wording(first.old.text) == wording(candidate.old.text) and not candidate.store.is_note
-        is_twin = is_twin and MARK not in candidate.old.text
-        copies = [] if is_twin and not first.store.is_note else [Copy(candidate.old, candidate.text)]
+        copies = candidate.copies if _are_twins(first, candidate) else candidate.places
         is_personal = first.is_personal or candidate.is_personal
         kept[position] = replace(first, copies=[*first.copies, *copies], warnings=warnings, is_personal=is_personal)
     return kept
+
+
+def _are_twins(first: Candidate, second: Candidate) -> bool:
+    if not (first.old and second.old) or first.store.is_note or second.store.is_note:
+        return False
+    return wording(first.old.text) == wording(second.old.text) and MARK not in second.old.text
 
 
 def following(candidate: Candidate, text: str) -> list[Copy]:

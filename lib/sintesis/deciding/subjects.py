@@ -29,9 +29,11 @@ class Subjects:
             self._titles[entry.place] = headings.get(entry.store) or PurePath(entry.store).stem.replace("_", " ")
             if is_hook(entry):
                 self._titles[entry.place] = PurePath(topic_of(entry)).stem.replace("_", " ")
-            # A profile's own title is the person's. A heading further down may bring in someone else.
-            if in_profile(entry, profiles) and not (title := self._titles[entry.place]).startswith("##"):
+            if in_profile(entry, profiles):
                 self._in_profile.add(entry.place)
+            # A profile is the person's, as is what an agent loads everywhere. A lower heading may bring in another.
+            is_own = entry.place in self._in_profile or (entry.scope and not entry.scope.project)
+            if is_own and not (title := self._titles[entry.place]).startswith("##"):
                 self._titles[entry.place] = title if _OTHER_PEOPLE.intersection(words(title)) else "user"
 
     def of(self, entry: Entry, span: Span) -> set[str]:

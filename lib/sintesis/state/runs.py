@@ -6,7 +6,7 @@ from typing import Any, Literal, get_args
 
 from sqlite_utils import Database
 
-from sintesis.records import Digest, Entry, LaneName, TaskName, Window
+from sintesis.records import Digest, Entry, LaneName, StoreId, TaskName, Window
 from sintesis.records.candidates import Suspect
 from sintesis.records.notices import Words
 from sintesis.records.report import Filed, Report
@@ -117,6 +117,7 @@ class Material:
     undecided: list[int] = field(default_factory=list)  # the numbers of the earlier candidates, in the order shown
     suspects: list[Suspect] = field(default_factory=list)
     unseen: Unseen = field(default_factory=Unseen)
+    profiles: list[StoreId] = field(default_factory=list)  # the notes that are about the person
 
 
 class Runs:

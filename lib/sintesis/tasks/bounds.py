@@ -4,9 +4,9 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import PurePath
 
-from sintesis.deciding.topics import is_hook, topic_of
+from sintesis.deciding.topics import in_profile, is_hook
 from sintesis.digest.reach import is_within
-from sintesis.records import USER, Entry, Message
+from sintesis.records import USER, Entry, Message, StoreId
 from sintesis.records.candidates import Candidate, Kind, Refused
 from sintesis.records.notices.reach import Reach
 from sintesis.text.bare import bare
@@ -17,7 +17,11 @@ from sintesis.text.words import stems
 
 
 def bounded(
-    candidate: Candidate, said: Sequence[Message], claimed: bool | None, projects: Collection[str]
+    candidate: Candidate,
+    said: Sequence[Message],
+    claimed: bool | None,
+    projects: Collection[str],
+    profiles: Collection[StoreId],
 ) -> Candidate:
     """With whether it is personal. `claimed` is the model's word on that, and `said` the messages that it quotes."""
     old = candidate.old
@@ -26,7 +30,8 @@ def bounded(
     if old and not said:
         return _between_entries(replace(candidate, is_personal=any(map(is_about_life, facts))), old)
     project = next((message.project for message in said if message.project), "")
-    if claimed is None and not project and candidate.store == USER:
+    is_own = in_profile(old, profiles) if old else bool(candidate.text) and not project and candidate.store == USER
+    if claimed is None and is_own:
         claimed = True
     quotes, sentences = (" ".join(getattr(e, name) for e in candidate.said) for name in ("quote", "shown"))
     found = about(facts, quotes, sentences, claimed)
@@ -39,8 +44,7 @@ def bounded(
     candidate = replace(candidate, is_personal=found is About.PERSON or (found is About.PERHAPS_PERSON and not project))
     if any(is_within(message, old) for message in said):
         return candidate
-    is_own = any(map(is_of_person, facts)) or topic_of(old).target.lower().startswith(USER)
-    if found is About.PERSON and (is_own or not old.owner.project):
+    if found is About.PERSON and (is_own or not old.owner.project or any(map(is_of_person, facts))):
         return candidate
     project = project or next((p for p in sorted(projects) if any(names_project(m.text, p) for m in said)), "")
     if not project:

@@ -7,7 +7,7 @@ from typing import Any
 from sintesis.lanes.local.held import Held
 from sintesis.lanes.local.key_words import key_words
 from sintesis.lanes.local.statements import Statement
-from sintesis.lanes.local.values import Swap, given_up, particulars_in, successor, swaps
+from sintesis.lanes.local.values import Swap, given_up, particulars_in, successor, swaps, swaps_in_note
 from sintesis.records.notices.local import Local
 from sintesis.text.facts import parts
 from sintesis.text.markdown import opens_fence
@@ -44,6 +44,8 @@ def _changes(fact: Held, statement: Statement, words: str) -> tuple[list[Swap], 
     """A new value, else a cut, else the statement in the fact's place, else the statement beside it."""
     said = fact.said
     if found := swaps(said, fact.label, statement):
+        return found, Local.OVERTURNS_PART
+    if fact.entry.scope and (found := swaps_in_note(said, fact.label, statement)):
         return found, Local.OVERTURNS_PART
     if statement.is_reply:
         return [(Span(len(said), len(said)), f" (update: {words})")], Local.OVERTURNS_SOMEHOW

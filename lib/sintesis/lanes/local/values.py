@@ -11,10 +11,10 @@ from sintesis.lanes.local.statements import Statement
 from sintesis.text.amounts import find_amounts
 from sintesis.text.days import WEEKDAYS
 from sintesis.text.facts import parts
-from sintesis.text.languages import any_of, cue, numbered
+from sintesis.text.languages import any_of, cue, numbered, word_set
 from sintesis.text.names import find_names
 from sintesis.text.spans import Span
-from sintesis.text.words import length_in_words, stem, words
+from sintesis.text.words import length_in_words, stem, stems, words
 
 Swap = tuple[Span, str]
 
@@ -31,6 +31,7 @@ _CODE = re.compile(r"(?<=`)[^`\s]+(?=`)")
 _PATH = re.compile(r"(?<![\w:/.>])~?/[\w.][\w./-]*[\w/]")
 _ENCLOSED = re.compile(r"[*`\"“]*([^*`\"“”()\[\]]+)[*`\"”]*")
 _PERIODS = numbered("periods")
+_DWELLING = frozenset(map(stem, word_set("dwelling")))
 _REACH, _LONGEST_VALUE = 4, 4  # words
 
 
@@ -71,6 +72,20 @@ def swaps(fact: str, label: str, statement: Statement) -> list[Swap]:
     else:
         named = _name_swapped(fact, label, statement) or _name_paralleled(fact, statement)
     return _measures_swapped(fact, label, statement) or named
+
+
+def swaps_in_note(fact: str, label: str, statement: Statement) -> list[Swap]:
+    """A bolder guess, for an agent's note: its copies and its index line can follow only a value that is replaced."""
+    new, left = successor(statement.text), given_up(statement.text)
+    if statement.is_reply or not _WORD.match(new) or key_words(new) <= key_words(fact):
+        return []
+    named = [Span(*word.span()) for word in _WORD.finditer(fact) if set() < key_words(word[0]) <= left]
+    if len(named) == 1 == len(left) == len(words(new)):
+        return [(named[0], new)]
+    first = min(names_in(fact), default=None) or Span(0, len(fact) if label and len(words(fact)) == 1 else 0)
+    is_place = _DWELLING & stems(" ".join(f"{label} {fact[: first.start]}".split()[-2:]))
+    is_move = new[0].isupper() and _DWELLING & stems(statement.text)
+    return [(first, new)] if first.end and is_place and is_move and not _runs_on(fact, first) else []
 
 
 def names_in(text: str) -> list[Span]:

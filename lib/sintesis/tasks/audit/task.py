@@ -73,8 +73,9 @@ class AuditTask(Task[Auditing, Findings]):
         if not run.parts:
             return Findings()
         first, answers = material.digests[: run.sweeps or None], [answer["candidates"] for answer in run.answers]
-        ages = self._ages(self.read_memory(run.memory_dir))
-        verifier = AuditVerifier(first, ages, self.calendar, self.settings.checks.model)
+        memory = self.read_memory(run.memory_dir)
+        ages, profiles = self._ages(memory), profiles_among(memory.notes.values())
+        verifier = AuditVerifier(first, ages, self.calendar, self.settings.checks.model, profiles)
         for items in answers[: run.sweeps]:
             verifier.collect(items)
         if verifier.findings.doubted and len(answers) == run.sweeps:

@@ -1,11 +1,11 @@
 """Checking an audit's answers: the quotes that a sweep collects, and the verdicts."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 from typing import Any
 
-from sintesis.records import Digest, Entry
+from sintesis.records import Digest, Entry, StoreId
 from sintesis.records.calendar import Calendar
 from sintesis.records.candidates import Candidate, Category, Discarded, Evidence, Refused
 from sintesis.records.notices.audit import Audit
@@ -34,11 +34,18 @@ class Findings:
 class AuditVerifier:
     """`digests` are those of the first round, which showed every message that any round shows."""
 
-    def __init__(self, digests: Sequence[Digest], ages: Ages, calendar: Calendar, use_model: bool) -> None:
+    def __init__(
+        self,
+        digests: Sequence[Digest],
+        ages: Ages,
+        calendar: Calendar,
+        use_model: bool,
+        profiles: Collection[StoreId] = (),
+    ) -> None:
         self._entries = {entry.ref: entry for digest in digests for entry in digest.entries}
         self._times = {message.ref: message.time for digest in digests for message in digest.messages}
-        self._quickly = Verifier(digests, (), calendar.zone)
-        self._thoroughly = Verifier(digests, (), calendar.zone, use_model)
+        self._quickly = Verifier(digests, (), calendar.zone, profiles=profiles)
+        self._thoroughly = Verifier(digests, (), calendar.zone, use_model, profiles)
         self._standing: list[Item] = []
         self._ages, self._calendar = ages, calendar
         self.findings = Findings()

@@ -100,8 +100,8 @@ class Arrivals:
             if _whole(block) in new and (block.store, block.text) not in ours and not self._is_old_news(block):
                 old = [standalone(block.text, span) for span in facts(block.text) if _key(block, span) not in new]
                 found += [(block, "; ".join(old))] if len(old) < len(facts(block.text)) else []
-        topics = {block.store for block, _ in found}
-        found = [(block, was) for block, was in found if not (is_hook(block) and topic_of(block) in topics)]
+        topics = {block.store for block, _ in found if not _is_gloss(block)}
+        found = [(block, was) for block, was in found if not (_is_gloss(block) and topic_of(block) in topics)]
         return in_turns(found, lambda each: each[0].owner)
 
     def _is_old_news(self, block: Entry) -> bool:

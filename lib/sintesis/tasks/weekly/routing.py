@@ -8,10 +8,11 @@ from sintesis.deciding.destinations import Destinations
 from sintesis.records import USER, AgentName, Scope
 from sintesis.records.candidates import Addition, Candidate, Discarded, Kind
 from sintesis.records.notices.reach import Reach
+from sintesis.text.personal import is_of_person
 from sintesis.text.words import one_line, stems
 from sintesis.writing.memory import Memory
 
-_MARGIN = 10  # characters that a store may spend around an entry
+_MARGINS = {AgentName.OPENCLAW: 70}  # characters that an agent spends around an entry, if more than a few
 
 
 def routed(candidates: Sequence[Candidate], destinations: Destinations) -> tuple[list[Candidate], list[Discarded]]:
@@ -36,7 +37,8 @@ def with_the_told(candidate: Candidate, destinations: Destinations, memory: Memo
     if candidate.kind is not Kind.CONTRADICTED or not (candidate.old and candidate.is_personal and candidate.said):
         return candidate
     told, fact = _told(candidate)[0], new_facts(candidate, candidate.text)
-    if any(map(told.sees, [*candidate.reached, *(entry.owner for entry in candidate.mentions)])):
+    in_doubt = [entry.owner for entry in candidate.mentions if is_of_person(entry.text)]
+    if any(map(told.sees, [*candidate.reached, *in_doubt])):
         return candidate
     if stems(candidate.old.text) <= stems(candidate.text):  # the new words only stand beside the old
         fact = candidate.said[0].quote if fact and not candidate.said[0].agent else ""
@@ -45,7 +47,9 @@ def with_the_told(candidate: Candidate, destinations: Destinations, memory: Memo
     if any(2 * len(news & stems(entry.text)) >= len(news) for entry in memory.entries if told.sees(entry.owner)):
         return candidate
     place = destinations.of(told, fact, is_personal=True)
-    if not place or ((room := memory.space.get(place.store)) and room.used + len(fact) + _MARGIN > room.limit):
+    if not place or (
+        (room := memory.space.get(place.store)) and room.used + len(fact) + _MARGINS.get(told.agent, 10) > room.limit
+    ):
         return candidate
     return replace(candidate, additions=[*candidate.additions, place])
 
@@ -58,5 +62,5 @@ def _told(candidate: Candidate) -> list[Scope]:
 def _place(candidate: Candidate, told: Scope, destinations: Destinations) -> Addition | None:
     if told.agent is AgentName.HERMES:
         return Addition(candidate.store, candidate.text)
-    is_personal = candidate.is_personal or (candidate.store == USER and not told.project)
+    is_personal = candidate.is_personal or (candidate.kind is Kind.NEW and candidate.store == USER and not told.project)
     return destinations.of(told, candidate.text or candidate.said[0].quote, is_personal)

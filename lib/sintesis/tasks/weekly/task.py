@@ -10,6 +10,7 @@ from sintesis.agents.stores import Stores
 from sintesis.deciding.backlog import Backlog
 from sintesis.deciding.destinations import Destinations
 from sintesis.deciding.sift import share_places
+from sintesis.deciding.topics import profiles_among
 from sintesis.errors import SintesisError
 from sintesis.lanes import OpenLane
 from sintesis.records import FACTS, Check, LaneName, TaskName, Window
@@ -111,7 +112,8 @@ class WeeklyTask(Task[Week, Answered]):
             "diary_to_merge": older,
             "merge_chars": settings.chars // 4,
         }
-        return run, Round(Material(week.digests, older, [c.number or 0 for c in undecided], suspects, untold), context)
+        numbers, profiles = [c.number or 0 for c in undecided], sorted(profiles_among(memory.notes.values()))
+        return run, Round(Material(week.digests, older, numbers, suspects, untold, profiles), context)
 
     def _arrivals(self, run: Run, memory: Memory, untold: Unseen) -> Arrivals:
         return Arrivals(self.state.journal.ledger, memory, self.redactor, untold, run.last_change)
@@ -128,7 +130,9 @@ class WeeklyTask(Task[Week, Answered]):
         if not run.parts:
             return Answered([], [], {}, [None] * len(material.suspects))
         offered = [store.id for store in self.stores.of_agents if store.is_offered]
-        verifier = Verifier(material.digests, offered, self.calendar.zone, self.settings.checks.model)
+        verifier = Verifier(
+            material.digests, offered, self.calendar.zone, self.settings.checks.model, material.profiles
+        )
         checked = [verifier.verify(answer["candidates"]) for answer in run.answers]
         overtaken = (verifier.overtaken(answer.get("overtaken"), material.undecided) for answer in run.answers)
         verdicts = (verifier.verdicts(answer.get("written"), len(material.suspects)) for answer in run.answers)

@@ -6,6 +6,7 @@ from dataclasses import replace
 from datetime import tzinfo
 from typing import Any
 
+from sintesis.deciding.topics import in_profile
 from sintesis.digest.reach import is_within
 from sintesis.records import FACTS, MEMORY, USER, AgentName, Digest, Entry, Message, StoreId
 from sintesis.records.candidates import Candidate, Category, Discarded, Evidence, Kind, Refused
@@ -31,7 +32,12 @@ class Verifier:
     """Checks the answers to one run's prompts. A new entry may go to one of `stores`, or to a note that was shown."""
 
     def __init__(
-        self, digests: Sequence[Digest], stores: Collection[str], zone: tzinfo, use_model: bool = False
+        self,
+        digests: Sequence[Digest],
+        stores: Collection[str],
+        zone: tzinfo,
+        use_model: bool = False,
+        profiles: Collection[StoreId] = (),
     ) -> None:
         self._today = digests[0].today
         self._messages = {message.ref: message for digest in digests for message in digest.messages}
@@ -39,7 +45,7 @@ class Verifier:
         self._by_id: dict[tuple[object, ...], list[Message]] = defaultdict(list)
         for message in self._messages.values():
             self._by_id[message.origin, message.id, message.time].append(message)
-        self._stores = stores
+        self._stores, self._profiles = stores, profiles
         self._projects = {entry.owner.project for entry in self._entries.values()} - {""}
         self._has_agents = any(entry.scope for entry in self._entries.values())
         self._check = EvidenceCheck(self._messages.values(), zone, use_model)
@@ -55,7 +61,7 @@ class Verifier:
         discarded, kept = check_each(items, check), []
         for candidate, claimed in zip(self._check.applied(passed), claims, strict=True):
             try:
-                kept.append(bounded(candidate, self._quoted(candidate), claimed, self._projects))
+                kept.append(bounded(candidate, self._quoted(candidate), claimed, self._projects, self._profiles))
             except Refused as refusal:
                 shown = one_line(candidate.text or candidate.subject, 200)
                 discarded.append(Discarded(candidate.category, shown, refusal.reason))
@@ -67,7 +73,7 @@ class Verifier:
             return True
         facts = [bare(entry.text)]
         is_personal = about(facts, said.quote, said.shown, _claimed(item)) is About.PERSON
-        return is_personal and (not entry.owner.project or is_of_person(facts[0]))
+        return is_personal and (not entry.owner.project or in_profile(entry, self._profiles) or is_of_person(facts[0]))
 
     def _quoted(self, candidate: Candidate) -> list[Message]:
         cited = {(evidence.origin, evidence.message_id, evidence.time) for evidence in candidate.said}
