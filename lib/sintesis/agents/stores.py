@@ -45,7 +45,7 @@ class Stores:
     def owner(self, store: StoreId) -> AgentFolder | None:
         """Of folders inside one another, the innermost."""
         if store not in self._owners:
-            owners = [each for each in self.agent_folders if each.owns(store)] if store.is_note else []
+            owners = [each for each in self.agent_folders if store.startswith(each.id) and each.owns(store)]
             if store.is_note and not owners:
                 owners = [found for agent in self.agents.values() if (found := agent.owner_of(store))]
             self._owners[store] = max(owners, key=lambda each: len(each.id), default=None)

@@ -4,7 +4,6 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import groupby
 from pathlib import PurePath
 
 from sintesis.agents.folder.limits import size_of
@@ -23,7 +22,7 @@ from sintesis.text.worth import Worth, worth
 from sintesis.writing.memory import Memory
 
 _OF_TYPE = {"user": Worth.PERSONAL, "feedback": Worth.RULE}  # in a topic file's front matter
-_COMMENT = re.compile(r"\s*+<!--(?:(?!-->).)*+-->\s*+\Z", re.DOTALL)
+_COMMENT = re.compile(r"\s*+<!--(?>(?:(?!-->).)*)-->\s*+\Z", re.DOTALL)
 _SUPERSEDED = re.compile(r"<!--[^>]*\bstatus: superseded")
 
 
@@ -34,8 +33,6 @@ class _Unit:
     blocks: list[Block]
     worth: Worth
     age: float  # the older goes first
-    chars: int
-    lines: int
 
 
 class NoteRoom:
@@ -51,6 +48,7 @@ class NoteRoom:
         self._kept, self._pinned_files = {*taken, *pinned}, {store for store, _ in pinned}
         self._cherished, self._cherished_files = cherished, {store for store, _ in cherished}
         self._spoken = stems(said)
+        self._comment_users = Counter(line for block in self._note.blocks for line in self._note.comments_of(block))
         self._under: dict[Block | None, list[Block]] = defaultdict(list)
         for block, parent in self._note.parents.items():
             self._under[parent].append(block)
@@ -64,19 +62,38 @@ class NoteRoom:
         if self._overflow and not points_to(note.content, self._overflow, note.store):
             pointed = with_pointer(note, pointer_to(self._overflow, note.store))
             left = _less(space, size_of(note.content) - size_of(pointed.content), len(note.lines) - len(pointed.lines))
-        chosen: list[_Unit] = []
+        going: dict[Worth, set[Block]] = defaultdict(set)
+        entries: Counter[Worth] = Counter()
         for unit in sorted(self._units(), key=lambda unit: (unit.worth, unit.age)):
-            if (left if chosen else space).share > (wanted if unit.worth <= Worth.UNKNOWN else needed):
-                chosen.append(unit)
-                left = _less(left, unit.chars, unit.lines)
+            if (left if going else space).share > (wanted if unit.worth <= Worth.UNKNOWN else needed):
+                grade = min(max(unit.worth, Worth.UNKNOWN), Worth.RULE)
+                going[grade].update(unit.blocks)
+                entries[grade] += 1
+                left = self._without(left, [*unit.blocks, *self._emptied(unit.blocks[0], going[grade])])
         if left.share >= space.share:
             return []  # the line that points to them would take as much room as they free
-        grades = groupby(chosen, key=lambda unit: min(max(unit.worth, Worth.UNKNOWN), Worth.RULE))
-        return [self._candidate(list(units), grade) for grade, units in grades]
+        return [self._candidate(blocks, entries[grade], grade) for grade, blocks in going.items()]
+
+    def _emptied(self, block: Block, going: set[Block]) -> list[Block]:
+        """Add to `going` each heading or introduction above the block that now holds no words, and return those."""
+        holder = self._note.parents[block]
+        if not holder or holder.heading_level == 1 or (self._note.store, holder.key) in self._kept:
+            return []
+        rest = [each for each in self._under[holder] if each not in going]
+        if any(map(_has_words, rest)):
+            return []
+        going.update([holder, *rest])
+        return [holder, *rest, *self._emptied(holder, going)]
+
+    def _without(self, space: Space, blocks: list[Block]) -> Space:
+        note = self._note
+        lines = [line for span in (*blocks, *gaps_after(note, blocks)) for line in note.lines[span.start : span.end]]
+        own = Counter(number for block in blocks for number in note.comments_of(block))
+        lines += [note.lines[number] for number in own if own[number] == self._comment_users[number]]
+        return _less(space, sum(size_of(line) + 1 for line in lines), len(lines))
 
     def _units(self) -> Iterator[_Unit]:
         note = self._note
-        users = Counter(number for block in note.blocks for number in note.comments_of(block))
         for blocks in self._groups(None):
             text = "\n".join(block.text for block in blocks)
             is_pointer = self._overflow and points_to(text, self._overflow, note.store)
@@ -84,12 +101,8 @@ class NoteRoom:
             is_kept = any((note.store, block.key) in self._kept for block in blocks)
             if is_pointer or is_kept or any(topic.store in self._pinned_files - {note.store} for topic in topics):
                 continue
-            spans = [*blocks, *gaps_after(note, blocks)]
-            lines = [line for span in spans for line in note.lines[span.start : span.end]]
-            own = Counter(number for block in blocks for number in note.comments_of(block))
-            lines += [note.lines[number] for number in own if own[number] == users[number]]
             age = max((topic.modified or 0 for topic in topics), default=0)
-            yield _Unit(blocks, self._worth(blocks, topics), age, sum(size_of(line) + 1 for line in lines), len(lines))
+            yield _Unit(blocks, self._worth(blocks, topics), age)
 
     def _groups(self, parent: Block | None) -> Iterator[list[Block]]:
         """A heading, or the words that introduce a list, can stay while what is under them goes."""
@@ -100,10 +113,12 @@ class NoteRoom:
             if block.heading_level or introduces:
                 group = []
                 yield from self._groups(block)
+                if block.heading_level > 1 and not self._under[block]:
+                    yield [block]
                 continue
             group += self._with_all_under(block)
             if not (following and _belong_together(group[-1], following)):
-                if any(character.isalnum() for each in group for character in bare(each.text)):
+                if any(map(_has_words, group)):
                     yield group
                 group = []
 
@@ -114,7 +129,8 @@ class NoteRoom:
         """An index line is worth what its file is, and an entry no less than its heading says."""
         note = self._note
         own_lines = [*note.comments_of(blocks[0]), *range(blocks[0].start, blocks[0].end)]
-        if (topics and blocks[0].repeat) or any(_SUPERSEDED.search(note.lines[number]) for number in own_lines):
+        is_idle = blocks[0].heading_level or (topics and blocks[0].repeat)
+        if is_idle or any(_SUPERSEDED.search(note.lines[number]) for number in own_lines):
             return Worth.DETAIL
         is_profile = note.file_name == "USER.md"
         text = "\n".join(block.text for block in blocks)
@@ -129,20 +145,19 @@ class NoteRoom:
         graded = [*map(worth, others), *(_OF_TYPE.get(kind.lower(), Worth.DETAIL) for kind in kinds)]
         return max(own, Worth.UNKNOWN, *graded)
 
-    def _candidate(self, units: list[_Unit], grade: Worth) -> Candidate:
+    def _candidate(self, going: set[Block], entries: int, grade: Worth) -> Candidate:
         note = self._note
-        going = {block for unit in units for block in unit.blocks}
-        for holder in reversed(note.blocks):  # a heading goes with the last that it holds
-            is_free = holder.heading_level != 1 and (note.store, holder.key) not in self._kept
-            if is_free and self._under[holder] and going.issuperset(self._under[holder]):
-                going.add(holder)
         first, *rest = map(note.entry, sorted(going, key=lambda block: block.start))
-        reason = Folders.ARCHIVED(store=note.where, entries=len(units))
+        reason = Folders.ARCHIVED(store=note.where, entries=entries)
         if self._overflow:
             file = PurePath(self._overflow).relative_to(PurePath(note.store).parent).as_posix()
-            reason = Folders.MOVED(store=note.where, entries=len(units), file=file)
+            reason = Folders.MOVED(store=note.where, entries=entries, file=file)
         warnings: list[Words] = [Rot.LAST_RESORT()] if grade >= Worth.RULE else []
         return Candidate(Category.STALE, Kind.DEMOTION, note.store, "", first, reason, also=rest, warnings=warnings)
+
+
+def _has_words(block: Block) -> bool:
+    return any(map(str.isalnum, bare(block.text)))
 
 
 def _belong_together(block: Block, following: Block) -> bool:
