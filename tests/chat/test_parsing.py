@@ -66,6 +66,8 @@ def test_any_text_gives_a_request_and_a_decision_has_ids(words):
         (("09:30", "09:00"), "standup is at 10 on Mondays.", ("09:30 on weekdays", "10 on Mondays")),
         (("09:30", "09:00"), "WEEKDAYS -> Mondays", ("09:30 on weekdays", "09:00 on Mondays")),
         (("09:30", "09:00"), PACKED.replace("09:30", "8"), ("09:30", "8")),
+        (("rowing", "climbing"), PACKED.replace("rowing", "golf"), ("rowing", "golf")),
+        (("09:30", "09:00"), "Works at Kopi Labs as a data engineer; standup is at 8 on weekdays", ("09:30", "8")),
         (("rowing", "climbing"), "bouldering", ("rowing", "bouldering")),
         (
             ("standup is at 09:30 on weekdays; ", ""),
@@ -85,6 +87,11 @@ def test_the_other_items_of_a_list_are_never_dropped(typed):
     except Unclear:
         return
     assert all(words in result for words in ("Kopi Labs", "09:30", "likes tea, jazz", typed))
+
+
+def test_a_copied_entry_keeps_its_heading_and_its_arrows_once():
+    old = "## Rules\nTests fail -> ask Ana first."
+    assert restated(old, old.replace("Ana", "Bo"), old.replace("Ana", "Cy")) == old.replace("Ana", "Cy")
 
 
 def test_words_that_could_be_a_value_or_a_whole_fact_are_asked_about():

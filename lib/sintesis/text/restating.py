@@ -25,12 +25,14 @@ def restated(old: str, proposed: str, typed: str) -> str:
 
     `these -> those` says exactly which words of the proposal give way. Raises Unclear where it would be a guess.
     """
+    if _is_retyped(old, proposed, typed):
+        return typed
     if (exact := _exactly(proposed, typed)) is not None:
         return exact
     if not old or not proposed:
         return typed
     hunks, stale = changes(old, proposed), set(lost(old, proposed))
-    if len(facts(old)) > 1 and set(lost(old, typed)) <= stale < set(lost(old, "")):
+    if set(lost(old, typed)) <= stale and not set(lost(old, "")) <= stale:
         return typed  # it repeats all that the proposal keeps
     if all(not hunk.text.strip() for hunk in hunks):  # a cut: the words go where the stale ones stood
         text, spots = old, [Span(hunk.start, hunk.end) for hunk in hunks]
@@ -44,10 +46,21 @@ def restated(old: str, proposed: str, typed: str) -> str:
     spots = [Span(max(s.start, fact.start), min(s.end, fact.end)) for s in spots if _meet(fact, s)]
     spot = _trimmed(text, Span(spots[0].start, spots[-1].end))
     scopes = _scopes(text, fact, spot, typed)
+    if repeated := [each for each in facts(text) if each != fact and _repeats(typed, each.of(text))]:
+        scopes = [Span(min(fact.start, repeated[0].start), max(fact.end, repeated[-1].end))]
     for scope in scopes:
         if set(lost(old, result := _put(text, scope, typed))) <= stale:
             return result
     raise Unclear(*(each.of(text) for each in (spot, fact) if text is proposed and each.of(text)))
+
+
+def _is_retyped(old: str, proposed: str, typed: str) -> bool:
+    """Whether it has every character that stands before and after the change, as a copied entry has."""
+    spots = list(_in_proposal(old, proposed)) if old else []
+    before, after = (proposed[: spots[0].start], proposed[spots[-1].end :]) if spots else ("", "")
+    is_framed = typed.startswith(before) and typed.endswith(after) and len(words(before + after)) > 1
+    has_own_arrow = len(_ARROW.findall(typed)) > len(_ARROW.findall(proposed))
+    return is_framed and not has_own_arrow and set(lost(old, typed)) <= set(lost(old, proposed))
 
 
 def _exactly(proposed: str, typed: str) -> str | None:
@@ -85,6 +98,10 @@ def _scopes(text: str, fact: Span, spot: Span, typed: str) -> list[Span]:
         return [fact, *([Span(pieces[0].start, pieces[-1].end)] if pieces else [])]
     is_value = len(typed.split()) == 1 or any(map(str.isdigit, typed))
     return [spot] if is_value and len(typed.split()) <= len(spot.of(text).split()) else []
+
+
+def _repeats(typed: str, fact: str) -> bool:
+    return len(stems(fact)) > 1 and stems(fact) <= stems(typed)
 
 
 def _meet(first: Span, second: Span) -> bool:
