@@ -1,6 +1,7 @@
 """Where the parts are put together for one call. Only `api` uses it, and each part is built when it is first needed."""
 
 import sqlite3
+import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -18,7 +19,7 @@ from sintesis.errors import SintesisError, UsageError
 from sintesis.lanes import OpenLane, open_lane
 from sintesis.lanes.lane import Lane
 from sintesis.places import Places
-from sintesis.records import LaneName, TaskName
+from sintesis.records import DAY, LaneName, TaskName
 from sintesis.records.calendar import Calendar, zone_named
 from sintesis.records.changes import Change
 from sintesis.secrets.redactor import Redactor
@@ -205,7 +206,12 @@ class Services:
         return self.settings, self.calendar, self._read_memory, self.decisions, self.publisher
 
     def _read_memory(self, folder: Path | None) -> Memory:
-        """A later release may see a secret in a note that an earlier one searched in vain."""
+        """A later release may see a secret in a note that an earlier one searched in vain.
+
+        Daily notes pile up for years. What the older ones hold was learned in their own week, or is by `forget`.
+        """
         memory = read_memory(self.stores, self.state.journal.ledger, folder)
         self.redactor.learn(note.content for note in memory.notes.values() if note.scope and note.has_secret)
+        lately = time.time() - 31 * DAY
+        self.redactor.learn(note.content for note in memory.logs.values() if (note.modified or 0) > lately)
         return memory

@@ -199,3 +199,9 @@ def test_a_kill_at_any_step_of_making_a_folder_leaves_all_of_the_fact_or_nothing
             break
         assert was_killed
     assert step > 8 and sorted(snapshot(agents.claude.memory())) == ["MEMORY.md", "kiln-cone.md"]
+
+
+def test_a_secret_that_a_daily_note_labels_is_hidden_in_the_weeks_messages(agents):
+    agents.claw.write("memory/2026-11-01.md", f"- The router password is {SECRET}.\n")
+    agents.say(f"I typed {SECRET} and it worked at last")
+    assert "I typed [REDACTED]" in str(agents.digest())

@@ -87,7 +87,7 @@ class ForgetTask(Task[Forgetting, Checked[Judgement]]):
         return self.publisher.publish(run, replace(report, notes=[Forget.OUT_OF_REACH()]), memory)
 
     def _read(self, folder: Path | None) -> Memory:
-        """No other task reads the daily notes, so the redactor has yet to learn their secrets."""
+        """No other task shows a daily note, so the redactor may not know the secrets of an old one."""
         memory = self.read_memory(folder)
         self.publisher.planner.redactor.learn(note.content for note in memory.logs.values())
         return memory
