@@ -1,5 +1,7 @@
 """A correction told to one agent reaches all, and no further than it holds."""
 
+from pathlib import Path
+
 import pytest
 
 from support.audits import prompts_of
@@ -91,6 +93,18 @@ def test_a_note_in_claude_codes_usual_words_follows_from_another_project(three):
     three.home.report(*moved("- Lives in Leeds."))
     three.home.cli("ratify", "B1")
     assert three.holding("Leeds") == set()
+
+
+def test_the_persons_own_name_is_no_other_subject_and_what_is_unsure_is_listed(three):
+    three.home.remember("user", "Name: Nadia Okafor. Lives in Leeds.")
+    three.claude.remember("kiln", "about", "Nadia is a nurse living in Leeds.", "who she is", "user")
+    three.claude.remember("loom", "roots", "User grew up in Leeds.", "childhood", "user")
+    three.claw.remember("USER.md", "Nadia lives in Leeds.", "Carl lives in Leeds.")
+    three.home.say(MOVED)
+    report = three.home.report(*moved("Name: Nadia"))
+    assert "User grew up in Leeds" in Path(report["report"]).read_text(encoding="utf-8")
+    three.home.cli("ratify", "B1")
+    assert three.lines_with("Leeds") == ["- Carl lives in Leeds.", "User grew up in Leeds."]
 
 
 def test_a_fact_that_ends_takes_its_index_line_along(three):

@@ -9,7 +9,7 @@ from pathlib import PurePath
 
 from sintesis.deciding.hooks import Hooks
 from sintesis.deciding.subjects import Subjects
-from sintesis.deciding.topics import in_profile
+from sintesis.deciding.topics import in_profile, is_hook
 from sintesis.records import Entry, StoreId
 from sintesis.records.candidates import Addition, Candidate, Copy, Kind
 from sintesis.secrets.redact import MARK
@@ -17,7 +17,7 @@ from sintesis.text.bare import bare, bare_span, with_bare
 from sintesis.text.facts import changed, facts, splice, standalone
 from sintesis.text.languages import word_set
 from sintesis.text.paraphrase import PARTICULAR, is_as_told, is_paraphrase, swapped, values_changed
-from sintesis.text.personal import is_of_person
+from sintesis.text.personal import is_of_person, name_given
 from sintesis.text.projects import names_project
 from sintesis.text.rewording import carried, hunks
 from sintesis.text.spans import Span
@@ -51,6 +51,16 @@ class Copies:
         return Subjects(self._entries, self._profiles)
 
     @cached_property
+    def _own_names(self) -> set[str]:
+        """What the agents call the person."""
+        texts = (_said(entry) for entry in self._entries if in_profile(entry, self._profiles))
+        return {name_given(span.of(text)) for text in texts for span in facts(text)} - {""}
+
+    def _as_the_users(self, fact: str) -> str:
+        name, _, rest = fact.partition(" ")
+        return f"User {rest}" if name in self._own_names else fact
+
+    @cached_property
     def _hooks(self) -> Hooks:
         return Hooks(self._entries)
 
@@ -67,17 +77,20 @@ class Copies:
         for change in self._changes(candidate):
             for entry, span in self._facts_near(change, taken):
                 fact, alone = span.of(_said(entry)), standalone(_said(entry), span)
-                if not self._is_in_reach(candidate, change, entry, alone):
+                meant = self._as_the_users(alone) if change.crosses_to(entry) else alone
+                if not self._is_in_reach(candidate, change, entry, meant):
                     continue
-                if self._is_copy(candidate, change, entry, alone):
-                    is_sure = self._subjects.of(replace(entry, text=_said(entry)), span) == change.subject
+                if self._is_copy(candidate, change, entry, meant):
+                    is_sure = self._subject(entry, span, change.crosses_to(entry)) == change.subject
                     text, current = change.made_in(fact, entry), texts.get(entry, _said(entry))
                     if is_sure and MARK not in fact and text is not None and current.count(fact) == 1:
                         texts[entry] = splice(current, [(fact, text)])
                     else:
                         in_doubt.append(replace(entry, text=alone))
                 elif change.is_named_in(fact):
-                    mentions.append(replace(entry, text=alone))
+                    # What another agent has noted of the person is worth a look, however much of it there is.
+                    is_telling = entry.scope and in_profile(entry, self._profiles) and not is_hook(entry)
+                    (in_doubt if is_telling else mentions).append(replace(entry, text=alone))
         better = {entry.place for entry in texts}
         copies = [
             *(c for c in candidate.copies if c.entry.place not in better),
@@ -99,10 +112,16 @@ class Copies:
     def _changes(self, candidate: Candidate) -> Iterator["_Change"]:
         if not (entry := candidate.old):
             return
-        for old, new in _changes(candidate):
+        for old, new in fact_changes(candidate):
             said = replace(entry, text=_said(entry))
             span = max(facts(said.text), key=lambda span: overlap(span.of(said.text), old))
-            yield _Change(entry, old, new, standalone(said.text, span), self._subjects.of(said, span))
+            subject = self._subject(entry, span, bool(entry.scope))
+            old, new = (self._as_the_users(each) if entry.scope else each for each in (old, new))
+            yield _Change(entry, old, new, standalone(said.text, span), subject)
+
+    def _subject(self, entry: Entry, span: Span, by_name_too: bool) -> set[str]:
+        found = self._subjects.of(replace(entry, text=_said(entry)), span)
+        return set() if by_name_too and found & stems(" ".join(self._own_names)) else found
 
     def _facts_near(self, change: "_Change", taken: Collection[object]) -> Iterator[tuple[Entry, Span]]:
         near = (entry for word in sorted(change.stale or stems(change.old)) for entry in self._by_stem.get(word, ()))
@@ -194,7 +213,7 @@ def _framed(entry: Entry, words: str, candidate: Candidate) -> str:
     if not entry.scope:
         return words
     text, start = with_bare(entry.text, words), bare_span(entry.text).start
-    pairs = [pair for change in _changes(candidate) for pair in values_changed(*change)]
+    pairs = [pair for change in fact_changes(candidate) for pair in values_changed(*change)]
     gone = [(old, new) for old, new in pairs if not stems(old) <= stems(words)]
     return swapped(text[:start], gone) + text[start:] if "](" in text[:start] else text
 
@@ -204,36 +223,12 @@ def _without(name: str, text: str) -> list[str]:
     return [word for word in text.split() if not (words(word) and dropped.issuperset(words(word)))]
 
 
-def joined(candidates: Sequence[Candidate]) -> list[Candidate]:
-    """Those that change the same value in different entries, on the same words of the person, become one."""
-    kept: list[Candidate] = []
-    for candidate in candidates:
-        position = next((n for n, first in enumerate(kept) if _is_same_change(first, candidate)), None)
-        if position is None or not candidate.old:
-            kept.append(candidate)
-            continue
-        first = kept[position]
-        if not _values(first) and _values(candidate):
-            first, candidate = candidate, first  # only one that names what goes can lead the search for copies
-        warnings = list(dict.fromkeys([*first.warnings, *candidate.warnings]))
-        copies = candidate.copies if _are_twins(first, candidate) else candidate.places
-        is_personal = first.is_personal or candidate.is_personal
-        kept[position] = replace(first, copies=[*first.copies, *copies], warnings=warnings, is_personal=is_personal)
-    return kept
-
-
-def _are_twins(first: Candidate, second: Candidate) -> bool:
-    if not (first.old and second.old) or first.store.is_note or second.store.is_note:
-        return False
-    return wording(first.old.text) == wording(second.old.text) and MARK not in second.old.text
-
-
 def following(candidate: Candidate, text: str) -> list[Copy]:
     """The candidate's copies, once the person has given it other words. One that can't take those is left out."""
     if text == candidate.text or not candidate.old:
         return candidate.copies
-    changes, copies = list(_changes(replace(candidate, text=text))), []
-    if changes and changes == list(_changes(candidate)):
+    changes, copies = list(fact_changes(replace(candidate, text=text))), []
+    if changes and changes == list(fact_changes(candidate)):
         return candidate.copies
     for copy in candidate.copies:
         if (copy.entry.scope or candidate.old.scope) and (text_now := _swapped_anew(copy, candidate, changes)):
@@ -249,7 +244,7 @@ def following(candidate: Candidate, text: str) -> list[Copy]:
 
 def _swapped_anew(copy: Copy, candidate: Candidate, changes: Sequence[tuple[str, str]]) -> str | None:
     """A copy in which only the value changed takes the person's value instead."""
-    proposed, edited = ([p for c in each for p in values_changed(*c)] for each in (_changes(candidate), changes))
+    proposed, edited = ([p for c in each for p in values_changed(*c)] for each in (fact_changes(candidate), changes))
     is_same_value = [old for old, _ in proposed] == [old for old, _ in edited]
     return (
         swapped(copy.entry.text, edited) if is_same_value and swapped(copy.entry.text, proposed) == copy.text else None
@@ -276,7 +271,7 @@ def additions_for(candidate: Candidate, text: str) -> list[Addition]:
     return [replace(addition, text=addition.label + fact) for addition in candidate.additions if fact]
 
 
-def _changes(candidate: Candidate) -> Iterator[tuple[str, str]]:
+def fact_changes(candidate: Candidate) -> Iterator[tuple[str, str]]:
     """Each fact that it is about, before and after. One that a careless rewrite merely drops is not among them."""
     entry = _said(candidate.old) if candidate.old else ""
     text = bare(candidate.text) if candidate.old and candidate.old.scope else candidate.text
@@ -328,35 +323,6 @@ def _reworded(fact: str, old: str, new: str) -> str | None:
     if stems(fact) - _NO_NEW_SUBJECT <= stems(old):
         return new
     return carried(old, new, fact)
-
-
-def _is_same_change(first: Candidate, second: Candidate) -> bool:
-    if not (first.old and second.old):
-        return False
-    # The person may have told each agent in turn.
-    is_told_twice = first.is_personal and second.is_personal and first.owner != second.owner
-    if not (first.shares_quote(second) or (is_told_twice and _values(first) == _values(second))):
-        return False
-    if any(copy.entry.place == second.old.place for copy in first.places):
-        return False
-    ours, theirs = _values(first), _values(second)
-    if first.owner != second.owner and not (ours and theirs):  # a correction that only stands beside the old words
-        one, other = (stems(c.text) - stems(c.old.text if c.old else "") for c in (first, second))
-        return _is_alike((set(), one), (set(), other))
-    return bool(theirs) and all(any(_is_alike(one, other) for one in ours) for other in theirs)
-
-
-def _values(candidate: Candidate) -> list[tuple[set[str], set[str]]]:
-    """For each changed fact, the stems that go and those that come."""
-    return [(stems(old) - stems(new), stems(new) - stems(old)) for old, new in _changes(candidate)]
-
-
-def _is_alike(first: tuple[set[str], set[str]], second: tuple[set[str], set[str]]) -> bool:
-    """Two changes, each as the stems that go and those that come, share most of one or the other."""
-    return any(
-        one and other and 2 * len(one & other) > min(len(one), len(other))
-        for one, other in zip(first, second, strict=True)
-    )
 
 
 def _particulars(text: str) -> set[str]:

@@ -6,7 +6,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import zip_longest
 
-from sintesis.deciding.copies import Copies, joined
+from sintesis.deciding.copies import Copies
+from sintesis.deciding.joining import joined
 from sintesis.digest.shares import in_turns
 from sintesis.records import Entry, Scope, StoreId
 from sintesis.records.candidates import Addition, Candidate, Discarded, Kind

@@ -30,6 +30,7 @@ _LIFE = re.compile(
     rf"(?:(?:{any_of('before_predicate')}|is|now|currently) )*{any_of('life', _EDGE)}",
     re.IGNORECASE,
 )
+_NAMING = re.compile(rf"\W*{any_of('naming', _EDGE)}\W+(\w+)", re.IGNORECASE)
 _MY_LIFE, _FIRST_PERSON = cue("my_life"), cue("first_person")
 _THIS_PROJECT, _EVERY_PROJECT = cue("this_project"), cue("every_project")
 
@@ -51,6 +52,11 @@ def is_about_life(fact: str) -> bool:
         return True
     has_subject = _PERSON.match(fact) or _FIRST_PERSON.match(fact) or _PREDICATE.match(fact)
     return bool(_HEALTH.search(fact) if has_subject else _HEALTH.match(fact))
+
+
+def name_given(fact: str) -> str:
+    """The first name in a fact such as "Name: Sam Hill", or nothing."""
+    return found[1] if (found := _NAMING.match(fact)) and found[1].istitle() else ""
 
 
 def is_of_person(fact: str) -> bool:
