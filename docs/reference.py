@@ -49,7 +49,8 @@ With `--json`, standard output is one object. Later versions may add fields, and
 A candidate has `id`, `category`, `kind`, `action` (`add`, `replace`, `remove` or `none`), `target`, `text`, `old_text`,
 `reason`, `evidence` (each with `message_id`, `quote`, the `sentence` around it, and `borrowed`: `quoted`, `pasted` or
 null; a reply also has `agent`, the turn that it answers), `also_removes`, `twins`, `copies` (with
-`target`, `old_text` and `text`), `links` and `warnings`.
+`target`, `old_text` and `text`), `links`, `additions` and `warnings`. With several agents there are
+[more fields](agents.md#in-json).
 
 A report's `written` lists what others wrote into memory, each with `target`, `text` and `reworded`.
 
