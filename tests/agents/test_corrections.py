@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from support.audits import prompts_of
+from support.audits import audit, prompts_of
 from support.home import edited, new, ref_in, stale
 from support.three import MOVED, PNPM, decisions
 
@@ -215,6 +215,26 @@ def test_edit_asks_which_project_is_meant(three):
     assert "--in AGENT:PROJECT" in refused
     three.home.cli("edit", "npm", "--to", "pnpm", "--in", "claude-code:loom")
     assert three.holding("pnpm") == {"loom/MEMORY.md", "loom/packages.md"}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("hermes", ["Lives in Sheffield.", "Likes tea."])
+def test_the_local_lane_corrects_the_others_whatever_the_told_agent_holds(three, hermes):
+    three.lives_in_leeds(hermes)
+    three.home.say(MOVED)
+    (candidate,) = decisions(three.home.run())
+    three.home.cli("ratify", candidate["id"])
+    assert (three.lines_with("Leeds"), three.holding("Sheffield")) == (OTHER_PEOPLES, THE_USERS)
+    assert three.home.entries("user")[0] == hermes
+
+
+@pytest.mark.slow
+def test_the_local_lanes_audit_makes_one_candidate_of_a_move(three):
+    three.lives_in_leeds("Lives in Leeds.")
+    three.claude.say("I moved from Leeds to Sheffield", "kiln", days_ago=20)
+    (candidate,) = decisions(audit(three.home))
+    three.home.cli("ratify", candidate["id"])
+    assert three.lines_with("Leeds") == OTHER_PEOPLES
 
 
 @pytest.mark.slow

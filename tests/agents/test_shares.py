@@ -7,7 +7,9 @@ import pytest
 
 from sintesis.deciding.sift import share_places
 from sintesis.digest.select import select
-from sintesis.records import USER, Message
+from sintesis.lanes.local.lexical import LexicalJudge
+from sintesis.lanes.local.propose import propose
+from sintesis.records import USER, Digest, Message
 from sintesis.records.candidates import Candidate, Category, Evidence, Kind
 from sintesis.settings.schema import DigestSettings
 from sintesis.text.projects import names_project, short_names
@@ -41,6 +43,19 @@ def test_each_agent_gets_some_of_the_twelve_places():
 
     shown, waiting = share_places([*(told("claude-code", n) for n in range(20)), told("hermes", 20)], [], [])
     assert (len(shown), len(waiting), shown[1].text) == (12, 9, "20")
+
+
+def test_one_agents_task_talk_does_not_make_the_local_lane_wary_of_another():
+    said = ["all reports should use metric units", "our invoices always go out on the 1st of the month"]
+    talk = [f"revert the last change to handler {number}, it broke the build" for number in range(24)]
+
+    def proposed(busy_agent):
+        texts = [*((text, "hermes") for text in said), *((text, busy_agent) for text in talk if busy_agent)]
+        messages = [Message(n, f"s{n}", "cli", n, text, f"m{n}", origin=to) for n, (text, to) in enumerate(texts)]
+        found = propose(Digest(date(2026, 11, 2), messages), LexicalJudge())
+        return [candidate["text"] for candidate in found if candidate["category"] == "A"]
+
+    assert proposed("claude-code") == proposed(None) != proposed("hermes")
 
 
 def with_thirty_projects(three):

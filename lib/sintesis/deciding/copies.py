@@ -73,7 +73,8 @@ class Copies:
         taken = {entry.place for entry in (candidate.old, *candidate.twins, *candidate.witnesses)}
         taken |= {copy.entry.place for copy in candidate.copies if not _only_adds(copy, candidate)}
         texts: dict[Entry, str] = {}
-        mentions, in_doubt = [], []
+        mentions: list[Entry] = []
+        in_doubt: list[Entry] = []
         for change in self._changes(candidate):
             for entry, span in self._facts_near(change, taken):
                 fact, alone = span.of(_said(entry)), standalone(_said(entry), span)

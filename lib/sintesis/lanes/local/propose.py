@@ -15,7 +15,7 @@ from sintesis.lanes.local.key_words import key_words
 from sintesis.lanes.local.own_words import is_chatted, is_own, is_plainly_personal, is_task_talk
 from sintesis.lanes.local.statements import Statement, statements
 from sintesis.lanes.local.target import target_for
-from sintesis.lanes.local.values import given_up
+from sintesis.lanes.local.values import given_up, successor
 from sintesis.lanes.local.whole import whole
 from sintesis.records import DIARY, Digest, Entry
 from sintesis.records.notices.local import Local
@@ -183,12 +183,21 @@ def _overturned(
             continue
         if not (fact := fact_meant(statement, held_in(entry), judge)) or not (candidate := correction(fact, statement)):
             continue
+        if _is_ahead(fact, statement, matches[statement.place]):
+            continue
         # Only the same fact is sought in further agents, since a second guess is seldom as good as the first.
         first = first_of.setdefault(statement.place, fact)
         if first is fact or key_words(fact.said) & key_words(first.said) - key_words(statement.text):
             found.append((statement, candidate))
             taken.add((statement.place, entry.owner.agent))
     return found
+
+
+def _is_ahead(fact: Held, statement: Statement, matches: Sequence[_Match]) -> bool:
+    """An agent that was told may have made the change itself, which leaves only the others to correct."""
+    held, has_others = key_words(fact.said), any(match.entry.owner != fact.entry.owner for match in matches)
+    has_the_new = set() < key_words(successor(statement.text)) <= held and not held & given_up(statement.text)
+    return has_others and has_the_new and not fact.is_denial
 
 
 def _agreed(digest: Digest, judge: Judge, taken: set[str]) -> list[tuple[Statement, Candidate]]:
