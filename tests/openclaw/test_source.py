@@ -167,9 +167,31 @@ def test_a_subagents_session_that_has_lost_its_key_is_told_by_its_opening(claw):
     assert texts(claw) == ["Typed."]
 
 
-def test_the_only_person_in_private_chats_is_the_owner_though_openclaw_has_not_marked_her(claw):
-    claw.say("Mine.", sender=sender("7"))
+def test_the_only_person_in_private_chats_is_the_owner_if_openclaw_says_nothing_of_her(claw):
+    claw.say("Mine.", sender=sender("7", marked=None))
     assert texts(claw) == ["Mine."]
+
+
+@pytest.mark.parametrize("who", [sender("7"), {"senderIsOwner": False}])
+def test_a_sender_marked_as_not_the_owner_is_left_out_unless_the_settings_let_in_no_one_else(claw, who):
+    claw.say("Whose?", sender=who)
+    reading = source(claw).read(WEEK, "")
+    assert (reading.messages, reading.doubtful) == ([], 1)
+    claw.configure(channels={"telegram": {"allowFrom": [7, "*"]}})
+    assert texts(claw) == []
+    claw.configure(channels={"telegram": {"allowFrom": [7]}})
+    assert texts(claw) == ["Whose?"]
+
+
+def test_sessions_are_dated_by_their_events_if_the_database_has_no_time_for_them(tmp_path):
+    claw = OpenClaw(tmp_path, form="sqlite")
+    claw.say("Long ago.", week=-9, key="agent:main:old")
+    claw.say("Typed.")
+    with claw.connected() as db:
+        db.execute("DROP INDEX idx_agent_session_windows_updated_at")
+        db.execute("ALTER TABLE session_windows DROP COLUMN updated_at")
+    assert source(claw).check().ok
+    assert (texts(claw), history(claw)) == (["Typed."], ["Long ago.", "Typed."])
 
 
 def test_with_two_people_the_messages_are_counted_as_doubtful_until_the_owner_is_named(claw):

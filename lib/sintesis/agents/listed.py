@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
+from typing import ClassVar
 
 from sintesis.agents.folder.owned import AgentFolder
 from sintesis.agents.source import Source
@@ -13,6 +14,12 @@ from sintesis.settings.agents import AgentSettings
 
 class ListedAgent(ABC):
     """Making one reads nothing."""
+
+    # What `init` tells the person before it asks.
+    reads: ClassVar[str] = "what you typed, with the end of the agent's turn before it; no tool output"
+    writes: ClassVar[str]
+    moved_by: ClassVar[tuple[str, ...]] = ()  # the variables that `usual_home` follows
+    scheduled_with: ClassVar[tuple[str, ...]] = ()  # those that a scheduled run needs, even with its home written down
 
     def __init__(self, settings: AgentSettings, owner: Sequence[str] = ()) -> None:
         self.settings = settings
@@ -41,6 +48,10 @@ class ListedAgent(ABC):
         return None
 
 
+def agent_type(name: AgentName) -> type[ListedAgent]:
+    found: type[ListedAgent] = import_module(f"sintesis.agents.{name.replace('-', '_')}.agent").Agent
+    return found
+
+
 def open_agent(name: AgentName, settings: AgentSettings, owner: Sequence[str] = ()) -> ListedAgent:
-    agent: ListedAgent = import_module(f"sintesis.agents.{name.replace('-', '_')}.agent").Agent(settings, owner)
-    return agent
+    return agent_type(name)(settings, owner)

@@ -63,6 +63,8 @@ class Stores:
         for agent in self.agents.values():
             try:
                 folders += agent.folders()
+            except SintesisError as error:  # its own settings are broken, which shouldn't hold up the other agents
+                self._skipped.append(Folders.SKIPPED(problem=error.problem))
             except OSError as error:
                 self._skipped.append(
                     Folders.SKIPPED(

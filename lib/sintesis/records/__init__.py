@@ -63,7 +63,7 @@ class AgentName(StrEnum):
 
     @property
     def brand(self) -> str:
-        return {"hermes": "Hermes", "claude-code": "Claude Code", "openclaw": "OpenClaw"}[self]
+        return "OpenClaw" if self is AgentName.OPENCLAW else self.replace("-", " ").title()
 
 
 @dataclass(frozen=True)

@@ -2,11 +2,10 @@
 
 import os
 
-from sintesis.agents.listed import open_agent
 from sintesis.records import AgentName, Check
 from sintesis.render.overrides import check_overrides
 from sintesis.services import Services
-from sintesis.setup.agents import MOVED_BY, unlisted
+from sintesis.setup.agents import unlisted
 from sintesis.state.upgrade import copies_of, is_in_memory
 
 
@@ -20,8 +19,9 @@ def _on_agents(s: Services) -> list[Check]:
         why = "has no conversations yet" if s.settings.hermes.enabled else "is turned off in config.toml"
         checks.append(Check(AgentName.HERMES, True, f"{s.places.hermes} {why}"))
     for name, table in s.settings.agents.items():
-        if not table.home and (variable := next(filter(os.environ.get, MOVED_BY[name]), None)):
-            detail = f"{name.brand}'s home, {open_agent(name, table).home}, comes from {variable}, which cron lacks."
+        agent = s.stores.agents[name]
+        if not table.home and (variable := next(filter(os.environ.get, agent.moved_by), None)):
+            detail = f"{name.brand}'s home, {agent.home}, comes from {variable}, which cron lacks."
             checks.append(Check("schedule", True, detail, f"Write it into config.toml: sintesis init --agent {name}"))
     return checks
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from sintesis.agents.listed import open_agent
+from sintesis.agents.listed import agent_type, open_agent
 from sintesis.errors import SintesisError, UsageError
 from sintesis.places import Places
 from sintesis.records import AgentName
@@ -13,21 +13,7 @@ from sintesis.settings.agents import LISTABLE, AgentSettings, unknown_agent
 from sintesis.settings.schema import Settings
 from sintesis.userpath import user_path
 
-MOVED_BY = {
-    AgentName.CLAUDE_CODE: ("CLAUDE_CONFIG_DIR",),
-    AgentName.OPENCLAW: ("OPENCLAW_STATE_DIR", "OPENCLAW_HOME", "OPENCLAW_PROFILE"),
-}
-# What is read, and what may be written.
-_REACH = {
-    AgentName.CLAUDE_CODE: (
-        "what you typed, in every project, with the end of Claude's turn before it; no tool output",
-        "its auto-memory folders and your own CLAUDE.md",
-    ),
-    AgentName.OPENCLAW: (
-        "what you typed, with the end of the agent's turn before it; no tool output",
-        "its MEMORY.md and USER.md, and its daily notes for `forget`",
-    ),
-}
+_PATHS = ("_DIR", "_HOME", "_PATH")  # how the name of a variable that holds a path ends
 
 
 @dataclass(frozen=True)
@@ -60,13 +46,16 @@ def require_one(places: Places, settings: Settings, wanted: Mapping[AgentName, P
     raise SintesisError(
         f"There is no agent to look after, so nothing was set up: {hermes}, and no other agent is listed.",
         "\n".join(found.hint for found in unlisted(settings))
-        or "Name Hermes's home with --hermes-home, or another's with --agent claude-code=DIR or --agent openclaw=DIR.",
+        or "Name Hermes's home with --hermes-home, or another's with "
+        + " or ".join(f"--agent {name}=DIR" for name in LISTABLE)
+        + ".",
     )
 
 
 def unlisted(settings: Settings) -> list[Found]:
     homes = {name: _usual_home(name) for name in LISTABLE if name not in settings.agents}
-    return [Found(name, home, *_REACH[name]) for name, home in homes.items() if home.is_dir()]
+    found = {name: home for name, home in homes.items() if home.is_dir()}
+    return [Found(name, home, agent_type(name).reads, agent_type(name).writes) for name, home in found.items()]
 
 
 def homes_of(wanted: Mapping[str, str | Path | None], settings: Settings) -> dict[AgentName, Path]:
@@ -87,15 +76,13 @@ def homes_of(wanted: Mapping[str, str | Path | None], settings: Settings) -> dic
 
 
 def variables(settings: Settings) -> dict[str, str]:
-    """Those that say more than a home does: where OpenClaw's settings are, and Claude Code's sign-in as a lane."""
-    names: list[str] = []
-    if AgentName.OPENCLAW in settings.agents:
-        names += [*MOVED_BY[AgentName.OPENCLAW], "OPENCLAW_CONFIG_PATH", "OPENCLAW_WORKSPACE_DIR"]
+    """Those that say more than a home does, and where Claude Code has its sign-in if it is the lane."""
+    names = [variable for name in settings.agents for variable in agent_type(name).scheduled_with]
     if settings.command.argv and Path(settings.command.argv[0]).stem == "claude":
-        names += MOVED_BY[AgentName.CLAUDE_CODE]
+        names += agent_type(AgentName.CLAUDE_CODE).moved_by
     found = {name: value for name in names if (value := os.environ.get(name, "").strip())}
     return {
-        name: value if name == "OPENCLAW_PROFILE" or value.startswith("~") else str(Path(value).absolute())
+        name: str(Path(value).absolute()) if name.endswith(_PATHS) and not value.startswith("~") else value
         for name, value in found.items()
     }
 

@@ -22,6 +22,10 @@ _LATEST = 50
 
 
 class Agent(ListedAgent):
+    reads = "what you typed, in every project, with the end of Claude's turn before it; no tool output"
+    writes = "its auto-memory folders and your own CLAUDE.md"
+    moved_by = ("CLAUDE_CONFIG_DIR",)
+
     @staticmethod
     def usual_home() -> Path:
         return user_path(os.environ.get("CLAUDE_CONFIG_DIR") or "~/.claude").absolute()

@@ -14,6 +14,10 @@ from sintesis.agents.source import Source
 class Agent(ListedAgent):
     """The default agent's workspace applies everywhere. Each other workspace is a project."""
 
+    writes = "its MEMORY.md and USER.md, and its daily notes for `forget`"
+    moved_by = ("OPENCLAW_STATE_DIR", "OPENCLAW_HOME", "OPENCLAW_PROFILE")
+    scheduled_with = (*moved_by, "OPENCLAW_CONFIG_PATH", "OPENCLAW_WORKSPACE_DIR")
+
     @staticmethod
     def usual_home() -> Path:
         return usual_home()

@@ -20,7 +20,7 @@ from sintesis.records import AgentName, Window
 
 UPDATE = "OpenClaw may have changed its format. Update Sintesis, or take [agents.openclaw] out of config.toml."
 _REQUIRED = {
-    "session_windows": {"session_id", "session_key", "updated_at", "chat_type", "channel", "spawned_by"},
+    "session_windows": {"session_id", "session_key", "chat_type", "channel", "spawned_by"},
     "transcript_events": {"session_id", "seq", "event_json", "created_at"},
 }
 _TABLES = {
@@ -31,6 +31,8 @@ _TABLES = {
     "session_transcript_fts",
 }
 _SESSIONS = "SELECT session_id, session_key, channel, chat_type, spawned_by FROM session_windows"
+_LAST_EVENT = """(SELECT created_at FROM transcript_events e
+    WHERE e.session_id = session_windows.session_id ORDER BY seq DESC LIMIT 1)"""
 _STRETCH_EVENTS = 5_000
 _SAMPLE = 5  # events are only roughly in time order
 _MOST_LISTED = 1_000
@@ -55,6 +57,7 @@ class Rows:
             if missing := ", ".join(sorted(required - self._columns.get(name, set()))):
                 lack = f"its table {name} has no {missing}" if name in self._columns else f"it has no table {name}"
                 raise SintesisError(f"{self.path} has a form that we don't know: {lack}.", UPDATE)
+        self._updated = "updated_at" if "updated_at" in self._columns.get("session_windows", ()) else _LAST_EVENT
 
     def stretches(self, window: Window) -> Iterator[Stretch]:
         if not self.is_used:
@@ -62,7 +65,8 @@ class Rows:
         found: list[Stretch] = []
         with self._opened() as database:
             # A session that is waiting to be reset has 0 for its time.
-            query = f"{_SESSIONS} WHERE updated_at > :start UNION ALL {_SESSIONS} WHERE updated_at = 0 AND :start >= 0"
+            updated = f"{_SESSIONS} WHERE {self._updated}"
+            query = f"{updated} > :start UNION ALL {updated} = 0 AND :start >= 0"
             for row in database.execute(query, {"start": window.start * 1000}).fetchall():
                 if not (session := self._session(*row)).is_machine:
                     found += self._stretches(database, session, window)
@@ -73,7 +77,7 @@ class Rows:
         if not self.is_used:
             return
         with self._opened() as database:
-            rows = database.execute(f"{_SESSIONS} ORDER BY updated_at DESC LIMIT {_MOST_LISTED}").fetchall()
+            rows = database.execute(f"{_SESSIONS} ORDER BY {self._updated} DESC LIMIT {_MOST_LISTED}").fetchall()
             sessions = (session for row in rows if not (session := self._session(*row)).is_machine)
             last = next(((each, seqs) for each in sessions if (seqs := _seqs(database, each.id))), None)
         if last:
@@ -83,8 +87,8 @@ class Rows:
         if not self.is_used:
             return False
         with self._opened() as database:
-            rows = database.execute(f"SELECT session_id FROM session_windows ORDER BY updated_at LIMIT {_MOST_LISTED}")
-            names = [name for (name,) in rows]
+            rows = database.execute(f"{_SESSIONS} ORDER BY {self._updated} LIMIT {_MOST_LISTED}")
+            names = [name for name, *_ in rows]
             return len(names) == _MOST_LISTED or any(
                 min(_times(database, name, 0), default=0) <= time for name in names
             )

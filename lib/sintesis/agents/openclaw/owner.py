@@ -1,7 +1,8 @@
 """Telling the owner's messages from other people's.
 
 OpenClaw marks a message `senderIsOwner` only if its sender is under `commands.ownerAllowFrom`, or uses its own
-clients. Without that setting the owner's own chat messages are marked false, so false alone proves nothing.
+clients. Without that setting the owner's own chat messages are marked false too. So false stands unless a setting
+says whose they are: being the only one who has written proves nothing.
 """
 
 from collections import defaultdict
@@ -56,7 +57,8 @@ class People:
         if speaker.name and _fold(speaker.name) in self._aliases:
             return True
         private = self._private[speaker.channel] if speaker.channel else set().union(*self._private.values())
-        return (private == {_bare(speaker)} and not self._lists_ids) or None
+        is_alone = private == {_bare(speaker)} and not self._lists_ids
+        return (is_alone and (speaker.is_owner is None or self._lets_in_one(speaker.channel))) or None
 
     def _unnamed_is_owner(self, speaker: Speaker) -> bool | None:
         """The terminal has no sender. Nor has any direct message in 2026.7.35, where they share the main session."""
@@ -64,7 +66,13 @@ class People:
             return True
         if speaker.is_owner is False and self._config.owners:
             return False if speaker.channel in self._settled else None
-        return None if self._config.is_open or any(len(ids) > 1 for ids in self._private.values()) else True
+        if self._config.is_open or any(len(ids) > 1 for ids in self._private.values()):
+            return None
+        return speaker.is_owner or self._lets_in_one(speaker.channel) or None
+
+    def _lets_in_one(self, channel: str) -> bool:
+        """Whether OpenClaw's settings name who may write there. The caller has seen that there is only one."""
+        return not self._config.is_open and any(channel in ("", name) for name, _ in self._config.allowed)
 
     def _is_marked(self, speaker: Speaker) -> bool:
         return bool(speaker.is_owner) and "*" not in self._config.owners
