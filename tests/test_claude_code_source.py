@@ -330,3 +330,20 @@ def test_it_is_read_only_if_listed_and_whatever_hermes_platforms_are_chosen(home
     assert [(each["text"], each["origin"]) for each in home.digest()["messages"]] == [("I keep bees", "claude-code")]
     shutil.rmtree(claude.path)
     assert "does not exist" in home.cli("doctor", "--lane", "manual", expect=1).out
+
+
+def test_a_record_may_hold_the_origin_of_text_that_came_mid_turn(claude):
+    session = claude.session()
+    session.typed("Mine")
+    queued = {"type": "queued_command", "prompt": "A task has ended"}
+    session.record("attachment", attachment=queued, origin={"kind": "task-notification"})
+    assert texts(read(claude)) == ["Mine"]
+
+
+def test_prompts_with_no_parent_are_not_taken_for_branches_of_each_other(claude):
+    session = claude.session()
+    for text in ("One", "<command-args>Two</command-args>", "Three"):
+        session.last = None
+        session.typed(text)
+    session.agent("Noted.")
+    assert texts(read(claude)) == ["One", "Two", "Three"]

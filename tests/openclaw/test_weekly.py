@@ -100,4 +100,4 @@ def test_an_unknown_format_fails_doctor_and_run_and_does_not_consume_the_week(ho
 
 def test_broken_settings_fail_doctor_with_a_remedy(home, claw):
     (claw.home / "openclaw.json").write_text("{agents: ")
-    assert "openclaw config validate" in home.cli("doctor", expect=1).err
+    assert "openclaw config validate" in home.cli("doctor", expect=1).out

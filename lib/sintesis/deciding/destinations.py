@@ -48,6 +48,8 @@ class Destinations:
         known = sorted({f.scope.project for f in self.stores.agent_folders if f.scope.agent is agent} - {""})
         parts = PurePath(project).parts
         found = [path for path in known if PurePath(path).parts[-len(parts) :] == parts]
+        # Where a project's path can't be told, it is known by the agent's own name for it, such as "-home-ana-kiln".
+        found = found or [name for name in known if not PurePath(name).is_absolute() and name.endswith(f"-{project}")]
         if not found and agent is not AgentName.HERMES and PurePath(project).is_absolute():
             found = [str(PurePath(project))]
         if len(found) != 1:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from sintesis.deciding.copies import fact_changes
+from sintesis.deciding.topics import is_hook, topic_of
 from sintesis.records import MARK
 from sintesis.records.candidates import Candidate
 from sintesis.text.words import stems, wording
@@ -18,13 +19,18 @@ def joined(candidates: Sequence[Candidate]) -> list[Candidate]:
             kept.append(candidate)
             continue
         first = kept[position]
-        if not _values(first) and _values(candidate):
-            first, candidate = candidate, first  # only one that names what goes can lead the search for copies
+        if _rank(candidate) > _rank(first):
+            first, candidate = candidate, first
         warnings = list(dict.fromkeys([*first.warnings, *candidate.warnings]))
         copies = candidate.copies if _are_twins(first, candidate) else candidate.places
         is_personal = first.is_personal or candidate.is_personal
         kept[position] = replace(first, copies=[*first.copies, *copies], warnings=warnings, is_personal=is_personal)
     return kept
+
+
+def _rank(candidate: Candidate) -> tuple[bool, bool]:
+    """Only one that names what goes can lead the search for copies. A note says more than its hook."""
+    return bool(_values(candidate)), not (candidate.old and is_hook(candidate.old))
 
 
 def _are_twins(first: Candidate, second: Candidate) -> bool:
@@ -42,6 +48,9 @@ def _is_same_change(first: Candidate, second: Candidate) -> bool:
         return False
     if any(copy.entry.place == second.old.place for copy in first.places):
         return False
+    in_its_note = (copy.entry for copy in first.places if topic_of(copy.entry) == topic_of(second.old))
+    if any(is_hook(entry) != is_hook(second.old) for entry in in_its_note):
+        return True
     ours, theirs = _values(first), _values(second)
     if first.owner != second.owner and not (ours and theirs):  # a correction that only stands beside the old words
         one, other = (stems(c.text) - stems(c.old.text if c.old else "") for c in (first, second))

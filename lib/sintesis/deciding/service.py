@@ -241,7 +241,9 @@ class Decisions:
             made = [e.old for e in _edits([choice]) if e.if_present and not self.writer.planner.is_overtaken(e)]
             for entry in (*choice.candidate.twins, *(copy.entry for copy in choice.candidate.copies)):
                 if entry not in made:
-                    yield Writing.COPY_LEFT(id=choice.id, store=entry.where, text=one_line(entry.text, 120)).phrase
+                    is_unlisted = entry.scope and entry.scope.agent not in self.writer.planner.stores.agents
+                    notice = Writing.COPY_UNLISTED if is_unlisted else Writing.COPY_LEFT
+                    yield notice(id=choice.id, store=entry.where, text=one_line(entry.text, 120)).phrase
 
     def _after_forgetting(self, change: Change) -> list[str]:
         if not any(step.fate is Fate.FORGOTTEN and step.old for step in change.steps):

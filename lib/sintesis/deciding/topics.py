@@ -7,6 +7,7 @@ from urllib.parse import unquote
 
 from sintesis.agents.folder.notes import INDEX, INDEX_LINE, Note
 from sintesis.records import USER, Entry, StoreId
+from sintesis.text.bare import SUMMARY_KEYS
 
 
 def profiles_among(notes: Iterable[Note]) -> set[StoreId]:
@@ -27,8 +28,8 @@ def topic_of(entry: Entry) -> StoreId:
 
 
 def is_hook(entry: Entry) -> bool:
-    """Whether it sums up a note: its line in the index, or its description."""
-    return bool(entry.scope) and (entry.text.startswith("description:") or topic_of(entry) != entry.store)
+    """Whether it sums up a note: its line in the index, its description or its title."""
+    return bool(entry.scope) and (entry.text.startswith(SUMMARY_KEYS) or topic_of(entry) != entry.store)
 
 
 def in_profile(entry: Entry, profiles: Collection[StoreId]) -> bool:

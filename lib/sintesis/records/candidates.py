@@ -214,14 +214,19 @@ class Candidate:
             return []
         quote = " … ".join(evidence.told for evidence in self.said)
         edit = Edit(self.id, self.store, text, self.old, _FATES.get(self.kind, Fate.STALE), self.reason, quote)
-        edit = replace(edit, dropped=self.dropped, is_for_room=self.kind is Kind.DEMOTION and not text)
+        edit = replace(
+            edit, dropped=self.dropped, is_for_room=self.kind is Kind.DEMOTION and not text, scope=self.scope
+        )
         kept_copy = next(iter(self.witnesses), None) if self.kind in (Kind.DUPLICATE, Kind.LOG) else None
         return [
             replace(edit, relies_on=kept_copy),
             *(replace(edit, store=entry.store, old=entry, text="") for entry in self.also),
             *(replace(edit, store=twin.store, old=twin, if_present=True) for twin in self.twins),
             *(replace(edit, store=c.entry.store, old=c.entry, text=c.text, if_present=True) for c in self.copies),
-            *(replace(edit, store=new.store, old=None, text=new.text, dropped=[]) for new in self.additions),
+            *(
+                replace(edit, store=new.store, old=None, text=new.text, dropped=[], scope=new.scope)
+                for new in self.additions
+            ),
         ]
 
     def added_to(self, store: StoreId, scope: Scope | None = None) -> "Candidate":

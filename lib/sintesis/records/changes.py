@@ -27,6 +27,11 @@ class Edit:
     relies_on: Entry | None = None
     dropped: list[str] = field(default_factory=list)
     is_for_room: bool = False  # `old` is still wanted, so a store that has a second place for it puts it there
+    scope: Scope | None = None  # whose memory `store` was when the edit was proposed
+
+    @property
+    def owner(self) -> Scope | None:
+        return self.old.scope if self.old else self.scope
 
     def step(self, old: str | None, new: str | None) -> "Step":
         step = Step(self.store, old, new, self.label, self.fate, self.reason, self.quote, self.as_file)

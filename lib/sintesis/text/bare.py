@@ -4,8 +4,9 @@ import re
 
 from sintesis.text.spans import Span
 
+SUMMARY_KEYS = ("description:", "name:")  # in a note's front matter
 _OPENING = re.compile(
-    r"""description:[ \t]*+(?:[>|][-+]?\s++|(?P<quote>["']))?"""
+    r"""(?:description|name):[ \t]*+(?:[>|][-+]?\s++|(?P<quote>["']))?"""
     r"|(?>(?:\s*+<!--.*?-->)*)\s*+(?:[-*+] (?:\[[^\]]*+\]\([^)]*+\)\s*+[—–:-]\s*+)?)?",
     re.DOTALL,
 )
@@ -30,6 +31,6 @@ def bare(text: str) -> str:
 def with_bare(text: str, words: str) -> str:
     """The text with other words inside its markup. With no words, nothing is left of it."""
     span = bare_span(text)
-    if text.startswith("description:") and (quote := text[span.start - 1]) in "\"'" and words != span.of(text):
+    if text.startswith(SUMMARY_KEYS) and (quote := text[span.start - 1]) in "\"'" and words != span.of(text):
         words = re.sub(rf"(?<![\\{quote}]){quote}(?!{quote})", "”" if quote == '"' else "’", words)
     return words and text[: span.start] + words + text[span.end :]

@@ -59,7 +59,8 @@ def values_changed(old: str, new: str) -> list[tuple[str, str]]:
     pairs = [(before, after) for before, after in pairs if stems(before) and after]
     if len(gone) == len(come) == 1 and all(before != gone[0] for before, _ in pairs):
         return [(gone[0], come[0])]
-    return pairs
+    # A whole sentence is no value: set inside another, it would garble it.
+    return [(before, after) for before, after in pairs if len(words(after)) < len(words(new)) or len(words(new)) <= 2]
 
 
 def swapped(text: str, pairs: list[tuple[str, str]]) -> str:

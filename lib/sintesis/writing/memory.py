@@ -1,5 +1,6 @@
 """Memory as it is now, redacted and dated."""
 
+import re
 import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -16,6 +17,8 @@ from sintesis.records.candidates import Candidate
 from sintesis.records.notices import Notice
 from sintesis.state.ledger import Ledger
 from sintesis.writing.room import forecast
+
+_SUMMARY = re.compile(r"description:|name: *+\S++ \S")  # a name of one word is an address, which links use
 
 
 @dataclass(frozen=True)
@@ -71,8 +74,9 @@ class Memory:
 
     @property
     def descriptions(self) -> list[Entry]:
+        """What the front matter of each note says of it."""
         fields = ((note, block) for note in self.notes.values() for block in note.head)
-        return [note.entry(block) for note, block in fields if block.text.startswith("description:")]
+        return [note.entry(block) for note, block in fields if _SUMMARY.match(block.text)]
 
     @property
     def texts(self) -> list[tuple[StoreId, str]]:

@@ -82,8 +82,12 @@ class Moves:
         for folder in (old, *self._likely(old)) if marks else ():
             if folder not in others and any(_exists(folder / mark) for mark in marks):
                 return folder
-        named = None if old.is_dir() or self.memory_dir in others else self.memory_dir
-        return named if named and _holds_our_version(named, old, changes) else old
+        places = [] if old.is_dir() else [each for each in self._likely(old) if each not in others]
+        return next((each for each in places if self._is_ours(each) and _holds_our_version(each, old, changes)), old)
+
+    def _is_ours(self, folder: Path) -> bool:
+        """Whether the settings name it, or the agent's home that it is in."""
+        return folder == self.memory_dir or any(map(folder.is_relative_to, self.homes))
 
     def _likely(self, old: Path) -> Iterator[Path]:
         if self.memory_dir:

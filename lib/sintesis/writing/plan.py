@@ -1,13 +1,13 @@
 """Working out what a set of edits would do to memory as it is now. Every check is here, before any write."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from sintesis.agents.store import Store
 from sintesis.agents.stores import Stores
 from sintesis.errors import SintesisError
-from sintesis.records import Entry, StoreId, fingerprint
+from sintesis.records import Entry, Scope, StoreId, fingerprint
 from sintesis.records.changes import Change, Edit, Plan, Step
 from sintesis.records.notices import Notice
 from sintesis.records.notices.writing import Writing
@@ -54,8 +54,9 @@ class Planner:
 
     def plan(self, edits: Sequence[Edit], check_words: bool = True, check_room: bool = True) -> Plan:
         by_store: dict[Store, list[Edit]] = defaultdict(list)
-        # What leaves goes first, to make room for what comes.
+        edits = [edit for edit in edits if not (edit.if_present and self._is_out_of_reach(edit))]
         edits = _joined([self._on_stored_text(edit, check_words) for edit in edits])
+        # What leaves goes first, to make room for what comes.
         for edit in sorted(edits, key=lambda edit: edit.old is None):
             by_store[self.stores.holding(edit.store, edit.old.depth if edit.old else 0)].append(edit)
         plans = [store.plan(its_edits) for store, its_edits in by_store.items()]
@@ -73,7 +74,16 @@ class Planner:
             store.check_plan(plan)
         return Plan(sorted((step for plan in plans for step in plan.steps), key=place), rewrites)
 
+    def require_listed(self, scopes: Iterable[Scope | None]) -> None:
+        """An agent that has been taken out of config.toml is not written, whatever an earlier report or change says."""
+        if agent := next((scope.agent for scope in scopes if scope and scope.agent not in self.stores.agents), None):
+            raise SintesisError(
+                Phrase("{agent} is no longer listed in config.toml. Nothing was changed.", agent=agent.brand),
+                Phrase("To change its memory, list it again: sintesis init --agent {name}", name=agent.value),
+            )
+
     def revert(self, change: Change, reason: str, strict: bool = True) -> Plan:
+        self.require_listed(step.scope for step in change.steps if strict)
         steps = [step.reversed(reason) for step in reversed(change.steps)]
         plans = [store.revert(part, strict) for store, part in self.divide(Plan(steps, change.rewrites)).items()]
         order = [(step.label, step.store) for step in steps]
@@ -89,8 +99,18 @@ class Planner:
             parts[self.stores[step.store]].steps.append(step)
         return parts
 
+    def _is_out_of_reach(self, edit: Edit) -> bool:
+        """Whether it was for an agent's note that is no listed agent's now."""
+        return bool(edit.owner) and not self.stores.owner(edit.store)
+
     def _on_stored_text(self, edit: Edit, check_words: bool) -> Edit:
         """The edit with the entry's secrets back in its text, and on top of our changes to the entry's other facts."""
+        if self._is_out_of_reach(edit):
+            self.require_listed([edit.owner])
+            raise SintesisError(
+                Phrase("{path} is not among an agent's memory now. Nothing was changed.", path=edit.store),
+                Phrase("`sintesis doctor` shows where it is. If it has moved: sintesis run --again"),
+            )
         if check_words and (why := self.unwritable(edit.store, edit.text, edit.old.text if edit.old else "")):
             how = Phrase(
                 'Give it other words: edit the report, or run `sintesis ratify {id} --text "…"`.', id=edit.label

@@ -44,6 +44,7 @@ def restore(writer: Writer, numbers: Sequence[int], text: str | None, dry_run: b
 def _its_place(writer: Writer, entry: Archived) -> StoreId:
     """Its folder may have moved."""
     step = writer.journal.archive.step(entry.change, entry.store, entry.text)
+    writer.planner.require_listed([step.scope])
     return writer.moves.require(Change("restore", "", [step])).steps[0].store
 
 

@@ -39,7 +39,7 @@ def _places(roots: Iterable[Path], unread: list[Path]) -> Iterator[Path]:
     """Files and folders, each once. A link to a file is followed, as an agent would; one to a folder is not."""
     seen: set[Path] = set()
     for root in roots:
-        paths = [] if root.is_dir() else [root]
+        paths = [root] if os.path.lexists(root) and not root.is_dir() else []
         for folder, folders, files in os.walk(root, onerror=lambda error: _note(error, unread)):
             paths += (Path(folder, name) for name in sorted(folders + files))
         yield from (path for path in paths if path not in seen)

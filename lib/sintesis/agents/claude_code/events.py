@@ -71,7 +71,8 @@ def _person(record: Record, prompt: Record, content: Any, kind: Kind) -> Event:
     blocks = _blocks(content)
     if results := [block for block in blocks if block.get("type") == "tool_result"]:
         return _result(record, results[0])
-    texts, origin = _texts(blocks), _table(prompt.get("origin")).get("kind", prompt.get("origin"))
+    given = prompt.get("origin") or record.get("origin")
+    texts, origin = _texts(blocks), _table(given).get("kind", given)
     if not texts and not any(block.get("type") in ("image", "document") for block in blocks):
         return Event(Kind.UNKNOWN)
     if any(record.get(flag) or prompt.get(flag) for flag in markers.FLAGS):

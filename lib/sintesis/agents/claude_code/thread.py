@@ -59,7 +59,7 @@ class Thread:
         for name, node in self._nodes.items():
             if node.event.kind is Kind.PROMPT and name in followed:
                 found.update(waiting.pop(node.parent, ()))
-            elif node.event.kind is Kind.PROMPT:
+            elif node.event.kind is Kind.PROMPT and node.parent:  # having none shows no branch
                 waiting.setdefault(node.parent, []).append(name)
         return found
 

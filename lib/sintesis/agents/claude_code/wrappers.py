@@ -8,7 +8,7 @@ from sintesis.agents.echoes import without_echoes
 # The program puts these at the start of a line. In the middle of one, the person is talking about the tag.
 _INSERTED = re.compile(rf"(?:^[ \t]*+|(?<=>))<({'|'.join(markers.INSERTED)})>.*?(?:</\1>|\Z)", re.DOTALL | re.MULTILINE)
 _PASTE = re.compile(r'\n{0,2}<pasted_content( id="[^"]{0,80}")>(.*?)(?:</pasted_content\1>\n{0,2} ?|\Z)', re.DOTALL)
-_COMMAND = ("<command-name>", "<command-message>")
+_COMMAND = ("<command-name>", "<command-message>", "<command-args>")
 _ARGUMENTS = re.compile(r"<command-args>(.*)</command-args>", re.DOTALL)
 _NOTE = re.compile(r"<user-memory-input>(.*)</user-memory-input>", re.DOTALL)  # a line typed after "#"
 _IMAGE = re.compile(r"\[Image #\d+\] ?")

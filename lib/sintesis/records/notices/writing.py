@@ -11,6 +11,7 @@ class Writing(Wording):
     DELIMITER = "it has a line with only §, which would split it into two entries"
     BLOCKED = "{agent}'s scanner would hide it from the agent because of “{words}”"
     COPY_LEFT = "{id} left its copy in {store}, which has changed since or can't take your words: “{text}”"
+    COPY_UNLISTED = "{id} left its copy in {store}, since that agent is no longer listed: “{text}”"
     DEAD_LINK = "its link led nowhere"
     OVERRULED = "you overruled a C"
     EDITED = "you edited it"

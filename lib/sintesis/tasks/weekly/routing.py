@@ -12,8 +12,6 @@ from sintesis.text.personal import is_of_person
 from sintesis.text.words import one_line, stems
 from sintesis.writing.memory import Memory
 
-_MARGINS = {AgentName.OPENCLAW: 70}  # characters that an agent spends around an entry, if more than a few
-
 
 def routed(candidates: Sequence[Candidate], destinations: Destinations) -> tuple[list[Candidate], list[Discarded]]:
     """A C is routed too, since the person may keep it after all."""
@@ -47,11 +45,14 @@ def with_the_told(candidate: Candidate, destinations: Destinations, memory: Memo
     if any(2 * len(news & stems(entry.text)) >= len(news) for entry in memory.entries if told.sees(entry.owner)):
         return candidate
     place = destinations.of(told, fact, is_personal=True)
-    if not place or (
-        (room := memory.space.get(place.store)) and room.used + len(fact) + _MARGINS.get(told.agent, 10) > room.limit
-    ):
+    if not place or _overfills(candidate, place, memory):
         return candidate
     return replace(candidate, additions=[*candidate.additions, place])
+
+
+def _overfills(candidate: Candidate, new: Addition, memory: Memory) -> bool:
+    alone = replace(candidate.added_to(new.store, new.scope), kind=Kind.NEW, text=new.text)
+    return bool((room := memory.space_after([alone]).get(new.store)) and room.is_over)
 
 
 def _told(candidate: Candidate) -> list[Scope]:
