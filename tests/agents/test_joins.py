@@ -73,7 +73,7 @@ def test_a_project_whose_path_is_unknown_is_named_by_its_last_part(three):
     memory.mkdir(parents=True)
     (memory / "MEMORY.md").write_text("# Memory\n")
     three.home.cli("add", "Releases go out on Fridays.", "--target", "claude-code:kiln")
-    assert three.holding("Fridays") == {"kiln/MEMORY.md", "kiln/releases-go.md"}
+    assert three.holding("Fridays") == {"kiln/MEMORY.md", "kiln/releases-go-out.md"}
 
 
 @pytest.mark.parametrize("order", [1, -1])
