@@ -13,8 +13,8 @@ Record = dict[str, Any]
 OMITTED = "\0\ue000"
 CHUNK = 2 * limits.MESSAGE_BYTES
 _MOST_KEPT = 4 * CHUNK
-_IN_STRING = re.compile(rb'(?:[^"\\]++|\\.)*+', re.DOTALL)
-_SHORT_STRINGS = re.compile(rb'(?:[^"]++|"(?:[^"\\]{1,256}+|\\.){0,256}+")*+', re.DOTALL)
+_IN_STRING = re.compile(rb'(?>(?:[^"\\]++|\\.)*)', re.DOTALL)
+_SHORT_STRINGS = re.compile(rb'(?>(?:[^"]++|"(?>(?:[^"\\]{1,256}+|\\.){0,256})")*)', re.DOTALL)
 
 
 class Line(NamedTuple):
