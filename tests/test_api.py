@@ -94,7 +94,7 @@ def test_our_own_time_zone_wins_over_hermess(home):
 def test_each_source_has_its_own_cursor(home, monkeypatch):
     @dataclass
     class Letters:
-        name = "letters"
+        name = "openclaw"
         asked: list
 
         def check(self):

@@ -13,8 +13,9 @@ Record = dict[str, Any]
 OMITTED = "\0\ue000"
 CHUNK = 2 * limits.MESSAGE_BYTES
 _MOST_KEPT = 4 * CHUNK
-_IN_STRING = re.compile(rb'(?>(?:[^"\\]++|\\.)*)', re.DOTALL)
-_SHORT_STRINGS = re.compile(rb'(?>(?:[^"]++|"(?>(?:[^"\\]{1,256}+|\\.){0,256})")*)', re.DOTALL)
+# Bounded, since the matcher keeps a record of every repetition.
+_IN_STRING = re.compile(rb'(?:[^"\\]++|\\.){0,4096}', re.DOTALL)
+_SHORT_STRINGS = re.compile(rb'(?:[^"]++|"(?>(?:[^"\\]{1,256}+|\\.){0,256})"){0,256}', re.DOTALL)
 
 
 class Line(NamedTuple):
@@ -86,6 +87,9 @@ def _shortened(chunks: Iterable[bytes]) -> bytes:
             if opened is None or length <= limits.MESSAGE_BYTES:
                 kept += data[at:end]
             if data[end : end + 1] != b'"':
+                if end > at:
+                    at = end
+                    continue
                 rest = data[end:]  # a backslash, whose other half is in the next chunk
                 break
             if opened is not None and length > limits.MESSAGE_BYTES:
