@@ -111,7 +111,7 @@ def test_each_source_has_its_own_cursor(home, monkeypatch):
     assert [message["text"] for message in home.digest(week=2)["messages"]] == ["said a fortnight ago", "I keep bees."]
     home.report(week=2)
     home.digest(week=3)
-    first, later = (monday(1).timestamp(), ""), (monday(2).timestamp(), "after 2")
+    first, later = (monday(0).timestamp(), ""), (monday(2).timestamp(), "after 2")
     assert letters.asked == [first, first, later]
 
 
