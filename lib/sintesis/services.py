@@ -1,4 +1,4 @@
-"""Where the parts are put together for one call. Only `api` uses it, and each part is built when it is first needed."""
+"""Where the parts are put together for one call of `Sintesis`. Each is built when it is first needed."""
 
 import sqlite3
 import time
