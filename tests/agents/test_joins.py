@@ -115,3 +115,33 @@ def test_a_purge_does_not_look_for_the_name_of_a_note_that_is_gone(three):
     three.home.cli("forget", "Zorbo", "--lane", "local")
     three.home.cli("ratify", "F1")
     assert three.home.cli("forget", "Zorbo", "--purge", "--yes", "--json").json["still_in"] == []
+
+
+@pytest.mark.parametrize(
+    ("index", "line"),
+    [
+        ("MEMORY.md", "- 🔴 [Profile](profile.md) — nurse, {}, night shifts"),
+        ("MEMORY.md", "- **[Profile](profile.md)** — nurse; {}"),
+        ("MEMORY.md", "1. Nurse, home is {} → [more](profile.md)"),
+        ("MEMORY.md", "| [Profile](profile.md) | nurse in {} |"),
+        ("MEMORY.md", "- [[profile]] — nurse, {}"),
+        ("MEMORY-more.md", "- [Profile](profile.md) — nurse, {}"),
+    ],
+)
+def test_an_index_line_follows_its_note_whatever_its_form(three, index, line):
+    file = three.claude.remember("kiln", "profile", "The user is a nurse. The user lives in Leeds.", "who", "user")
+    file.with_name(index).write_text(line.format("Leeds") + "\n")
+    three.home.say(MOVED)
+    three.home.report(edited("The user is a nurse", MOVED, Leeds="Sheffield"))
+    three.home.cli("ratify", "B1")
+    assert file.with_name(index).read_text() == line.format("Sheffield") + "\n"
+
+
+def test_an_index_line_that_says_more_than_its_note_outlives_it_with_a_warning(three):
+    file = three.claude.remember("kiln", "home", "The user lives in Leeds.", "home town", "user")
+    file.with_name("MEMORY.md").write_text(line := "- Works nights; Leeds, see [home](home.md)\n")
+    three.home.say(MOVED)
+    (candidate,) = decisions(three.home.report(stale("The user lives", MOVED)))
+    assert any("Works nights" in warning for warning in candidate["warnings"])
+    three.home.cli("ratify", "B1")
+    assert three.claude.index("kiln") == line

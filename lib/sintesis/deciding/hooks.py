@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from sintesis.agents.folder.notes import is_gloss
+from sintesis.agents.folder.notes import INDEX_LINE, indexed_file, is_gloss
 from sintesis.deciding.topics import by_topic, is_hook, topic_of
 from sintesis.records import MARK, Entry
 from sintesis.records.candidates import Candidate, Copy
@@ -55,7 +55,7 @@ def _following(made: Sequence[Copy], rest: Sequence[Entry]) -> list[tuple[Entry,
     body = [entry for entry in rest if not is_hook(entry) and facts(entry.text)]
     in_body = [copy for copy in made if not is_hook(copy.entry)]
     if in_body and all(is_gloss(entry.text) for entry in body) and not any(copy.text for copy in in_body):
-        return [(entry, "") for entry in rest]
+        return [(entry, None if _is_free_form(entry) else "") for entry in rest]
     staying = [span.of(entry.text) for entry in body for span in facts(entry.text)] if in_body else []
     staying += [
         fact for copy in in_body for span in facts(copy.text) if (fact := span.of(copy.text)) in copy.entry.text
@@ -100,8 +100,15 @@ def _reworded(entry: Entry, pairs: Sequence[tuple[str, str]], staying: Sequence[
             text = splice(text, [(piece, after)])
     if not text and is_hook(entry) and "](" in opening:  # the note has other facts, so its line has to stay
         return opening.rstrip(" —–:-")
+    if _is_free_form(entry) and indexed_file(text) != indexed_file(entry.text):
+        return None
     whole = with_bare(entry.text, text)
     return whole and opening + whole[bare_span(entry.text).start :]
+
+
+def _is_free_form(entry: Entry) -> bool:
+    """A line of the index whose link stands among its words, which may be about more than that note."""
+    return topic_of(entry) != entry.store and not INDEX_LINE.match(entry.text)
 
 
 def _stale(old: str, new: str) -> set[str]:

@@ -3,9 +3,8 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from pathlib import PurePath
-from urllib.parse import unquote
 
-from sintesis.agents.folder.notes import INDEX, INDEX_LINE, Note
+from sintesis.agents.folder.notes import INDEX, MORE, Note, indexed_file
 from sintesis.records import USER, Entry, StoreId
 from sintesis.text.bare import SUMMARY_KEYS
 
@@ -21,10 +20,8 @@ def profiles_among(notes: Iterable[Note]) -> set[StoreId]:
 
 def topic_of(entry: Entry) -> StoreId:
     """The note that a line of an agent's index leads to. Any other entry belongs to its own store."""
-    line = INDEX_LINE.match(entry.text) if entry.scope and entry.target == INDEX else None
-    if not line or "://" in line["file"]:
-        return entry.store
-    return StoreId(PurePath(entry.store).parent / unquote(line["file"].strip("<> ").partition("#")[0]))
+    file = indexed_file(entry.text) if entry.scope and entry.target in (INDEX, MORE) else None
+    return StoreId(PurePath(entry.store).parent / file) if file else entry.store
 
 
 def is_hook(entry: Entry) -> bool:

@@ -270,6 +270,16 @@ def indexed_name(text: str) -> str | None:
     return link_name(line["file"]) if line else None
 
 
+def indexed_file(text: str) -> str | None:
+    """The file that a line of the index leads to, whatever stands around its one link: a mark, a number, a table."""
+    if line := INDEX_LINE.match(text):
+        found = [line["file"]]
+    else:
+        links = _LINK.finditer(text) if "[" in text and not opens_fence(text) else ()
+        found = [link["file"] or f"{link['name'].removesuffix('.md')}.md" for link in links]
+    return unquote(found[0].strip("<> ").partition("#")[0]) if len(found) == 1 and "://" not in found[0] else None
+
+
 def is_gloss(text: str) -> bool:
     """Whether it only gives the reason for the entry before it, or says how to apply that."""
     return bool(_GOES_ON.match(text))
