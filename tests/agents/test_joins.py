@@ -120,6 +120,7 @@ def test_a_purge_does_not_look_for_the_name_of_a_note_that_is_gone(three):
 @pytest.mark.parametrize(
     ("index", "line"),
     [
+        ("MEMORY.md", "- [Profile](profile.md) — nurse in {}"),
         ("MEMORY.md", "- 🔴 [Profile](profile.md) — nurse, {}, night shifts"),
         ("MEMORY.md", "- **[Profile](profile.md)** — nurse; {}"),
         ("MEMORY.md", "1. Nurse, home is {} → [more](profile.md)"),

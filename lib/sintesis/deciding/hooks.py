@@ -86,8 +86,8 @@ def _reworded(entry: Entry, pairs: Sequence[tuple[str, str]], staying: Sequence[
         if not any(stale & stems(fact) for fact in staying):
             opening = swapped(opening, values) if "](" in opening else opening
         for piece in [part.of(text) for span in facts(text) for part in parts(text, span)]:
-            nearness = overlap(piece, old)
-            if not stale & stems(piece) or any(overlap(piece, fact) > nearness for fact in staying):
+            nearness, named = overlap(piece, old), stale & stems(piece)
+            if not named or any(named & stems(fact) and overlap(piece, fact) > nearness for fact in staying):
                 continue
             if (after := swapped(piece, values)) == piece:
                 if stems(new) - stems(old) and stems(new) - stems(old) <= stems(text):
