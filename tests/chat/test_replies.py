@@ -107,11 +107,36 @@ def test_a_reply_that_is_sent_twice_does_not_land_on_a_report_made_in_between(ch
     assert "Tofu" in chat.send("") and "[Miso → Tofu]" in chat.send("yes B1")
 
 
-def test_a_bare_id_works_in_a_usual_week(chat, monkeypatch):
+@pytest.mark.parametrize("decided", ["yes B1", "no B1"])
+@pytest.mark.parametrize("text", ["yes B1", "no B1", "edit B1 Hull", "why B1", "yes B1-B1"])
+def test_a_late_reply_is_questioned_however_long_ago_its_id_was_decided(chat, monkeypatch, decided, text):
+    chat.week([WEEK[1]], [SAID[1]])
+    chat.send(decided)
+    next_week(chat, monkeypatch)
+    before = chat.memory()
+    assert "which report" in chat.send(text) and chat.memory() == before
+
+
+def test_bare_ids_work_once_a_reply_has_named_the_report(chat, monkeypatch):
     chat.week([WEEK[1]], [SAID[1]])
     chat.send("yes B1")
-    next_week(chat, monkeypatch)
+    chat.send(re.search(r"why B1 [\w-]+", next_week(chat, monkeypatch))[0])
     assert "[Miso → Tofu]" in chat.send("yes B1")
+
+
+def test_an_id_that_both_reports_share_does_not_clear_the_way_for_one_that_was_renumbered(chat, monkeypatch):
+    chat.week([WEEK[1], WEEK[6]], [SAID[1], SAID[6]])
+    assert re.search(r"B1 .*Tofu(?s:.*)B2 .*Sheffield", next_week(chat, monkeypatch))
+    assert "walnuts" in chat.send("yes A1")
+    assert "which report" in chat.send("yes B1") and "Has a cat called Miso." in chat.entries("user")
+
+
+def test_a_reply_that_waited_behind_a_listing_does_not_mean_what_that_listed(chat, monkeypatch):
+    chat.week([WEEK[1]], [SAID[1]])
+    sent = f"--sent={time.time()}"
+    next_week(chat, monkeypatch)
+    assert "Tofu" in chat.send("", sent) and "which report" in chat.send("yes B1", sent)
+    assert "[Miso → Tofu]" in chat.send("yes B1", f"--sent={time.time() + 5}")
 
 
 def test_a_bare_id_works_if_both_reports_mean_the_same_by_it(chat, monkeypatch):
@@ -124,6 +149,7 @@ def test_without_its_notes_it_asks(chat, monkeypatch):
     chat.week([WEEK[1]], [SAID[1]])
     chat.send("yes B1")
     next_week(chat, monkeypatch)
+    chat.send("")
     (chat.ours / "chat.json").write_text("{")
     assert "which report" in chat.send("yes B1")
 

@@ -16,7 +16,6 @@ if TYPE_CHECKING:
     from sintesis.records.candidates import Status
     from sintesis.records.chat import Answer, Reach, Sender
     from sintesis.records.report import Filed
-    from sintesis.services import Services
     from sintesis.writing.summary import Changed
 
 
@@ -77,14 +76,12 @@ class DecisionCalls(Calls):
         return self._call(lambda s: s.decisions.space_after(choices))
 
     def reach(self, filed: Filed, is_scheduled: bool = False) -> tuple[Reach, list[Choice]]:
-        """What the summary of a new report may show and offer, and its open candidates. Call it to print one."""
+        """What the summary of a new report may show and offer, and its open candidates."""
+        from sintesis.deciding.choices import Choice
         from sintesis.setup.chat import reach
 
-        def work(s: Services) -> tuple[Reach, list[Choice]]:
-            found = reach(s.places, s.settings.chat, is_scheduled and s.settings.hermes.enabled)
-            return found, s.remote.summarised(filed, found)
-
-        return self._call(work)
+        found = self._call(lambda s: reach(s.places, s.settings.chat, is_scheduled and s.settings.hermes.enabled))
+        return found, [Choice(c, c.text, report=filed.path.stem) for c in filed.report.decisions]
 
     def refusal(self, sender: Sender | None) -> str:
         """Why they may not use the calls for a chat, which follow; or nothing."""

@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 _MOST_STEPS = 20
 
 
-def reply(sintesis: Sintesis, sender: Sender | None, text: str) -> str:
+def reply(sintesis: Sintesis, sender: Sender | None, text: str, sent: float | None = None) -> str:
     """Every answer starts with our name, which is how a person tells it from the agent's."""
     language = sintesis.language()
     try:
@@ -39,7 +39,7 @@ def reply(sintesis: Sintesis, sender: Sender | None, text: str) -> str:
     if refusal or not sender:
         return f"{NAME} {inert(language.of(refusal))}"
     try:
-        return _Replier(sintesis, language, slash_command(sender.platform)).to(parse(text))
+        return _Replier(sintesis, language, slash_command(sender.platform), sent).to(parse(text))
     except SintesisError as error:
         return "\n".join(map(inert, f"{NAME} {language.of(error)}".strip().splitlines()))
 
@@ -49,6 +49,7 @@ class _Replier:
     sintesis: Sintesis
     language: Language
     command: str
+    sent: float | None
 
     def to(self, request: Request) -> str:
         _ = self.language
@@ -101,7 +102,7 @@ class _Replier:
         return summary.of(choices)
 
     def _decide(self, request: Request) -> str:
-        answer = Answer(request.ids, request.rejected, request.report, request.words, request.everywhere)
+        answer = Answer(request.ids, request.rejected, request.report, request.words, request.everywhere, self.sent)
         done = self.sintesis.answer(answer)
         if isinstance(done, WhichReport):
             return self._which_report(request, done)

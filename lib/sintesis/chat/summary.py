@@ -137,7 +137,8 @@ class Summary:
 
     def _how_to_reply(self, ids: list[str], example: str) -> list[str]:
         _ = self.lines.language
-        others = f"no {example}, why {example}, edit {example} …, undo"
+        named = f"{example} {self.filed.path.stem}"  # the first reply to a report is questioned if it is bare
+        others = f"no {named}, why {named}, edit {named} …, undo"
         if self.has_several_agents and (added := [label for label in ids if label.startswith("A")]):
             others += f", yes {added[0]} everywhere"
         return [

@@ -12,7 +12,8 @@ _LONGEST_BYTES = 64_000
 @command("echo 'yes B1' | sintesis chat --sender telegram:123456789")
 @click.option("--sender", default="", metavar="PLATFORM:ID", help="Who sent it. Only an owner is answered.")
 @click.option("--room", "rooms", multiple=True, metavar="ID", help="The group or channel, unless the chat is private.")
-def chat(call: Call, sender: str, rooms: tuple[str, ...]) -> None:
+@click.option("--sent", type=float, metavar="SECONDS", help="When it was sent, as Unix time, since it may have waited.")
+def chat(call: Call, sender: str, rooms: tuple[str, ...], sent: float | None) -> None:
     """Answer one `/sintesis` command, read from standard input. Our Hermes plugin runs this."""
     from sintesis.api import Sender
     from sintesis.chat.replies import reply
@@ -22,5 +23,5 @@ def chat(call: Call, sender: str, rooms: tuple[str, ...]) -> None:
     if len(typed) > _LONGEST_BYTES:
         raise click.UsageError(f"Standard input is over {_LONGEST_BYTES:,} bytes, which no chat message is.")
     known = Sender(platform.lower(), user, rooms) if platform and user else None
-    text = reply(call.sintesis, known, typed.decode(errors="replace"))
+    text = reply(call.sintesis, known, typed.decode(errors="replace"), sent)
     call.answer({"reply": text}, text)

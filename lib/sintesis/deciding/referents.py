@@ -5,15 +5,13 @@ import time
 from dataclasses import dataclass, replace
 
 from sintesis.errors import SintesisError
-from sintesis.records import DAY
-from sintesis.records.candidates import APPLIED, Candidate, Status
+from sintesis.records.candidates import Candidate, Status
 from sintesis.records.report import Filed
 from sintesis.state.candidates import Candidates
-from sintesis.state.exchanges import Exchanges, Focus
+from sintesis.state.exchanges import Exchanged, Exchanges, Focus
 from sintesis.state.runs import Runs
 from sintesis.translation import Phrase
 
-_DECIDED = (*APPLIED, Status.REJECTED)
 _LOOKED_BACK = 12  # reports; a candidate stays open for eight weeks
 
 
@@ -37,40 +35,32 @@ class Referents:
             Phrase("The nearest are: {names}", names=", ".join((alike or names)[:3])) if names else "",
         )
 
-    def rivals(self, newest: Filed, ids: list[str]) -> list[Filed]:
-        """The earlier reports that these ids could be an answer to, and in which they stand for something else."""
-        kind, exchanged = newest.report.kind, self.exchanges.read()
-        focus = exchanged.focus.get(kind, Focus("", ""))
-        if focus.report == newest.report.marker:
+    def rivals(self, newest: Filed, ids: list[str], sent: float | None = None) -> list[Filed]:
+        """The earlier reports that these ids could be an answer to, and in which they stand for something else.
+
+        A message that was `sent` before the person turned to a report has waited in a queue, and knows nothing of it.
+        """
+        focus = self.exchanges.read().focus.get(newest.report.kind)
+        seen = focus.report if focus and (sent is None or sent >= focus.since) else ""
+        if seen == newest.report.marker:
             return []
-        is_delivered = exchanged.delivered.get(kind) == newest.report.marker
         now = {candidate.id: candidate for candidate in newest.report.candidates}
-        rivals, is_behind = [], False
-        for filed in self.runs.filed(kind, most=_LOOKED_BACK)[1:]:
-            is_focus = filed.report.marker == focus.report
-            # The person has turned back to it since the newest was written, or has not been sent the newest.
-            is_in_view = not is_delivered or (is_focus and focus.newest == newest.report.marker)
+        rivals, is_behind = [], False  # behind the one that they last turned to, only what is open can be meant
+        for filed in self.runs.filed(newest.report.kind, most=_LOOKED_BACK)[1:]:
             others = [c for c in filed.report.candidates if c.id in ids and not _is_same(c, now.get(c.id))]
-            if any(is_in_view or self._may_be_answered(candidate, is_behind) for candidate in others):
+            if any(not is_behind or self.candidates.status(candidate) is Status.OPEN for candidate in others):
                 rivals.append(filed)
-            is_behind = is_behind or is_focus
+            is_behind = is_behind or filed.report.marker == seen
         return rivals
 
-    def note_delivered(self, filed: Filed) -> None:
-        marked = {str(filed.report.kind): filed.report.marker}
-        self.exchanges.update(lambda before: replace(before, delivered=before.delivered | marked))
-
     def note_focus(self, filed: Filed) -> None:
-        newest = self.runs.newest_report(filed.report.kind) or filed
-        marked = {str(filed.report.kind): Focus(filed.report.marker, newest.report.marker)}
-        self.exchanges.update(lambda before: replace(before, focus=before.focus | marked))
+        kind, marker = str(filed.report.kind), filed.report.marker
 
-    def _may_be_answered(self, candidate: Candidate, is_behind: bool) -> bool:
-        """`is_behind` if the person has answered a later report. A fresh decision may be sent twice, or regretted."""
-        status = self.candidates.status(candidate)
-        if status in _DECIDED:
-            return time.time() - self.candidates.decided_at(candidate) < DAY
-        return status is Status.OPEN or not is_behind
+        def turned(before: Exchanged) -> Exchanged:
+            is_new = kind not in before.focus or before.focus[kind].report != marker
+            return replace(before, focus=before.focus | {kind: Focus(marker, time.time())}) if is_new else before
+
+        self.exchanges.update(turned)
 
 
 def _is_same(earlier: Candidate, later: Candidate | None) -> bool:

@@ -10,7 +10,7 @@ from sintesis.deciding.service import Decisions, Ratified
 from sintesis.errors import SintesisError
 from sintesis.records.candidates import Status
 from sintesis.records.changes import Change
-from sintesis.records.chat import Answer, Reach
+from sintesis.records.chat import Answer
 from sintesis.records.report import Filed
 from sintesis.text.restating import Unclear, restated
 from sintesis.translation import Phrase
@@ -72,12 +72,6 @@ class Remote:
         self.referents.note_focus(filed)
         return Agenda(filed, choices, list(elsewhere), waiting)
 
-    def summarised(self, filed: Filed, reach: Reach) -> list[Choice]:
-        """The candidates for a new report's summary. Once that shows them in a chat, bare ids may mean them."""
-        if reach.command and reach.shows_words:
-            self.referents.note_delivered(filed)
-        return [Choice(c, c.text, report=filed.path.stem) for c in filed.report.decisions]
-
     def explain(self, ids: Sequence[str], report: str) -> list[tuple[Choice, Status]] | WhichReport:
         chosen = self._chosen(verdicts(ids, ()), report)
         if isinstance(chosen, WhichReport):
@@ -85,7 +79,7 @@ class Remote:
         return [(choice, self.decisions.candidates.status(choice.candidate)) for choice in chosen]
 
     def decide(self, answer: Answer) -> Ratified | WhichReport | WhichWords:
-        chosen = self._chosen(verdicts(answer.accept, answer.reject), answer.report)
+        chosen = self._chosen(verdicts(answer.accept, answer.reject), answer.report, answer.sent)
         if isinstance(chosen, WhichReport):
             return chosen
         for choice in chosen:
@@ -128,7 +122,7 @@ class Remote:
             number = ours.id
         return summarise(self.undo(number), writer.planner.stores)
 
-    def _chosen(self, decided: dict[str, bool], report: str) -> list[Choice] | WhichReport:
+    def _chosen(self, decided: dict[str, bool], report: str, sent: float | None = None) -> list[Choice] | WhichReport:
         """Each choice is bound to its report here, so that one which is written meanwhile can't take its place."""
         groups: list[tuple[Filed, list[str]]] = []
         if report:
@@ -137,7 +131,7 @@ class Remote:
             ids = [label for label in decided if task_of(label) is task]
             if not (newest := self.decisions.runs.newest_report(task)):
                 raise SintesisError(Phrase("There is no report with {id}. Nothing was changed.", id=ids[0]), "")
-            if rivals := self.referents.rivals(newest, ids):
+            if rivals := self.referents.rivals(newest, ids, sent):
                 meant = [newest, *rivals[:_MOST_RIVALS]]
                 return WhichReport({filed.path.stem: found for filed in meant if (found := self._in(filed, ids))})
             groups.append((newest, ids))
@@ -151,8 +145,8 @@ class Remote:
                 )
             accepted, rejected = ([label for label in ids if decided[label] is way] for way in (True, False))
             chosen += self.decisions.chooser(filed.path.stem).by_id(accepted, rejected)
-        for filed, _ in groups:
-            self.referents.note_focus(filed)
+        if report:  # a bare id that fits two reports alike doesn't show which of them the person is reading
+            self.referents.note_focus(groups[0][0])
         return chosen
 
     def _open_in(self, report: str) -> list[Choice]:

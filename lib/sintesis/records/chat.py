@@ -50,3 +50,4 @@ class Answer:
     report: str = ""
     words: str | None = None
     everywhere: bool = False
+    sent: float | None = None  # when, by the platform's clock

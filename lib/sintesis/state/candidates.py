@@ -51,9 +51,6 @@ class Candidates:
                    WHERE candidates.id = ?"""
         return float(self._db.execute(query, [candidate.number]).fetchone()[0])
 
-    def decided_at(self, candidate: Candidate) -> float:
-        return float(self._table.get(candidate.number or 0)["decided"] or 0)
-
     def status_of(self, number: int | None) -> Status:
         return Status(self._db.execute("SELECT status FROM candidates WHERE id = ?", [number]).fetchone()[0])
 

@@ -19,16 +19,15 @@ _LOCK_SECONDS = 5
 
 @dataclass(frozen=True)
 class Focus:
-    """The report that the person last listed or answered, and the newest of its task at that time, by their markers."""
+    """The marker of the report that the person last listed or named, and when they turned to it."""
 
     report: str
-    newest: str
+    since: float = 0
 
 
 @dataclass(frozen=True)
 class Exchanged:
-    delivered: dict[str, str] = field(default_factory=dict)  # for each task, the marker of its last summary
-    focus: dict[str, Focus] = field(default_factory=dict)
+    focus: dict[str, Focus] = field(default_factory=dict)  # for each task
     change: tuple[int, float] | None = None  # the number and time of the last change that was made from the chat
 
 

@@ -8,6 +8,7 @@ import json
 import logging
 import os
 from contextvars import ContextVar
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
@@ -35,6 +36,8 @@ def note_sender(event: Any = None, **_: Any) -> None:
     if source.chat_type != "dm":
         rooms = (source.chat_id or "?", getattr(source, "parent_chat_id", None))
         options += [f"--room={room}" for room in rooms if room]
+    if isinstance(sent := getattr(event, "timestamp", None), datetime):  # Telegram keeps messages through an outage
+        options.append(f"--sent={sent.timestamp()}")
     _sender.set((asyncio.current_task(), options))
 
 
