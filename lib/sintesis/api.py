@@ -50,6 +50,7 @@ if TYPE_CHECKING:
     from sintesis.setup.offers import Offer as Offer
     from sintesis.tasks.outcome import Outcome as Outcome
     from sintesis.text.difference import Piece as Piece
+    from sintesis.text.difference import around_quote as around_quote
     from sintesis.text.difference import difference as difference
     from sintesis.text.difference import marked as marked
     from sintesis.text.words import count as count
@@ -58,7 +59,7 @@ if TYPE_CHECKING:
     from sintesis.writing.summary import Changed as Changed
 
 _FOR_FRONT_ENDS = {"LaneName": "records", "count": "text.words", "one_line": "text.words", "printable": "text.words"}
-_FOR_FRONT_ENDS |= dict.fromkeys(("Piece", "difference", "marked"), "text.difference")
+_FOR_FRONT_ENDS |= dict.fromkeys(("Piece", "around_quote", "difference", "marked"), "text.difference")
 _FOR_FRONT_ENDS |= {"trust_lines": "overview.answer", "where": "records"}
 _FOR_FRONT_ENDS |= dict.fromkeys(("Answer", "Reach", "Sender", "slash_command"), "records.chat")
 _FOR_FRONT_ENDS |= dict.fromkeys(("WhichChange", "WhichReport", "WhichWords"), "deciding.remote")

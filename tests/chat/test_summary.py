@@ -32,13 +32,14 @@ def test_a_usual_week_fits_one_message_and_its_last_line_accepts_it(chat):
     assert "the agent was busy" in summary and str(chat.ours) not in summary
     assert shown_in(summary) == ["A1", "A2", "A3", "A4", "B1", "B2", "B3", "B4", "D1"]
     assert suggested_in(summary) == shown_in(summary)[:-1]  # the diary was cut short
-    assert "Still open: D1" in chat.send(last_reply(summary))
+    assert shown_in(chat.send(re.search(r"Still open: D1 \(`(.*)`", chat.send(last_reply(summary)))[1])) == ["D1"]
     assert "Lives in a flat in Sheffield." in chat.entries("user") and "Drives a blue Fiat." not in chat.entries("user")
 
 
 def test_a_long_week_comes_in_pages_that_each_suggest_only_what_they_show(chat):
     facts = [
         f"My {pet} is called {pet[::-1].title()}, and lives in the {pet[:3]} shed behind the old workshop"
+        + ", just past the pond where the lane bends towards the village"
         for pet in PETS
     ]
     said = [f"{fact}, as you may recall." for fact in facts]
@@ -143,3 +144,15 @@ def test_our_own_messages_and_commands_are_never_taken_for_the_persons_words(cha
     assert unwrap("[Ana] /Sintesis@bot edit A1 Keeps ferrets\nand stoats") == ""
     assert unwrap("I play the oboe.\n/sintesis edit A1 Keeps ferrets") == "I play the oboe."
     assert unwrap("My notes:\n/sintesis/notes is where I keep them").endswith("keep them")
+
+
+def test_a_light_week_shows_its_diary_whole_and_suggests_it(chat):
+    summary = chat.week([WEEK[6]], [SAID[6]], diary="A week of reminders about an allergy to walnuts. " * 8)
+    assert suggested_in(summary) == ["A1", "D1"] and "…" not in summary.partition("Other replies")[0]
+
+
+def test_a_week_of_long_sentences_keeps_as_much_round_each_quote_as_fits(chat):
+    said = [f"{text[:-1]}, and do tell me if that changes anything in what you have planned for us." for text in SAID]
+    summary = chat.week(said=said, diary="A week of moving house, of choir and of chores. " * 9)
+    assert len(WRAPPED.format(summary)) <= 1900 and len(suggested_in(summary)) == 8
+    assert "I live in Sheffield now, after moving from Leeds" in summary

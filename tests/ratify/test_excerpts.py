@@ -27,15 +27,55 @@ def read(report):
     return Path(report["report"]).read_text(encoding="utf-8")
 
 
-def test_ten_one_word_changes_to_packed_entries_take_at_most_600_words(home):
-    text = read(packed_week(home))
+@pytest.mark.parametrize("is_wordy", [False, True])
+def test_ten_one_word_changes_to_packed_entries_take_at_most_600_words(home, is_wordy):
+    text = read(packed_week(home, is_wordy=is_wordy))
     assert len(text.split()) <= 600
     for entry, old, new, said, why in PACKED:
-        assert f"~~{old}~~" in text and said in text and why in text and entry[:5] in text
-        assert text.replace(said, "").count(new) == 1
-        assert entry[-20:] not in text
+        assert f"~~{old}~~ **{new}**" in text and said[:-1] in text and entry[:5] in text
+        assert entry[-20:] not in text and why not in text
     home.cli("ratify", "B1-B10")
     assert home.entries("user") + home.entries("memory") == [row[0].replace(*row[1:3]) for row in PACKED]
+
+
+@pytest.mark.parametrize(
+    ("said", "quote"),
+    [
+        ("I told the whole team on the call that we have pulled standup forward by half an hour.", "standup forward"),
+        ("If we ever get round to hiring those two people in Perth then standup is at 09:00.", "standup is at 09:00"),
+    ],
+    ids=["only implied", "with a Check line"],
+)
+def test_a_change_that_is_not_plain_keeps_its_reason_and_its_whole_sentence(home, said, quote):
+    home.remember("user", WORK)
+    home.say(said)
+    text = read(home.report(edited("Works at", quote, **{"09:30": "09:00"}) | {"reason": "It is earlier."}))
+    assert said in text and "Why: It is earlier." in text
+
+
+@pytest.mark.parametrize("count", [1, 2, -1], ids=["the bold words", "and the block", "everywhere"])
+def test_replacing_the_new_words_counts_wherever_it_starts(home, count):
+    report = one_change(home, WORK, **{"09:30": "09:00"})
+    Path(report["report"]).write_text(read(report).replace("09:00", "08:45", count), encoding="utf-8")
+    home.cli("ratify", "B1")
+    assert home.entries("user")[0] == WORK.replace("09:30", "08:45")
+
+
+@pytest.mark.parametrize(("more", "typed"), [({"Fridays": "Mondays"}, None), ({}, "standup is at 11")])
+def test_an_edit_of_the_bold_words_that_is_unclear_is_refused(home, more, typed):
+    report = one_change(home, WORK, **{"09:30": "09:00"}, **more)
+    Path(report["report"]).write_text(read(report).replace("**09:00**", "**08:45**"), encoding="utf-8")
+    if typed:
+        type_over(report, "B1", typed)
+    assert "bold words of B1" in home.cli("ratify", "B1", expect=1).err and home.entries("user")[0] == WORK
+
+
+def test_ratify_undo_and_log_print_a_long_entry_once(home):
+    one_change(home, WORK, **{"09:30": "09:00"})
+    forth, back = (WORK.replace("09:30", marks) for marks in ("[-09:30-]{+09:00+}", "[-09:00-]{+09:30+}"))
+    for command, line in ((["ratify", "B1"], forth), (["log"], forth), (["undo"], back)):
+        printed = home.cli(*command).out
+        assert line in printed and printed.count("Kopi") == 1
 
 
 @pytest.mark.parametrize(
@@ -157,7 +197,7 @@ def test_a_rewrite_that_keeps_nothing_shows_the_old_entry_whole(home):
 def test_an_entrys_own_markup_stays_text_on_the_line_of_its_change(home, opening):
     text = read(one_change(home, f"{opening}Notes are in ~/a~ now", **{"~/a~": "~/b"}))
     item = MarkdownIt().enable(["strikethrough", "table"]).render(text).partition("<li>")[2].partition("</li>")[0]
-    assert item.count("<") == 4 and "<s>" in item, item
+    assert item.count("<") == 6 and "<s>" in item, item
 
 
 def test_whatever_the_change_its_excerpt_holds_all_new_words_and_gives_the_entry_back():
@@ -170,9 +210,10 @@ def test_whatever_the_change_its_excerpt_holds_all_new_words_and_gives_the_entry
         assert with_edited(new, part, part.replace("zebra", "yak")) == new.replace("zebra", "yak")
 
 
-def test_a_purge_finds_a_phrase_that_a_change_is_struck_through_in(home):
+@pytest.mark.parametrize("word", ["Biru", "Merah"])
+def test_a_purge_finds_a_phrase_that_a_change_is_marked_in(home, word):
     report = one_change(home, f"{WORK} The hideout is Pondok Biru Tua.", Biru="Merah")
-    assert "Pondok ~~Biru~~ Tua" in read(report)
-    for step in (["forget", "Pondok Biru Tua", "--purge", "--yes"], ["ratify", "F1"]) * 2:
+    assert "Pondok ~~Biru~~ **Merah** Tua" in read(report)
+    for step in (["forget", f"Pondok {word} Tua", "--purge", "--yes"], ["ratify", "F1"]) * 2:
         home.cli(*step, expect=None)
-    assert "Biru" not in read(report)
+    assert "**Merah** Tua" not in read(report) and f"Pondok {word}" not in read(report)

@@ -83,3 +83,17 @@ def test_all_leaves_out_an_entry_that_changed_since_and_keeps_to_a_named_report(
 @pytest.mark.parametrize("args", [["--yes"], ["--all", "--text", "x"], ["--all", "--waiting"]])
 def test_options_that_do_not_go_together_are_wrong_usage(home, args):
     home.cli("ratify", *args, expect=2)
+
+
+def test_all_takes_in_a_forget_report_only_while_it_is_the_newest(home, report):
+    def accepted():
+        return home.cli("ratify", "--all", "--dry-run", "--json").json["accepted"]
+
+    home.cli("forget", "nginx")
+    assert "F1" in accepted()
+    home.cli("forget", "Bandung")
+    assert accepted().count("F1") == 1
+    home.say("I have taken up the oboe.", week=1)
+    home.report(new("Plays the oboe.", "I have taken up the oboe"), week=1)
+    assert "F1" not in accepted() and "F1 of" in home.cli("ratify", "--all", "--yes").out
+    assert home.entries("memory") == MEMORY

@@ -32,13 +32,16 @@ PACKED = [
 ENTRIES = [row[0] for row in PACKED]
 
 
-def packed_week(home, rows=PACKED):
+def packed_week(home, rows=PACKED, is_wordy=False):
+    """If `is_wordy`, each quote stands in a long sentence, and each reason is long."""
     home.remember("user", *(row[0] for row in rows[:5]))
     home.remember("memory", *(row[0] for row in rows[5:]))
+    sentence = "{}, so please keep that in mind when you plan the rest of things for me." if is_wordy else "{}."
+    reason = "{} The user says so in a message of this week." if is_wordy else "{}"
     for row in rows:
-        home.say(row[3], source="telegram")
+        home.say(sentence.format(row[3][:-1]), source="telegram")
     return home.report(
-        *(edited(entry[:30], said[:-1], **{old: new}) | {"reason": why} for entry, old, new, said, why in rows)
+        *(edited(e[:30], said[:-1], **{old: new}) | {"reason": reason.format(why)} for e, old, new, said, why in rows)
     )
 
 

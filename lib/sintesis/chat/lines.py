@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from sintesis.api import Language, Piece, difference, marked, one_line
+from sintesis.api import Language, Piece, around_quote, difference, marked, one_line
 from sintesis.chat.inert import inert
 
 if TYPE_CHECKING:
@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 NAME = "Sintesis Mingguan:"
 LONGEST_CHANGE = 320
+_MOST_AROUND = 12  # words
+_LEAST_QUOTE = 80  # characters
 _HERMES_FILES = ("user", "memory")
 
 
@@ -53,7 +55,7 @@ class Lines:
         if not said and candidate.reason and candidate.category != "D":
             lines.append(f"↳ {one_line(_.of(candidate.reason), 160)}")
         for entry in [] if said else candidate.witnesses[:1]:
-            lines.append("↳ " + _("Another entry: “{text}”", text=one_line(entry.text, quote_chars)))
+            lines.append("↳ " + _("Another entry: “{text}”", text=one_line(entry.text, max(quote_chars, _LEAST_QUOTE))))
         if places := self._other_places(candidate):
             lines.append("↳ " + _("Also in: {places}", places=", ".join(places)))
         if candidate.also:
@@ -109,12 +111,12 @@ class Lines:
         return f"{verb} ({_.of(candidate.where)})" if always_where or candidate.store not in _HERMES_FILES else verb
 
     def _said(self, said: Evidence, most: int | None) -> list[str]:
-        """A long sentence gives way to the quote in it, and a question loses its start."""
+        """A long sentence is cut down towards the quote in it, and a question loses its start."""
         _, words, asked = self.language, one_line(said.shown), one_line(said.agent)
         if most and len(words) > most:
-            before, found, after = words.partition(quote := one_line(said.quote))
-            words = one_line("…" * bool(found and before) + quote + "…" * bool(after.strip(" .")), most)
-        if most and len(asked) > most:
+            crops = [around_quote(words, one_line(said.quote), around) for around in range(_MOST_AROUND, -1, -1)]
+            words = next((crop for crop in crops if len(crop) <= most), one_line(crops[-1], max(most, _LEAST_QUOTE)))
+        if most and len(asked) > (most := max(most, _LEAST_QUOTE)):
             asked = "…" + asked[-most:].partition(" ")[2] if " " in asked[-most:] else "…" + asked[-most:]
         lines = ["↳ " + _("The agent: “{text}”", text=asked)] * bool(asked)
         return [*lines, "↳ " + _("Quoted or pasted by you: “{text}”", text=words) if said.borrowed else f"“{words}”"]

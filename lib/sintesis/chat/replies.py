@@ -116,11 +116,12 @@ class _Replier:
         applied = {label for step in change.steps for label in step.label.split()} if change else set()
         held = " ".join(choice.id for choice in done.accepted if choice.id not in applied)
         rejected, repeated = (" ".join(choice.id for choice in each) for each in (done.rejected, done.repeated))
+        again = self._send("" if "," in name else name)  # a long report is decided a page at a time
         remarks = (
             (held, _("Memory was like that already: {ids}", ids=held)),
             (rejected, _("Rejected: {ids}", ids=rejected)),
             (repeated, _("Decided already, or nothing to decide: {ids}", ids=repeated)),
-            (done.still_open, _("Still open: {ids}", ids=", ".join(done.still_open))),
+            (done.still_open, _("Still open: {ids}", ids=", ".join(done.still_open)) + f" ({again})"),
         )
         told = [remark for ids, remark in remarks if ids]
         if not change:

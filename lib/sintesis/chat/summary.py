@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from sintesis.api import Language, one_line
-from sintesis.chat.lines import NAME, Lines
+from sintesis.chat.lines import LONGEST_CHANGE, NAME, Lines
 
 if TYPE_CHECKING:
     from sintesis.api import Choice, Filed, Reach
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 # Discord's messages end at 2,000 characters, and Hermes puts about 150 round what a cron job prints.
 MOST_CHARS = 1_900 - 170
 _MOST_WARNINGS = 3
+_QUOTE_CHARS, _DIARY_CHARS, _CUT_DIARY_CHARS = 140, 700, 60
 _ROOM_FOR_AN_OBSTACLE = 200
 Blocking = Callable[[list["Choice"]], tuple[int, str] | None]
 
@@ -55,19 +57,21 @@ class Summary:
         return len(self._page(choices, 0)) if choices else 0
 
     def _page(self, choices: Sequence[Choice], spare: int) -> list[_Item]:
-        """Quotes and the diary are shortened only if all then fits. One candidate is shown whatever its size."""
+        """Quotes are shortened, and the diary left for later, only if all else then fits. One is always shown."""
 
         def fits(items: list[_Item]) -> bool:
             text = self._text(items, choices[len(items) :], [item.choice for item in items if item.is_plain], [])
             return len(text.encode("utf-16-le", "replace")) // 2 + spare <= MOST_CHARS
 
-        usual = [_Item(choice, *self.lines.brief(choice)) for choice in choices]
-        diary = [
-            _Item(item.choice, *self.lines.brief(item.choice, change_chars=60)) if _is_diary(item) else item
-            for item in usual
-        ]
-        tight = [item if _is_diary(item) else _Item(item.choice, *self.lines.brief(item.choice, 80)) for item in diary]
-        tries = [usual, diary, tight, *(usual[:size] for size in range(len(usual) - 1, 1, -1))]
+        def shortened(quote_chars: int, diary_chars: int) -> list[_Item]:
+            sizes = (diary_chars if choice.candidate.category == "D" else LONGEST_CHANGE for choice in choices)
+            return [_Item(c, *self.lines.brief(c, quote_chars, size)) for c, size in zip(choices, sizes, strict=True)]
+
+        usual = shortened(_QUOTE_CHARS, _DIARY_CHARS)
+        shorter = [shortened(size, _CUT_DIARY_CHARS) for size in range(_QUOTE_CHARS, 0, -10)]
+        undiaried = ([item for item in items if item.choice.candidate.category != "D"] for items in shorter)
+        pages = (usual[:size] for size in range(len(usual) - 1, 1, -1))
+        tries = filter(None, chain([usual], shorter, undiaried, pages))
         return next(filter(fits, tries), usual[:1])
 
     def _workable(self, items: list[_Item]) -> tuple[list[Choice], list[tuple[str, str]]]:
@@ -156,7 +160,3 @@ class Summary:
 
 def waiting_line(_: Language, waiting: int, reply: str) -> str:
     return _("{n} more {n:?waits/wait} for a place: {reply}", n=waiting, reply=reply)
-
-
-def _is_diary(item: _Item) -> bool:
-    return item.choice.candidate.category == "D"

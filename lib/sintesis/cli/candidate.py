@@ -4,22 +4,19 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from sintesis.api import Language, difference, one_line
-from sintesis.cli.changes import show_diff
-from sintesis.cli.console import say, say_in_colours
+from sintesis.api import Language, one_line
+from sintesis.cli.changes import show_diff, show_words
+from sintesis.cli.console import say
 
 if TYPE_CHECKING:
     from sintesis.api import Calendar, Choice
-
-# The brackets are those of `git diff --word-diff`, so that colour is never the only sign.
-_LOOKS = {"kept": ("{}", None), "elided": ("…", None), "cut": ("[-{}-]", "red"), "added": ("{{+{}+}}", "green")}
 
 
 def show_candidate(choice: Choice, remarks: str, calendar: Calendar, _: Language) -> None:
     candidate = choice.candidate
     say("", f"{choice.id} ({remarks}): {_action(choice, _)}", bold=True)
     if len(candidate.retired) == 1 and choice.text:
-        _show_words(candidate.retired[0].text, choice.text)
+        show_words(candidate.retired[0].text, choice.text)
     else:
         gone = (
             _("the whole file: {text}", text=one_line(e.text, 200)) if e.is_file else e.text for e in candidate.retired
@@ -38,7 +35,7 @@ def show_candidate(choice: Choice, remarks: str, calendar: Calendar, _: Language
         say("  " + _("Why: {reason}", reason=candidate.reason))
     for copy in candidate.copies:
         say("  " + _("With it, in {place}:", place=copy.entry.where))
-        _show_words(copy.entry.text, copy.text)
+        show_words(copy.entry.text, copy.text)
     for new in candidate.additions:
         say("  " + _("With it, added to {place}: “{text}”", place=new.where, text=one_line(new.text, 300)))
     for entry in candidate.mentions:
@@ -56,18 +53,3 @@ def _action(choice: Choice, _: Language) -> str:
     if not choice.candidate.old:
         return _("add to {place}", place=place)
     return _("replace in {place}", place=place) if choice.text else _("remove from {place}", place=place)
-
-
-def _show_words(old: str, new: str) -> None:
-    pieces = difference(old, new, around=8, opening=6)
-    kinds = {piece.kind for piece in pieces if any(map(str.isalnum, piece.text))}
-    if "kept" not in kinds or not any(piece.text.strip() for piece in pieces if piece.kind in ("cut", "added")):
-        show_diff([old], [new])
-        return
-    margin = "  | " if "\n" in old + new else "  "  # a list's own dash must not look like a removal
-    parts: list[tuple[str, str | None]] = [(margin, None)]
-    for kind, text in pieces:
-        (pattern, colour), words = _LOOKS[kind], text.strip()
-        before, _, after = text.partition(words) if words else (text, "", "")
-        parts += [(before, None), (pattern.format(words) if words else "", colour), (after, None)]
-    say_in_colours(*((text.replace("\n", f"\n{margin}"), colour) for text, colour in parts))

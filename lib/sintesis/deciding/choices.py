@@ -142,6 +142,12 @@ class Chooser:
                 choices[candidate.number] = self._choice(filed, candidate, None)
         return list(choices.values())
 
+    def is_set_aside(self, choice: Choice) -> bool:
+        """Whether it is of a `forget` or `compact` that the person has left for other work. Those remove true facts."""
+        if self._named or task_of(choice.id) not in (TaskName.FORGET, TaskName.COMPACT):
+            return False
+        return choice.report != self._runs.filed(most=1)[0].path.stem
+
     def warnings(self, reports: Collection[str]) -> list[Words]:
         named = (filed for filed in ([self._named] if self._named else self._open) if filed.path.stem in reports)
         return list(dict.fromkeys(warning for filed in named for warning in filed.report.warnings))

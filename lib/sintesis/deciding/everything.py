@@ -23,7 +23,7 @@ class Everything:
 def everything(
     chooser: Chooser, accept: Sequence[str], reject: Sequence[str], obstacle: Callable[[Choice], str]
 ) -> Everything:
-    """Every open candidate of a report. An id or a marked box is the person's own word, and outranks a Check line."""
+    """The open candidates. An id or a marked box is the person's own word, and outranks a Check line."""
     named = {choice.candidate.number: choice for choice in chooser.by_id(accept, reject)}
     listed = chooser.in_reports(but=named)
     marked = {choice.candidate.number: choice for choice in chooser.ticked(but=named)}
@@ -31,6 +31,8 @@ def everything(
     for choice in listed:
         if choice.candidate.number in marked:
             choices.append(marked[choice.candidate.number])
+        elif chooser.is_set_aside(choice):
+            continue
         elif choice.candidate.warnings:
             left_out.append(LeftOut(choice))
         elif why := obstacle(replace(choice, accept=True)):

@@ -1,4 +1,4 @@
-"""Reading a report back: its boxes and its `new` blocks, and nothing else.
+"""Reading a report back: its boxes, its `new` blocks and the bold words of a change, and nothing else.
 
 It is parsed as Markdown, so an editor may reformat it, and a box inside a fenced block is only text.
 """
@@ -14,9 +14,11 @@ from markdown_it.token import Token
 
 from sintesis.errors import SintesisError
 from sintesis.records.candidates import Candidate
+from sintesis.render.change import shown
 from sintesis.render.report import FORMAT
+from sintesis.text.difference import changes
 from sintesis.text.excerpt import Repeats, with_edited
-from sintesis.text.words import one_line
+from sintesis.text.words import one_line, words
 from sintesis.translation import Phrase
 
 
@@ -40,6 +42,7 @@ _BLOCK_REMEDY = Phrase(
     "Put the text between a line ```new and a line ```. Or delete the file and run `sintesis report`."
 )
 _MARKDOWN = MarkdownIt("commonmark").disable("inline")
+_INLINE = MarkdownIt("commonmark")
 
 
 @dataclass
@@ -125,15 +128,36 @@ def read_boxes(text: str, path: Path, unboxed: Collection[str] = ()) -> dict[str
 
 def wording_in(box: Box, candidate: Candidate, path: Path, excerpt: str | None = None) -> str:
     """The candidate's whole text as it now stands in the report, where its block holds all of it or that excerpt."""
-    texts, shown = _new_blocks(box, candidate), excerpt or candidate.text
+    text, bold = _in_block(box, candidate, path, excerpt), _bold(box.item.string[box.item.end() :])
+    printed = [*map(words, _bold(shown(candidate, excerpt).line))] if bold else []
+    typed = [each for each in bold if words(each) not in printed]
+    if not (candidate.old and printed and typed) or (text != candidate.text and all(each in text for each in typed)):
+        return text
+    old, (hunk, *others) = candidate.old.text, changes(candidate.old.text, candidate.text)
+    come = hunk.text.strip(" ,;").removeprefix(". ")
+    if len(bold) == 1 and not others and text == candidate.text and "\n" not in come:
+        return old[: hunk.start] + hunk.text.replace(come, typed[0], 1) + old[hunk.end :]
+    raise SintesisError(
+        Phrase(
+            "{path}, line {line}: the bold words of {id} are not those in its block. Nothing was changed.",
+            path=str(path),
+            line=box.line,
+            id=box.id,
+        ),
+        Phrase("Make your change in the block."),
+    )
+
+
+def _in_block(box: Box, candidate: Candidate, path: Path, excerpt: str | None) -> str:
+    texts, held = _new_blocks(box, candidate), excerpt or candidate.text
     if not texts and not candidate.text:
         return ""
     place = {"path": str(path), "line": box.line, "id": box.id}
     text = texts[0].strip("\n") if len(texts) == 1 else None
-    if text is not None and _lines(text) in (_lines(shown), _lines(candidate.text)):
+    if text is not None and _lines(text) in (_lines(held), _lines(candidate.text)):
         return candidate.text
-    is_runaway = text is None or ("```" not in shown and "```" in text) or "end of sintesis-report" in text
-    if text is None or is_runaway or shown not in candidate.text:
+    is_runaway = text is None or ("```" not in held and "```" in text) or "end of sintesis-report" in text
+    if text is None or is_runaway or held not in candidate.text:
         raise SintesisError(
             Phrase("{path}, line {line}: the block that holds the text of {id} is missing or not closed.", **place),
             _BLOCK_REMEDY,
@@ -150,6 +174,18 @@ def wording_in(box: Box, candidate: Candidate, path: Path, excerpt: str | None =
             ),
             Phrase('Take that out of the block, or give the whole entry: sintesis ratify {id} --text "…"', id=box.id),
         ) from None
+
+
+def _bold(line: str) -> list[str]:
+    found: list[str] = []
+    is_bold = False
+    for token in _INLINE.parseInline(line)[0].children or []:
+        if token.type in ("strong_open", "strong_close"):
+            is_bold = token.type == "strong_open"
+            found += [""] * is_bold
+        elif is_bold:
+            found[-1] += token.content or " " * token.type.endswith("break")
+    return found
 
 
 def _check(box: Box, others: Collection[str], path: Path) -> None:

@@ -1,13 +1,16 @@
-"""How a report shows one change once: the words that come in a block, and the words that go struck through above it."""
+"""How a report shows one change once: a line with the words that go and come, and a block to edit them in."""
 
 from dataclasses import dataclass, field, replace
 
 from sintesis.records import Entry
-from sintesis.records.candidates import Candidate, Copy, Kind
+from sintesis.records.candidates import Candidate, Copy, Evidence, Kind
+from sintesis.records.notices.local import Local
 from sintesis.render.markup import struck
-from sintesis.text.difference import Piece, changes, difference
+from sintesis.text.difference import Piece, around_quote, changes, difference
+from sintesis.text.words import one_line, stem, words
 
-_MOST_CHANGES, _MOST_STRUCK_CHARS = 4, 300
+_MOST_MARKED, _MOST_MARKED_CHARS = 6, 300
+_AROUND_A_QUOTE = 5  # words
 
 
 @dataclass(frozen=True)
@@ -27,18 +30,36 @@ def shown(candidate: Candidate, excerpt: str | None) -> Shown:
         return Shown(part, old=candidate.retired)
     before, _, after = text.partition(part)
     is_cut = not any(letter.isalnum() for hunk in changes(old.text, text) for letter in hunk.text)
-    around = 1 if part == text and not is_cut else 3  # a block that holds the whole entry is context enough
-    pieces = difference(old.text, text, around, opening=3 if before.strip() else 0, after=2 if is_cut else 0)
+    pieces = difference(old.text, text, 3 if is_cut else 2, after=2 if is_cut else 1)
     if _fits_a_line(pieces) and (is_cut or part != text or any(piece.kind == "kept" for piece in _worded(pieces))):
-        return Shown(part, struck(_less_replacements(pieces)), is_cut=is_cut and len(text) < len(old.text))
+        return Shown(part, struck(pieces), is_cut=is_cut and len(text) < len(old.text))
     is_framed = old.text.startswith(before) and old.text[len(before) :].endswith(after)
     was = old.text[len(before) : len(old.text) - len(after)] if is_framed else old.text
     return Shown(part, old=[replace(old, text=was)])
 
 
 def copy_line(copy: Copy) -> str:
-    """A copy has no block, so its line holds the new words too."""
     return struck(difference(copy.entry.text, copy.text, around=3))
+
+
+def needs_reason(candidate: Candidate) -> bool:
+    """Not if it could only repeat the change, or what the section's heading says."""
+    return not (_is_plain(candidate) or candidate.reason in (Local.OVERTURNS(), Local.OVERTURNS_PART()))
+
+
+def quoted(said: Evidence, candidate: Candidate) -> str:
+    return around_quote(said.shown, one_line(said.quote), _AROUND_A_QUOTE) if _is_plain(candidate) else said.shown
+
+
+def _is_plain(candidate: Candidate) -> bool:
+    """Whether the person's quoted words name all that a replacement brings in, and no check doubts them."""
+    if not (candidate.old and candidate.text) or candidate.warnings or candidate.also:
+        return False
+    hunks = changes(candidate.old.text, candidate.text)
+    gone = [{*map(stem, words(candidate.old.text[hunk.start : hunk.end]))} for hunk in hunks]
+    come = [{*map(stem, words(hunk.text))} - old for hunk, old in zip(hunks, gone, strict=True)]
+    said = {stem(word) for each in candidate.said for word in words(each.quote)}
+    return bool(come) and all(new and new <= said for new in come)
 
 
 def _worded(pieces: list[Piece]) -> list[Piece]:
@@ -46,15 +67,5 @@ def _worded(pieces: list[Piece]) -> list[Piece]:
 
 
 def _fits_a_line(pieces: list[Piece]) -> bool:
-    changed = [piece for piece in _less_replacements(pieces) if piece.kind in ("cut", "added") and piece.text.strip()]
-    return 0 < len(changed) <= _MOST_CHANGES and sum(len(piece.text) for piece in changed) <= _MOST_STRUCK_CHARS
-
-
-def _less_replacements(pieces: list[Piece]) -> list[Piece]:
-    """New words stand in the block alone, so nobody edits them where it would not count. An insertion is marked."""
-    return [
-        piece
-        for position, piece in enumerate(pieces)
-        if piece.kind != "added"
-        or not (position and pieces[position - 1].kind == "cut" and pieces[position - 1].text.strip())
-    ]
+    changed = [piece for piece in pieces if piece.kind in ("cut", "added") and piece.text.strip()]
+    return 0 < len(changed) <= _MOST_MARKED and sum(len(piece.text) for piece in changed) <= _MOST_MARKED_CHARS

@@ -9,9 +9,8 @@ from sintesis.records import Entry, Space, StoreId, where
 from sintesis.records.calendar import Calendar
 from sintesis.records.candidates import Candidate
 from sintesis.records.notices import Words
-from sintesis.records.notices.local import Local
 from sintesis.records.report import Filed, Report
-from sintesis.render.change import copy_line, shown
+from sintesis.render.change import copy_line, needs_reason, quoted, shown
 from sintesis.render.markup import as_text, fenced
 from sintesis.text.entry_file import DELIMITER
 from sintesis.text.excerpt import excerpt
@@ -76,7 +75,7 @@ def render_report(
     )
     environment.filters |= {"text": text, "fenced": fenced, "code": "`{}`".format, "day": day, "age": age, "cost": cost}
     environment.filters["where"] = lambda each: getattr(each, "where", each.store.name)
-    environment.globals |= {"shown": shown, "copy_line": copy_line, "is_self_evident": _is_self_evident}
+    environment.globals |= {"shown": shown, "copy_line": copy_line, "needs_reason": needs_reason, "quoted": quoted}
     environment.globals |= language.for_templates
     return environment.get_template("report.md.j2").render(
         report=report,
@@ -99,8 +98,3 @@ def _title(report: Report, _: Language) -> str:
         "candidates that waited": _("candidates that waited"),
     }
     return titles.get(report.title, report.title)
-
-
-def _is_self_evident(candidate: Candidate) -> bool:
-    """Whether its reason only says that the quote overturns the entry, which the section's heading does too."""
-    return candidate.reason in (Local.OVERTURNS(), Local.OVERTURNS_PART())

@@ -9,7 +9,7 @@ from sintesis.text.words import UNSPACED
 
 # In a script without spaces, two characters count as a word.
 WORD = re.compile(rf"[{UNSPACED}]{{1,2}}[。；，、]?|[^\s{UNSPACED}]+")
-_JOINED = re.compile(rf"[^\W{UNSPACED}](?>(?:[-'’./:@]?[^\W{UNSPACED}])*)")
+_JOINED = re.compile(rf"[$£€¥₹]?[^\W{UNSPACED}](?>(?:[-'’./:@]?[^\W{UNSPACED}])*)")
 _FACT_END = re.compile(r"[.;!?|]\s|[。；\n]")
 _FEWEST_LEFT_OUT = 3  # words; an ellipsis for fewer saves nothing
 _LEAST_KEPT = 1 / 3
@@ -47,6 +47,19 @@ def marked(pieces: Sequence[Piece], cut: str = "[-{}-]", added: str = "{{+{}+}}"
         before, after = " " * text[:1].isspace(), " " * text[-1:].isspace()
         shown.append(before + (patterns[kind].format(text.strip()) if text.strip() else "") + after)
     return " ".join("".join(shown).split())
+
+
+def around_quote(sentence: str, quote: str, around: int) -> str:
+    """The quote with that many words of its sentence on either side."""
+    before, found, after = sentence.partition(quote)
+    if not found:
+        return sentence
+    starts, ends = [word.start() for word in WORD.finditer(before)], [word.end() for word in WORD.finditer(after)]
+    if len(starts) - around >= _FEWEST_LEFT_OUT:
+        before = "…" + (before[starts[-around] :] if around else "")
+    if len(ends) - around >= _FEWEST_LEFT_OUT:
+        after = (after[: ends[around - 1]].rstrip(",;") if around else "") + "…"
+    return before + quote + after
 
 
 def changes(old: str, new: str) -> list[Hunk]:

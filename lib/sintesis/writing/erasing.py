@@ -1,6 +1,7 @@
 """Erasing a secret from texts and stored records, a line at a time."""
 
 import json
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import PurePath
@@ -17,6 +18,8 @@ Phrase = tuple[str, ...]
 
 _LONGEST_PHRASE = 8  # a report may quote only how a sentence begins
 _FEWEST_WORDS = 3  # a shorter sentence says too little to be told from an unrelated one
+# A report shows a change as ~~old~~ **new**. These leave the line as it is, as it was, and as it would be.
+_OTHER_SIDE = [re.compile(pattern) for pattern in ("~~", r" ?\*\*[^*]*+\*\*", r"~~[^~]*+~~ ?|\*\*")]
 # JSON keys whose values are structure, and nobody's words.
 _STRUCTURE = frozenset(
     {"kind", "status", "category", "fate", "key", "id", "marker", "token", "lane", "today", "ref", "label", "source"}
@@ -131,7 +134,7 @@ class Eraser:
         return any(self.text(text) != text for text in texts) or any(self.store(s.store) != s.store for s in steps)
 
     def _holds(self, line: str) -> bool:
-        if "~~" in line and self._holds(line.replace("~~", "")):  # a report strikes a changed word through
+        if "~~" in line and any(self._holds(side.sub("", line).replace("~~", "")) for side in _OTHER_SIDE):
             return True
         if line not in self._verdicts:
             secret = self._secret
