@@ -89,25 +89,33 @@ def test_a_tick_tells_of_a_manual_prompt_at_once_and_once(home):
 
 @pytest.mark.parametrize("version", VERSIONS)
 def test_the_plugin_passes_on_the_sender_of_this_very_message_and_of_no_other(chat, version):
-    chat.week([WEEK[6]], [SAID[6]])
+    chat.week([WEEK[1]], [SAID[1], SAID[2], SAID[6]])
+    chat.send("no B1")
+    chat.week([WEEK[2], WEEK[6]], [], ("run", "--again"))
+    chat.send("")
     answers = RealHermes(chat.hermes, version).python(
         """
         import asyncio
+        from datetime import datetime, timedelta
         from types import SimpleNamespace
         from hermes_cli.plugins import discover_plugins, get_plugin_command_handler, invoke_hook
 
         discover_plugins()
         handler = get_plugin_command_handler("sintesis")
 
-        def arrives(**source):
+        def arrives(hours_ago=0, **source):
             source = SimpleNamespace(**{"platform": "telegram", "chat_type": "dm", "chat_id": "1"} | source)
-            assert not invoke_hook("pre_gateway_dispatch", event=SimpleNamespace(source=source))
+            event = SimpleNamespace(source=source, timestamp=datetime.now() - timedelta(hours=hours_ago))
+            assert not invoke_hook("pre_gateway_dispatch", event=event)
 
         async def main():
             arrives(user_id="4711")
             yield await asyncio.create_task(handler("yes A1"))
             arrives(user_id="4711")
             yield await handler("why A1")
+            for hours_ago in (1, 0):
+                arrives(hours_ago, user_id="4711")
+                yield await handler("yes B1")
             (home / "plugins/sintesis/command.json").unlink()
             yield await handler("")
 
@@ -117,5 +125,5 @@ def test_the_plugin_passes_on_the_sender_of_this_very_message_and_of_no_other(ch
         result = asyncio.run(every())
         """
     )
-    expected = ["can't tell who", "Allergic to walnuts", "can't be started"]
+    expected = ["can't tell who", "Allergic to walnuts", "which report", "done.", "can't be started"]
     assert all(words in answer for words, answer in zip(expected, answers, strict=True)), json.dumps(answers)

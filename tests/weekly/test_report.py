@@ -18,7 +18,7 @@ def test_each_candidate_shows_its_text_cost_and_proof_and_statistics_come_last(h
         "- [ ] **A1** Add to USER.md (+14 characters)",
         "```new\nKeeps bees.\n```",
         "“I keep bees.” (you, 2026-10-31, telegram)",
-        "- [ ] **B1** Replace in USER.md:\n  Lives in ~~Leeds~~.",
+        "- [ ] **B1** Replace in USER.md:\n  Lives in ~~Leeds~~ **York**.",
         "```new\nLives in York.\n```",
         "<details>\n<summary>Nothing to decide: 1 not worth recording</summary>",
         "**C1** “tired today”",
