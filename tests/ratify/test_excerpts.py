@@ -8,6 +8,11 @@ import pytest
 from markdown_it import MarkdownIt
 
 from ratify.test_ticks import SAVED
+from sintesis.deciding.ticks import read_boxes, wording_in
+from sintesis.records import USER, Entry
+from sintesis.records.candidates import Candidate, Category, Kind
+from sintesis.render.change import shown
+from sintesis.render.markup import fenced
 from sintesis.text.excerpt import excerpt, with_edited
 from support.home import edited, stale, tick
 from support.packed import ENTRIES, PACKED, block, packed_week, type_over
@@ -217,3 +222,17 @@ def test_a_purge_finds_a_phrase_that_a_change_is_marked_in(home, word):
     for step in (["forget", f"Pondok {word} Tua", "--purge", "--yes"], ["ratify", "F1"]) * 2:
         home.cli(*step, expect=None)
     assert "**Merah** Tua" not in read(report) and f"Pondok {word}" not in read(report)
+
+
+def test_whatever_marks_an_entry_holds_an_untouched_line_is_no_edit():
+    chance, marks = (
+        random.Random(5),
+        ["**a**", "*", "_b_", "`c`", "~~", "\\", "<i>", "&amp;", "[d](e)", "\n-", "東京", ""],
+    )
+    for _ in range(400):
+        old = [chance.choice(marks) if chance.random() < 0.1 else word for word in chance.choice(ENTRIES).split()]
+        new = " ".join(chance.choice([*marks, "yak"]) if chance.random() < 0.08 else word for word in old).strip()
+        candidate = Candidate(Category.STALE, Kind.CONTRADICTED, USER, new, Entry(USER, " ".join(old), "key"), id="B1")
+        change = shown(candidate, None)
+        boxes = read_boxes(f"- [ ] **B1** Replace:\n  {change.line}\n\n{fenced(change.new, 'new')}\n", Path())
+        assert wording_in(boxes["B1"], candidate, Path()) == new

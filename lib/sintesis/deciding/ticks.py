@@ -18,7 +18,7 @@ from sintesis.render.change import shown
 from sintesis.render.report import FORMAT
 from sintesis.text.difference import changes
 from sintesis.text.excerpt import Repeats, with_edited
-from sintesis.text.words import one_line, words
+from sintesis.text.words import one_line
 from sintesis.translation import Phrase
 
 
@@ -129,8 +129,8 @@ def read_boxes(text: str, path: Path, unboxed: Collection[str] = ()) -> dict[str
 def wording_in(box: Box, candidate: Candidate, path: Path, excerpt: str | None = None) -> str:
     """The candidate's whole text as it now stands in the report, where its block holds all of it or that excerpt."""
     text, bold = _in_block(box, candidate, path, excerpt), _bold(box.item.string[box.item.end() :])
-    printed = [*map(words, _bold(shown(candidate, excerpt).line))] if bold else []
-    typed = [each for each in bold if words(each) not in printed]
+    printed = [*map(one_line, _bold(shown(candidate, excerpt).line))] if bold else []
+    typed = [each for each in bold if one_line(each) not in printed]
     if not (candidate.old and printed and typed) or (text != candidate.text and all(each in text for each in typed)):
         return text
     old, (hunk, *others) = candidate.old.text, changes(candidate.old.text, candidate.text)
