@@ -36,7 +36,7 @@ With `--json`, standard output is one object. Later versions may add fields, and
 | `queued` | `run`, `audit`, `poll`, `tick`, `forget`, `compact` | `token`, `tokens`, `prompts`, `lane` |
 | `reported` | the same | `report`, `lane`, `candidates`, `diary`, `discarded`, `waiting`, `warnings`, `notes` |
 | | weekly | `lapsed`, shaped like `discarded` |
-| | audit | `entries`: each has `target`, `text`, `evidence`, and its `verdict` ([the audit](audit.md)) |
+| | audit | `entries`: each has `target`, `text`, `evidence`, and its `verdict` ([the audit](audit.md#the-report)) |
 | `planned` | `audit --dry-run` | `planned`, the prompts of the first round; `notes` |
 | `quiet` | the same | `notes`, if anything was left out |
 | `idle` | `poll`, `tick`, `cancel` | |
