@@ -43,11 +43,16 @@ def test_at_a_terminal_init_asks_which_of_hermess_people_is_the_owner(home):
     home.configure('lane = "manual"')
     writes_from(home, "telegram", "4711")
     child = pexpect.spawn(SINTESIS, ["init", "--lane", "manual", "--no-skill", "--no-cron"], env=home.env, timeout=120)
-    for question, answer in [("1  telegram:4711.*Your numbers", "2"), ("from 1 to 1", "1"), ("Go ahead", "")]:
+    for question, answer in [("1  telegram:4711.*Your numbers", "2"), ("from 1 to 1", "1 irc:ana"), ("Go ahead", "")]:
         child.expect(question)
         child.sendline(answer)
     child.expect(pexpect.EOF)
-    assert f'owners = ["{OWNER}"]' in (home.ours / "config.toml").read_text()
+    assert f'owners = ["{OWNER}", "irc:ana"]' in (home.ours / "config.toml").read_text()
+
+
+def test_init_offers_no_second_schedule_beside_hermess_job(chat):
+    said = chat.cli("init", "--chat-owner", "telegram:99").out
+    assert "already scheduled in Hermes" in said and "crontab" not in said
 
 
 @pytest.mark.parametrize(

@@ -47,7 +47,6 @@ def test_the_owner_decides_a_delivered_summary_and_nobody_else_can(tmp_path):
         point_at(hermes, port, ["alice", "bob"])
         home.use_model(lane, "[checks]\nmodel = false")
         home.cli("init", "--chat-owner", "irc:alice", "--schedule", "hermes", env={"PATH": hermes.env["PATH"]})
-        assert hermes.cli("cron", "edit", "sintesis", "--deliver", "irc").returncode == 0
         hermes.python("from cron.jobs import trigger_job; trigger_job('sintesis')")  # due now, not in ten minutes
         chat_checks = [c for c in home.cli("doctor", "--json").json["checks"] if c["name"].startswith("chat")]
         assert [(check["ok"], check["remedy"]) for check in chat_checks] == [(True, "")] * 3

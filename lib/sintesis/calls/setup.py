@@ -84,15 +84,17 @@ class SetupCalls(Calls):
         schedule: str | None = None,
         agents: Mapping[str, str | Path | None] | None = None,
         language: str | None = None,
+        deliver: str | None = None,
     ) -> Installed:
         """`settings` are more to write, by dotted name. An existing config.toml changes only with `change_config`.
 
         But `agents` are always listed there, each with its home, or with its usual one for None. So is `language`.
+        `deliver` is the platform to which a new job in Hermes's cron sends the summary.
         """
         from sintesis.setup.init import Wishes, init
 
         chosen = {"lane": str(lane), **({"audit.every_weeks": audit_weeks} if audit_weeks else {}), **(settings or {})}
-        wishes = Wishes(chosen, change_config, skill, cron, plugin, schedule, agents or {}, language)
+        wishes = Wishes(chosen, change_config, skill, cron, plugin, schedule, agents or {}, language, deliver)
         return explained(lambda: init(self.places, wishes), self.places)
 
     def possible_owners(self) -> list[Person]:

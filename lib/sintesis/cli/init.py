@@ -76,14 +76,16 @@ def init(
     if plugin is None:
         plugin = (lane or present) == "hermes" and (not asks or _agrees_to_plugin(sintesis))
     if asks and has_hermes and skill is None:
-        skill = click.confirm("Let the agent search the archive (install a skill)?")
+        skill = click.confirm("Let Hermes look up what has left its memory (install a skill)?")
     if asks and audit_every is None and is_new:
         agrees = click.confirm(f"Check all of memory against your whole history every {_AUDIT_WEEKS} weeks (an audit)?")
         audit_every = _AUDIT_WEEKS if agrees else 0
     if asks and schedule is None and cron is None:
         schedule = sintesis.scheduled_in() or _choose_scheduler(sintesis.schedulers())
-    chat_owners = init_chat.choose_owners(sintesis, owners, asks and has_hermes)
+    makes_job = schedule == "hermes" and sintesis.scheduled_in() != "hermes"
+    chat_owners = init_chat.choose_owners(sintesis, owners, asks and has_hermes, makes_job)
     scheduler = None if schedule == "none" else schedule
+    platform = init_chat.platform_of(chat_owners)
     done = sintesis.init(
         lane or "local",
         bool(skill),
@@ -95,6 +97,7 @@ def init(
         scheduler,
         wanted,
         spoken.code,
+        platform,
     )
     left_out = sintesis.unlisted_agents()
     lines = init_agents.account(done, Sintesis(places.hermes, places.home).lane(), [] if is_asked else left_out)
@@ -113,11 +116,15 @@ def init(
     if done.plugin:
         lines += ["Installed the plugin."] if asks else ["Done for the plugin:", *_indented(done.plugin)]
     lines += [f"Installed {path}" for path in done.files]
-    for_chat = init_chat.set_up(sintesis, chat_owners) if chat_owners or not keeps_plugin_out else []
+    for_chat = (
+        init_chat.set_up(sintesis, chat_owners, asks and not owners) if chat_owners or not keeps_plugin_out else []
+    )
     lines += for_chat if chat_owners or not done.plugin else for_chat[-1:]  # the plugin's copying is told already
     first = "sintesis doctor" if settings else _FIRST_STEPS.get(lane, "sintesis doctor")
-    then = ". Reports then come by themselves: decide each with sintesis ratify" if scheduler else ", then sintesis run"
-    lines += [*_schedule_lines(done, scheduler, bool(cron), has_hermes), f"Next: {first}{then}"]
+    running = scheduler or (None if cron else sintesis.scheduled_in())
+    how = "in your chat, with /sintesis" if platform and running == "hermes" else "with sintesis ratify"
+    then = f". Reports then come by themselves: decide each {how}" if running else ", then sintesis run"
+    lines += [*_schedule_lines(done, running, bool(cron), has_hermes, platform), f"Next: {first}{then}"]
     lines.append("To check what memory holds already against all that you have said: sintesis audit")
     fields: dict[str, object] = {"hermes_home": places.hermes if has_hermes else None, "config": places.config}
     fields["schedule"] = done.schedule
@@ -196,9 +203,13 @@ def _choose_scheduler(found: list[str]) -> str:
     return str(click.prompt("Schedule", found[0], type=click.Choice(names, case_sensitive=False)))
 
 
-def _schedule_lines(done: Installed, scheduler: str | None, cron: bool, has_hermes: bool) -> list[str]:
+def _schedule_lines(
+    done: Installed, scheduler: str | None, cron: bool, has_hermes: bool, platform: str | None
+) -> list[str]:
     if scheduler and not done.is_schedule_new:
         return [f"It is already scheduled in {'your crontab' if scheduler == 'crontab' else 'Hermes'}."]
+    if scheduler == "hermes" and platform:
+        return [f"Created the job `sintesis`, which sends its summary to Hermes's home chat on {platform}."]
     if scheduler == "hermes":
         return ["Created the job `sintesis`. For its summary in a chat: hermes cron edit sintesis --deliver telegram"]
     if scheduler:

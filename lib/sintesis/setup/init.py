@@ -47,6 +47,7 @@ class Wishes:
     scheduler: str | None = None
     agents: Mapping[str, str | Path | None] = field(default_factory=dict)  # to list, each with any home
     language: str | None = None  # written even to a config.toml that exists
+    deliver: str | None = None  # the platform to which a new job of Hermes's sends the summary
 
 
 @dataclass(frozen=True)
@@ -139,8 +140,9 @@ def init(places: Places, wishes: Wishes) -> Installed:
     done = Installed(is_new, installed, line, False, changes, used, added)
     if wishes.scheduler == "crontab":
         return replace(done, is_schedule_new=crontab.install(line, places.hermes, places.home))
-    is_created = bool(wishes.scheduler) and hermes_cron.create_job(places.hermes, _hermes_command(places) or "hermes")
-    schedule = hermes_cron.create_command(places.hermes) if script else line
+    hermes, deliver = _hermes_command(places) or "hermes", wishes.deliver or "local"
+    is_created = bool(wishes.scheduler) and hermes_cron.create_job(places.hermes, hermes, deliver)
+    schedule = hermes_cron.create_command(places.hermes, deliver) if script else line
     return replace(done, schedule=schedule, is_schedule_new=is_created)
 
 

@@ -13,24 +13,13 @@ from sintesis.secrets.redact import redact
 from sintesis.text.words import one_line
 
 SCRIPT = "sintesis-tick.sh"
-_CREATE = (
-    "cron",
-    "create",
-    "*/10 * * * *",
-    "--no-agent",
-    "--script",
-    SCRIPT,
-    "--name",
-    "sintesis",
-    "--deliver",
-    "local",
-)
+_CREATE = ("cron", "create", "*/10 * * * *", "--no-agent", "--script", SCRIPT, "--name", "sintesis", "--deliver")
 _SECONDS = 120
 
 
-def create_command(home: Path) -> str:
+def create_command(home: Path, deliver: str) -> str:
     """Each profile has cron jobs of its own, and the shell that runs this may be set to another."""
-    job = " ".join(f'"{word}"' if " " in word else word for word in _CREATE)
+    job = " ".join(f'"{word}"' if " " in word else word for word in (*_CREATE, shlex.quote(deliver)))
     return f"HERMES_HOME={shlex.quote(str(home))} {shlex.join(hermes_program(home))} {job}"
 
 
@@ -46,13 +35,13 @@ def our_job(home: Path) -> dict[str, Any] | None:
         return None
 
 
-def create_job(home: Path, program: str) -> bool:
-    """False if it was there already."""
+def create_job(home: Path, program: str, deliver: str) -> bool:
+    """`deliver` is a platform, or "local". False if the job was there already."""
     if has_job(home):
         return False
     try:
         done = subprocess.run(
-            [*hermes_program(home, program), *_CREATE],
+            [*hermes_program(home, program), *_CREATE, deliver],
             stdin=subprocess.DEVNULL,
             capture_output=True,
             env=os.environ | {"HERMES_HOME": str(home)},
@@ -62,5 +51,7 @@ def create_job(home: Path, program: str) -> bool:
     except (OSError, subprocess.TimeoutExpired) as error:
         said = str(error)
     if not has_job(home):
-        raise SintesisError(f"Hermes did not create the job: {said}", f"Run this yourself: {create_command(home)}")
+        raise SintesisError(
+            f"Hermes did not create the job: {said}", f"Run this yourself: {create_command(home, deliver)}"
+        )
     return True
