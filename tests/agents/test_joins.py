@@ -146,3 +146,13 @@ def test_an_index_line_that_says_more_than_its_note_outlives_it_with_a_warning(t
     assert any("Works nights" in warning for warning in candidate["warnings"])
     three.home.cli("ratify", "B1")
     assert three.claude.index("kiln") == line
+
+
+def test_a_purge_does_not_claim_to_have_searched_an_agent_whose_settings_are_broken(three):
+    three.claw.remember("USER.md", "Has a cat called Zorbo.")
+    three.home.cli("add", "Zorbo eats fish.", "--target", "user")
+    three.home.cli("undo")
+    (three.claw.home / "openclaw.json").write_text("{oops")
+    done = three.home.cli("forget", "Zorbo", "--lane", "local", "--purge", "--yes", expect=1)
+    assert f"  {three.claw.home}" in done.out
+    assert "found no copy" not in done.out

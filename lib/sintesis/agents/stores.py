@@ -29,7 +29,7 @@ class Stores:
         self.lists = {store.id: store for store in (*of_agents, self.diary)}
         self._folders: dict[Path, NamedFolder] = {}
         self._owners: dict[StoreId, AgentFolder | None] = {}
-        self._skipped: list[Notice] = []
+        self.unread_homes: dict[Path, Notice] = {}  # of the agents whose folders could not be listed, and why
 
     def __getitem__(self, store: StoreId) -> Store:
         if not store.is_note:
@@ -64,13 +64,10 @@ class Stores:
             try:
                 folders += agent.folders()
             except SintesisError as error:  # its own settings are broken, which shouldn't hold up the other agents
-                self._skipped.append(Folders.SKIPPED(problem=error.problem))
+                self.unread_homes[agent.home] = Folders.SKIPPED(problem=error.problem)
             except OSError as error:
-                self._skipped.append(
-                    Folders.SKIPPED(
-                        problem=Phrase("Can't read {path}: {why}.", path=error.filename, why=error.strerror)
-                    )
-                )
+                problem = Phrase("Can't read {path}: {why}.", path=error.filename, why=error.strerror)
+                self.unread_homes[agent.home] = Folders.SKIPPED(problem=problem)
         return folders
 
     def folders(self, named: Path | None) -> list[Folder]:
@@ -100,7 +97,7 @@ class Stores:
     def skipped(self, named: Path | None) -> list[Notice]:
         """What could not be read so far."""
         found = [notice for each in self.folders(named) for notice in each.skipped.values()]
-        return [*self._skipped, *found]
+        return [*self.unread_homes.values(), *found]
 
     def all_text(self, folder: Path | None, searched: Callable[[], Mapping[str, str | None]] = dict) -> Iterator[str]:
         """Whatever can be read. A store that can't be is for the command that needs it to complain of.

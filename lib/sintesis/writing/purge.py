@@ -105,7 +105,8 @@ class Purge:
 
     def remains(self) -> tuple[list[Path], list[Path]]:
         """The places whose bytes still hold it, and those that could not be read."""
-        return traces.holding(self._roots(), self.secret.is_in)
+        found, unread = traces.holding(self._roots(), self.secret.is_in)
+        return found, [*unread, *self._writer.planner.stores.unread_homes]
 
     def still_in(self) -> list[str]:
         """The stores that hold it, or its label."""
