@@ -156,3 +156,14 @@ def test_a_purge_does_not_claim_to_have_searched_an_agent_whose_settings_are_bro
     done = three.home.cli("forget", "Zorbo", "--lane", "local", "--purge", "--yes", expect=1)
     assert f"  {three.claw.home}" in done.out
     assert "found no copy" not in done.out
+
+
+def test_compact_moves_no_more_of_an_index_with_many_sections_than_it_must(three):
+    for n in range(120):
+        file = three.claude.remember("kiln", f"bed{n}", f"Bed {n} has leeks.")
+    lines = three.claude.index("kiln").splitlines(keepends=True)
+    sections = (f"## Part {n}\n\n{lines[n]}{lines[n + 1]}\n" for n in range(0, 120, 2))
+    file.with_name("MEMORY.md").write_text("".join(sections))
+    three.home.cli("compact", "--lane", "local")
+    three.home.cli("ratify", "M1")
+    assert three.claude.index("kiln").count("\n") == pytest.approx(160, abs=5)  # to within a section

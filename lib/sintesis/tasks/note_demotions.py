@@ -64,12 +64,18 @@ class NoteRoom:
             left = _less(space, size_of(note.content) - size_of(pointed.content), len(note.lines) - len(pointed.lines))
         going: dict[Worth, set[Block]] = defaultdict(set)
         entries: Counter[Worth] = Counter()
+        gaps: set[Block] = set()
         for unit in sorted(self._units(), key=lambda unit: (unit.worth, unit.age)):
             if (left if going else space).share > (wanted if unit.worth <= Worth.UNKNOWN else needed):
                 grade = min(max(unit.worth, Worth.UNKNOWN), Worth.RULE)
                 going[grade].update(unit.blocks)
                 entries[grade] += 1
-                left = self._without(left, [*unit.blocks, *self._emptied(unit.blocks[0], going[grade])])
+                emptied = self._emptied(unit.blocks[0], going[grade])
+                # The blank line after a list is freed only by all of its items together.
+                together = [block for holder in emptied for block in self._with_all_under(holder)]
+                freed = {*gaps_after(note, unit.blocks), *gaps_after(note, set(together) & going[grade])}
+                left = self._without(left, [*unit.blocks, *emptied], freed - gaps)
+                gaps |= freed
         if left.share >= space.share:
             return []  # the line that points to them would take as much room as they free
         return [self._candidate(blocks, entries[grade], grade) for grade, blocks in going.items()]
@@ -85,9 +91,9 @@ class NoteRoom:
         going.update([holder, *rest])
         return [holder, *rest, *self._emptied(holder, going)]
 
-    def _without(self, space: Space, blocks: list[Block]) -> Space:
+    def _without(self, space: Space, blocks: list[Block], gaps: set[Block]) -> Space:
         note = self._note
-        lines = [line for span in (*blocks, *gaps_after(note, blocks)) for line in note.lines[span.start : span.end]]
+        lines = [line for span in (*blocks, *gaps) for line in note.lines[span.start : span.end]]
         own = Counter(number for block in blocks for number in note.comments_of(block))
         lines += [note.lines[number] for number in own if own[number] == self._comment_users[number]]
         return _less(space, sum(size_of(line) + 1 for line in lines), len(lines))
