@@ -14,6 +14,7 @@ from sintesis.records import Entry, StoreId
 from sintesis.records.candidates import Addition, Candidate, Copy, Kind
 from sintesis.secrets.redact import MARK
 from sintesis.text.bare import bare, bare_span, with_bare
+from sintesis.text.claims import flipped
 from sintesis.text.facts import changed, facts, splice, standalone
 from sintesis.text.languages import word_set
 from sintesis.text.paraphrase import PARTICULAR, is_as_told, is_paraphrase, swapped, values_changed
@@ -232,15 +233,45 @@ def following(candidate: Candidate, text: str) -> list[Copy]:
     if changes and changes == list(fact_changes(candidate)):
         return candidate.copies
     for copy in candidate.copies:
-        if (copy.entry.scope or candidate.old.scope) and (text_now := _swapped_anew(copy, candidate, changes)):
-            copies.append(Copy(copy.entry, text_now))
-            continue
-        fact = next((old for old, _ in changed(copy.entry.text, copy.text) if old), "")
-        if changes and fact and copy.entry.text.count(fact) == 1:
-            old, new = max(changes, key=lambda change: overlap(change[0], fact))
-            if (reworded := _reworded(fact, old, new)) is not None:
-                copies.append(Copy(copy.entry, splice(copy.entry.text, [(fact, reworded)])))
+        words = _swapped_anew(copy, candidate, changes) if copy.entry.scope or candidate.old.scope else None
+        words = words or _as_edited(copy, candidate, text) or _reworded_anew(copy, changes)
+        if words is not None:
+            copies.append(Copy(copy.entry, words))
+        elif _still_agrees(copy, candidate, text):
+            copies.append(copy)
     return copies
+
+
+def _reworded_anew(copy: Copy, changes: Sequence[tuple[str, str]]) -> str | None:
+    fact = next((old for old, _ in changed(copy.entry.text, copy.text) if old), "")
+    if not (changes and fact and copy.entry.text.count(fact) == 1):
+        return None
+    reworded = _reworded(fact, *max(changes, key=lambda change: overlap(change[0], fact)))
+    return None if reworded is None else splice(copy.entry.text, [(fact, reworded)])
+
+
+def _as_edited(copy: Copy, candidate: Candidate, text: str) -> str | None:
+    """Where the person changed only words that the proposal brings, the copy's wording takes the same edit."""
+    old = candidate.old.text if candidate.old else ""
+    pairs = [(candidate.text[hunk.start : hunk.end].strip(), hunk.text.strip()) for hunk in hunks(candidate.text, text)]
+    brought = stems(candidate.text) - stems(old)
+    pairs = [(before, after) for before, after in pairs if stems(before) & brought]
+    if not (pairs and all(after for _, after in pairs) and _ends_the_same(candidate, text)):
+        return None
+    is_whole = all(swapped(copy.text, [pair]) != copy.text for pair in pairs)
+    return swapped(copy.text, pairs) if is_whole and swapped(copy.entry.text, pairs) == copy.entry.text else None
+
+
+def _still_agrees(copy: Copy, candidate: Candidate, text: str) -> bool:
+    """Whether the person's words keep all that the copy's proposed wording takes from the proposal."""
+    brought = (stems(copy.text) - stems(copy.entry.text)) & stems(candidate.text)
+    return brought <= stems(text) and _ends_the_same(candidate, text)
+
+
+def _ends_the_same(candidate: Candidate, text: str) -> bool:
+    """Whether the person's words bring back nothing that the proposal ends, and deny nothing that it says."""
+    ended = stems(candidate.old.text if candidate.old else "") - stems(candidate.text)
+    return not ended & stems(text) and not flipped(text, candidate.text)
 
 
 def _swapped_anew(copy: Copy, candidate: Candidate, changes: Sequence[tuple[str, str]]) -> str | None:

@@ -8,17 +8,19 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from sintesis.deciding.choices import Choice, Chooser, find_report
-from sintesis.deciding.copies import additions_for, following, new_facts
+from sintesis.deciding.copies import additions_for, fact_changes, following, new_facts
 from sintesis.deciding.dating import as_rejected_by, refuse_if_premature
 from sintesis.deciding.destinations import Destinations
 from sintesis.deciding.everything import Everything, everything
+from sintesis.deciding.overlaps import is_made_by
 from sintesis.deciding.sending import Sending
 from sintesis.deciding.sift import Settled
+from sintesis.deciding.splitting import of_copies
 from sintesis.deciding.stamps import show_decisions
 from sintesis.deciding.topics import profiles_among
 from sintesis.errors import SintesisError, UsageError
 from sintesis.records import DAY, ERASED, USER, Fate, Space, StoreId, TaskName
-from sintesis.records.candidates import APPLIED, CARRIED_OVER, Candidate, Category, Kind, Status
+from sintesis.records.candidates import APPLIED, CARRIED_OVER, Candidate, Category, Copy, Kind, Status
 from sintesis.records.changes import Change, Decision, Edit
 from sintesis.records.notices.forget import Forget
 from sintesis.records.notices.writing import Writing
@@ -108,15 +110,19 @@ class Decisions:
 
     def apply(self, choices: Sequence[Choice], dry_run: bool, report: str | None = None) -> Ratified:
         """One change, all or nothing."""
-        change, new = None, []
+        change, new, numbers = None, [], [choice.candidate.number or 0 for choice in choices]
         if choices:
             with self.writer.changing():
                 if new := [choice for choice in choices if self._is_new(choice)]:
-                    touches, left = {edit.store for edit in _edits(new)}, list(self._copies_left(new))
-                    done = self._planned(new) if dry_run else self.writer.apply(touches, lambda: self._planned(new))
+                    touches, left = {edit.store for edit in self._edits(new)}, list(self._copies_left(new))
+                    done = self._planned(new)
+                    if not dry_run:
+                        kept = self._kept_open(new)
+                        done = self.writer.apply(touches, lambda: self._planned(new, kept))
+                    numbers += [decision.candidate for decision in done.decisions]
                     change = summarise(done, self.writer.planner.stores, left + self._after_forgetting(done))
                 if not dry_run:
-                    self._show([choice.candidate.number or 0 for choice in choices], report)
+                    self._show(numbers, report)
         return Ratified(
             change,
             [choice for choice in new if choice.accept],
@@ -138,7 +144,7 @@ class Decisions:
         try:
             for choice in (choice for choice in choices if choice.accept):
                 refuse_if_premature(choice.candidate, self.candidates, time.time())
-            self.writer.planner.plan(_edits(choices), check_room=with_room)
+            self.writer.planner.plan(self._edits(choices), check_room=with_room)
         except SintesisError as error:
             return Phrase("{problem}", problem=_Foreseen(error.problem))
         return ""
@@ -221,13 +227,24 @@ class Decisions:
             return bool(choice.candidate.additions)
         return status not in (APPLIED if choice.accept else (Status.REJECTED,))
 
-    def _planned(self, choices: Sequence[Choice]) -> Change:
-        plan, choices = self.writer.planner.plan(_edits(choices)), sorted(choices, key=lambda c: not c.accept)
+    def _edits(self, choices: Sequence[Choice]) -> list[Edit]:
+        """A copy whose store won't take the words holds up no other, and is kept open."""
+        stores = self.writer.planner.stores
+        return [
+            edit
+            for edit in _edits(choices)
+            if not (edit.if_present and not edit.store.is_note and stores[edit.store].vet(edit.text))
+        ]
+
+    def _planned(self, choices: Sequence[Choice], kept: Sequence[Decision] = ()) -> Change:
+        edits = self._edits(choices)
+        plan, choices = self.writer.planner.plan(edits), sorted(choices, key=lambda c: not c.accept)
         decisions = [
             Decision(c.candidate.number or 0, self.candidates.status(c.candidate), _status(c))
             for c in choices
             if not c.is_applied
         ]
+        decisions += [*self._made_too(choices, edits), *kept]
         verdicts = {verb: [c.id for c in choices if c.accept is (verb == "accept")] for verb in ("accept", "reject")}
         summary = "; ".join(f"{verb} {' '.join(ids)}" for verb, ids in verdicts.items() if ids)
         reports = ", ".join(dict.fromkeys(choice.report for choice in choices if choice.report))
@@ -235,12 +252,50 @@ class Decisions:
         trash = trash_for(plan.rewrites, plan.steps, summary, time.time())
         return Change("ratify", summary, plan.steps, plan.rewrites, decisions, trash)
 
+    def _made_too(self, choices: Sequence[Choice], edits: Sequence[Edit]) -> list[Decision]:
+        """Another report may ask for the very change that is accepted here."""
+        made = [Copy(e.old, e.text) for e in edits if e.old and not self.writer.planner.is_overtaken(e)]
+        named = {choice.candidate.number for choice in choices}
+        return [
+            Decision(candidate.number or 0, status, Status.ACCEPTED)
+            for status in (Status.OPEN, Status.WAITING)
+            for candidate in (self.candidates.having(status) if made else ())
+            if candidate.number not in named and is_made_by(candidate, made)
+        ]
+
+    def _left_open(self, choice: Choice) -> list[Copy]:
+        """The copies that can't take the person's words, though these do end the fact."""
+        if not choice.accept or choice.is_applied:
+            return []
+        candidate, planner = choice.candidate, self.writer.planner
+        if not any(fact_changes(replace(candidate, text=choice.text))):
+            return []
+        asked = {edit.old for edit in self._edits([choice])}
+        proposed = {edit.old: edit for edit in candidate.edits(candidate.text)}
+        others = (copy for copy in candidate.places if copy.entry not in asked)
+        return [copy for copy in others if not planner.is_overtaken(proposed[copy.entry])]
+
+    def _kept_open(self, choices: Sequence[Choice]) -> list[Decision]:
+        """They are stored as lapsed, so that they wait only for as long as the change stands."""
+        kept = []
+        for choice in choices:
+            if copies := self._left_open(choice):
+                doubt = Writing.WORDED_OTHERWISE(text=one_line(new_facts(choice.candidate, choice.text), 200))
+                rest = replace(of_copies(choice.candidate, copies), category=Category.STALE, is_edited=False)
+                rest = replace(rest, warnings=[doubt] * (choice.text not in ("", choice.candidate.text)))
+                saved = self.candidates.save(self.candidates.run_of(choice.candidate), rest, Status.LAPSED)
+                kept.append(Decision(saved.number or 0, Status.LAPSED, Status.WAITING))
+        return kept
+
     def _copies_left(self, choices: Sequence[Choice]) -> Iterator[str]:
         """The report said that these would change too, so the person has to learn that they don't."""
         for choice in (choice for choice in choices if choice.accept and not choice.is_applied):
-            made = [e.old for e in _edits([choice]) if e.if_present and not self.writer.planner.is_overtaken(e)]
+            made = [e.old for e in self._edits([choice]) if e.if_present and not self.writer.planner.is_overtaken(e)]
+            waiting = [copy.entry for copy in self._left_open(choice)]
+            for place in dict.fromkeys(entry.where for entry in waiting):
+                yield Writing.COPY_OPEN(id=choice.id, store=place).phrase
             for entry in (*choice.candidate.twins, *(copy.entry for copy in choice.candidate.copies)):
-                if entry not in made:
+                if entry not in (*made, *waiting):
                     is_unlisted = entry.scope and entry.scope.agent not in self.writer.planner.stores.agents
                     notice = Writing.COPY_UNLISTED if is_unlisted else Writing.COPY_LEFT
                     yield notice(id=choice.id, store=entry.where, text=one_line(entry.text, 120)).phrase

@@ -51,6 +51,10 @@ class Candidates:
                    WHERE candidates.id = ?"""
         return float(self._db.execute(query, [candidate.number]).fetchone()[0])
 
+    def run_of(self, candidate: Candidate) -> int:
+        """The run that first proposed it."""
+        return int(self._table.get(candidate.number or 0)["run"])
+
     def status_of(self, number: int | None) -> Status:
         return Status(self._db.execute("SELECT status FROM candidates WHERE id = ?", [number]).fetchone()[0])
 

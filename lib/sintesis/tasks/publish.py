@@ -12,22 +12,25 @@ from sintesis import limits
 from sintesis.agents.folder.fullness import worded
 from sintesis.deciding.dating import is_premature
 from sintesis.deciding.destinations import Destinations
+from sintesis.deciding.overlaps import is_asked_elsewhere
+from sintesis.deciding.splitting import split_by_refusal
 from sintesis.deciding.stamps import stamped
 from sintesis.errors import SintesisError
 from sintesis.places import Places
 from sintesis.records import Space, StoreId, TaskName, where
 from sintesis.records.calendar import Calendar
-from sintesis.records.candidates import CARRIED_OVER, Candidate, Category, Kind, Status
+from sintesis.records.candidates import CARRIED_OVER, Candidate, Category, Discarded, Kind, Status
 from sintesis.records.notices import Notice, Words
 from sintesis.records.notices.caution import Caution
 from sintesis.records.notices.folders import Folders
+from sintesis.records.notices.refusal import Refusal
 from sintesis.records.report import Filed, Report, week_name
 from sintesis.render.report import excerpts, numbered, render_report
 from sintesis.state.runs import Run
 from sintesis.state.state import State
 from sintesis.tasks.outcome import Outcome
 from sintesis.text.losses import keeps_some
-from sintesis.text.words import overlap, stems
+from sintesis.text.words import one_line, overlap, stems
 from sintesis.textfile import read_text, write_atomically
 from sintesis.translation import ENGLISH, Language
 from sintesis.writing.memory import Memory
@@ -49,6 +52,7 @@ class Publisher:
 
     def publish(self, run: Run, report: Report, memory: Memory, waiting: Sequence[Candidate] = ()) -> Outcome:
         """The report, its candidates and the cursors are stored together or not at all."""
+        report = self._each_once(report, run)
         state, shown = self.state, numbered([self._prepared(candidate, run) for candidate in report.candidates])
         premature = [Caution.FUTURE(day=report.today)] * any(is_premature(c, time.time()) for c in shown)
         after = memory.space_after(shown)
@@ -113,6 +117,14 @@ class Publisher:
     def _rendered(self, filed: Filed) -> str:
         has_other_agents = len(Destinations(self.planner.stores).agents) > 1
         return render_report(filed, self.calendar, self.language, has_other_agents)
+
+    def _each_once(self, report: Report, run: Run) -> Report:
+        """Without what another report has open, and with what a store refuses as a decision of its own."""
+        undecided, rejected = map(self.state.candidates.having, (Status.OPEN, Status.REJECTED))
+        split = split_by_refusal(report.candidates, lambda store, text: self.planner.stores[store].vet(text), rejected)
+        asked = [c for c in split if is_asked_elsewhere(c, undecided, run.as_of)]
+        repeats = [Discarded(c.category, one_line(c.text or c.subject, 200), Refusal.ASKED(), False) for c in asked]
+        return replace(report, candidates=[c for c in split if c not in asked], discarded=[*report.discarded, *repeats])
 
     def _outdated(self, shown: Sequence[Candidate]) -> list[Candidate]:
         """Open candidates that no weekly report carries over, and whose entry this report takes up anew."""

@@ -5,7 +5,7 @@ from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from sintesis.text.facts import changed, splice
-from sintesis.text.words import UNSPACED
+from sintesis.text.words import UNSPACED, stems
 
 _TOKEN = re.compile(rf"[{UNSPACED}]|\[\w++\]|\d++(?>(?:[:.,/-]\d++)*)|[^\W\d{UNSPACED}]++|\s++|.", re.DOTALL)
 _MOST_PAIRS = 4_000_000  # of tokens; the comparison is quadratic
@@ -52,6 +52,26 @@ def carried(old: str, new: str, current: str) -> str | None:
         return splice(current, pairs) if splice(old, pairs) == new else None
     except ValueError:
         return None
+
+
+def still_to_make(old: str, new: str, current: str) -> str:
+    """`new` without those of its changes to `old` that `current` has made already, in more words or fewer."""
+    theirs = hunks(old, current)
+
+    def is_made(one: Hunk) -> bool:
+        met = [other for other in theirs if one.start <= other.end and other.start <= one.end]
+        was, ours = stems(old[one.start : one.end]), stems(one.text)
+        gone, now = stems(" ".join(old[each.start : each.end] for each in met)), stems(" ".join(e.text for e in met))
+        come, came = ours - was, now - gone
+        is_alike = come <= came or set() < came <= come
+        return one in theirs or bool(met and was - ours and was - ours <= gone - now and is_alike)
+
+    if not (new and current):
+        return new
+    text = old
+    for hunk in sorted((hunk for hunk in hunks(old, new) if not is_made(hunk)), reverse=True):
+        text = text[: hunk.start] + hunk.text + text[hunk.end :]
+    return text
 
 
 def are_independent(old: str, first: str, second: str) -> bool:

@@ -15,7 +15,7 @@ from sintesis.secrets.marks import with_secrets
 from sintesis.secrets.redact import MARK
 from sintesis.secrets.redactor import Redactor
 from sintesis.state.journal import Journal
-from sintesis.text.rewording import carried
+from sintesis.text.rewording import carried, still_to_make
 from sintesis.text.words import one_line, printable
 from sintesis.translation import Phrase
 
@@ -55,7 +55,8 @@ class Planner:
     def plan(self, edits: Sequence[Edit], check_words: bool = True, check_room: bool = True) -> Plan:
         by_store: dict[Store, list[Edit]] = defaultdict(list)
         edits = [edit for edit in edits if not (edit.if_present and self._is_out_of_reach(edit))]
-        edits = _joined([self._on_stored_text(edit, check_words) for edit in edits])
+        current = [(edit, self._on_stored_text(edit, check_words)) for edit in edits]
+        edits = _joined([now for edit, now in current if not _is_made(edit, now)])
         # What leaves goes first, to make room for what comes.
         for edit in sorted(edits, key=lambda edit: edit.old is None):
             by_store[self.stores.holding(edit.store, edit.old.depth if edit.old else 0)].append(edit)
@@ -141,7 +142,9 @@ class Planner:
                     ),
                     Phrase("Keep its label, or take the secret out too."),
                 )
-            if (current := carried(texts[0], text, texts[1])) is not None:
+            if (current := carried(texts[0], text, texts[1])) is None:
+                current = carried(texts[0], still_to_make(texts[0], text, texts[1]), texts[1])
+            if current is not None:
                 key = fingerprint(texts[1]) if stored is None else edit.old.key
                 return replace(edit, text=current, old=replace(edit.old, text=texts[1], key=key))
         if edit.if_present:
@@ -153,6 +156,11 @@ class Planner:
         if not edit.old or MARK not in edit.text or self.redactor(before) != edit.old.text:
             return False
         return self.redactor(after).count(MARK) < edit.text.count(MARK)
+
+
+def _is_made(asked: Edit, now: Edit) -> bool:
+    """Whether another change has made this one since it was asked for."""
+    return bool(asked.old and now.old and asked.old.key != now.old.key and now.text == now.old.text)
 
 
 def _joined(edits: Sequence[Edit]) -> list[Edit]:

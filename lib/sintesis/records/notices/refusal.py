@@ -30,5 +30,6 @@ class Refusal(Wording):
     ENTRY_CHANGED = "its entry has changed since the prompt was made"
     FORGOTTEN = "it is about a topic that you chose to forget"
     REJECTED = "you rejected it before, and haven't said it anew"
+    ASKED = "another open report asks for the same change"
     REPEATS = "it repeats another candidate"
     WITNESS_GOES = "the entry that it rests on would go too"

@@ -11,6 +11,8 @@ class Writing(Wording):
     DELIMITER = "it has a line with only §, which would split it into two entries"
     BLOCKED = "{agent}'s scanner would hide it from the agent because of “{words}”"
     COPY_LEFT = "{id} left its copy in {store}, which has changed since or can't take your words: “{text}”"
+    COPY_OPEN = "{id}'s copy in {store} can't take those words. It stays open, and the next report asks about it."
+    WORDED_OTHERWISE = "For another copy of this fact, you wrote: “{text}”"
     COPY_UNLISTED = "{id} left its copy in {store}, since that agent is no longer listed: “{text}”"
     DEAD_LINK = "its link led nowhere"
     OVERRULED = "you overruled a C"

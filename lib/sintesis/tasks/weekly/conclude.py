@@ -87,7 +87,10 @@ def with_edits(shown: list[Candidate], decisions: Decisions) -> list[Candidate]:
             text = carried(choice.candidate.old.text, text, candidate.old.text)
         if not text:
             return candidate
-        return replace(candidate, text=text, copies=following(candidate, text), is_edited=True, warnings=[])
+        copies = following(candidate, text)
+        left = [copy.entry for copy in candidate.copies if all(copy.entry != kept.entry for kept in copies)]
+        mentions = [*left, *candidate.mentions]
+        return replace(candidate, text=text, copies=copies, mentions=mentions, is_edited=True, warnings=[])
 
     return list(map(edited, shown))
 
