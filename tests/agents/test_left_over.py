@@ -3,7 +3,7 @@
 import pytest
 
 from support.audits import audited, overturned
-from support.home import edited
+from support.home import edited, new
 from support.three import MOVED, decisions
 
 HOSTED = "plotshare is hosted on {}; domain at Gandi."
@@ -95,3 +95,13 @@ class TestTwoReports:
         home.cli("ratify", "B1")
         home.cli("ratify", "S1")
         assert home.entries("user") == ["Lives in Sheffield; keeps bees; drives a Niro."]
+
+
+def test_nothing_is_archived_to_give_a_correction_to_the_agent_that_was_told(three):
+    three.home.remember("user", "Keeps bees. " + "Likes long walks. " * 73)
+    three.claw.remember("USER.md", "Lives in Leeds these days.")
+    three.home.say(MOVED)
+    three.home.say(said := "I am allergic to walnuts and pecans")
+    proposed = edited("Lives in", MOVED, Leeds="Sheffield"), new("Allergic to walnuts and pecans.", said)
+    asked = decisions(three.home.report(*proposed))
+    assert sorted((c["kind"], c["additions"]) for c in asked) == [("contradicted", []), ("new", [])]

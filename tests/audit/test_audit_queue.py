@@ -1,5 +1,6 @@
 """An audit on its way through a lane: limits, kills, progress, and the weekly run beside it."""
 
+import errno
 import subprocess
 import threading
 import time
@@ -7,7 +8,9 @@ from collections import Counter
 
 import pytest
 
-from support.audits import SMALL_PROMPTS, answer_round, audit, audited, chatter, finding
+from sintesis.lanes.lane import LaneError
+from sintesis.lanes.program.lane import ProgramLane
+from support.audits import SMALL_PROMPTS, answer_round, answer_to, audit, audited, chatter, finding
 from support.home import SINTESIS, empty_answer, monday, snapshot
 from support.model_server import ModelServer, refusal
 
@@ -191,3 +194,37 @@ def test_cancel_drops_only_the_task_that_is_named(home, task, left):
     assert home.cli("cancel", *task, "--json").json["status"] == "cancelled"
     told = home.cli("cancel").out
     assert [kind for kind in ("weekly", "audit") if f"Cancelled the {kind}" in told] == left
+
+
+def test_run_again_after_a_crash_it_goes_on_at_once(life, monkeypatch):
+    """The process dies while a program is at work, and so does the worker that waits for that program."""
+    sent = []
+
+    def poll(self, job, ticket):
+        if len(sent) == 1:
+            raise LaneError("The process that waited for the answer ended before it came.", "")
+        return answer_to((job.folder / "prompt.txt").read_text(), [])
+
+    life.configure(f'lane = "command"\n[command]\nargv = ["cat"]\n{SMALL_PROMPTS}')
+    monkeypatch.setattr(ProgramLane, "submit", lambda self, job: sent.append(job.token) or "ticket")
+    monkeypatch.setattr(ProgramLane, "poll", lambda *_: None)
+    audit(life, expect=42)
+    monkeypatch.setattr(ProgramLane, "poll", poll)
+    assert audit(life, "--wait")["status"] == "reported"
+    assert list(Counter(sent).values()) == [2, 1, 1]
+
+
+def test_a_failure_names_one_prompt_of_several(life):
+    with ModelServer(lambda _: refusal(401, "No.")) as server:
+        life.use_model(server, SMALL_PROMPTS)
+        remedy = audit(life, expect=1)["remedy"]
+    assert remedy.count("prompt.txt") == 1 and "of 3 prompts" in remedy
+
+
+def test_an_error_of_the_system_that_names_no_file_blames_none(life, monkeypatch):
+    def fail(*_):
+        raise OSError(errno.EINVAL, "Invalid argument")
+
+    monkeypatch.setattr("sintesis.tasks.queue.Queue.wait", fail)
+    told = life.cli("audit", "--lane", "manual", "--wait", expect=1).err
+    assert "Invalid argument" in told and "file" not in told and "disk" not in told

@@ -67,12 +67,16 @@ class Calls:
 
 
 def explained(work: Callable[[], T], places: Places | None) -> T:
+    import errno
     import sqlite3
 
     try:
         return work()
     except OSError as error:
-        problem = f"Can't use {error.filename or 'a file'}: {error.strerror or error}."
+        if not error.filename and error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS):
+            problem = f"The operating system reported an error: {error.strerror or error}."
+            raise SintesisError(problem, "Run it again. If that doesn't help, run `sintesis doctor`.") from error
+        problem = f"Can't {f'use {error.filename}' if error.filename else 'write'}: {error.strerror or error}."
         raise SintesisError(problem, "Check the path, its permissions and the free disk space.") from error
     except sqlite3.Error as error:
         from sintesis.state.database import database_fault

@@ -15,6 +15,7 @@ from sintesis.records.candidates import Addition, Candidate, Copy, Kind
 from sintesis.secrets.redact import MARK
 from sintesis.text.bare import bare, bare_span, with_bare
 from sintesis.text.claims import flipped
+from sintesis.text.days import WEEKDAYS
 from sintesis.text.facts import changed, facts, splice, standalone
 from sintesis.text.languages import word_set
 from sintesis.text.paraphrase import PARTICULAR, is_as_told, is_paraphrase, swapped, values_changed
@@ -184,7 +185,13 @@ class _Change:
         """Whether it has the old value and not the new. A time or a version counts only whole: 07:30 isn't 09:30."""
         numbers = set(_NUMBER.findall(self.old)) - set(_NUMBER.findall(self.new))
         has_value = bool(self.values) and self.values <= stems(fact) and numbers <= set(_NUMBER.findall(fact))
-        return has_value and not stems(self.new) <= stems(fact)
+        if not has_value or stems(self.new) <= stems(fact):
+            return False
+        # A name has no other forms ("flying" isn't Fly), and a weekday alone could be the day of anything.
+        named = [word for word in words(self.old) if stem(word) in self.values and word not in WEEKDAYS]
+        if not named:
+            return bool(stems(self.alone) & stems(fact) - self.stale - _NO_NEW_SUBJECT)
+        return {word.removesuffix("s") for word in named} <= {word.removesuffix("s") for word in words(fact)}
 
     def crosses_to(self, other: Entry) -> bool:
         """Each listed agent words and lays out a fact in its own way."""

@@ -10,7 +10,7 @@ from sintesis.records.notices import Words
 from sintesis.text.bare import bare
 from sintesis.text.rewording import are_independent
 from sintesis.text.spans import Borrowed
-from sintesis.text.words import covers, fold, one_line, overlap, wording
+from sintesis.text.words import covers, fold, one_line, overlap, stems, wording
 
 
 class Category(StrEnum):
@@ -181,6 +181,18 @@ class Candidate:
     @property
     def said(self) -> list[Evidence]:
         return [evidence for evidence in self.evidence if evidence.entry is None]
+
+    def proof(self, text: str) -> list[Evidence]:
+        """The fewest quotes that speak of all that this wording changes. Of equals, the one that was said last."""
+        changing = stems(text) ^ stems(self.old.text if self.old else "")
+        chosen: list[Evidence] = []
+        for _ in self.said if self.old else self.said[:1]:
+            best = max(reversed(self.said), key=lambda e: (len(changing & stems(e.exchange)), e.time or 0))
+            if chosen and not changing & stems(best.exchange) & stems(text):
+                break
+            chosen.append(best)
+            changing -= stems(best.exchange)
+        return [evidence for evidence in self.said if evidence in chosen]
 
     @property
     def witnesses(self) -> list[Entry]:

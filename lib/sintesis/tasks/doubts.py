@@ -139,9 +139,16 @@ class _Case:
             return None if is_related else Support.NO_COMMON_WORD(fact=fact)
         if chances:
             return Support.NOT_ENTAILED(fact=fact) if self._model_doubts(chances) else None
-        if flipped(self._new, self._sentences) and not (is_negative(self._new) and is_negative(self._sentences)):
+        stated = " ".join(map(self._stated, self._cited))
+        if flipped(self._new, stated) and not (is_negative(self._new) and is_negative(stated)):
             return Doubt.FLIPPED()
         return None if is_related or not gist(self._fact) else Support.NO_COMMON_WORD(fact=fact)
+
+    def _stated(self, cited: Cited) -> str:
+        """Where the agent had asked about the old value, an opening "no" denies that, and not the words after it."""
+        sentence, stale = cited.setting.sentence, gist(self._gone) - gist(self._new)
+        is_answer = stale & gist(cited.agent) and cited.message.startswith(sentence)
+        return sentence.removeprefix(refusal_in(sentence) or "") if is_answer else sentence
 
     def _model_doubts(self, chances: Chances) -> bool:
         """It balks at any detail that is added, so it needs more against a long claim that is mostly the user's."""

@@ -113,8 +113,10 @@ class Jobs:
         """Store the failure, and return the error to raise."""
         was_sent = any(part.submitted for part in run.unanswered)
         wait = error.retry_after if isinstance(error, LaneError) else None if was_sent else 0
+        prompts = self.prompts(run)
+        first = "".join(map(str, prompts[:1])) + (f" (the first of {len(prompts)} prompts)" if prompts[1:] else "")
         remedy = (
-            f"{error.remedy}\nNothing is consumed. To finish by hand, paste {', '.join(map(str, self.prompts(run)))} "
+            f"{error.remedy}\nNothing is consumed. To finish by hand, paste {first} "
             "into a chat and run `sintesis poll --answer FILE`; or run it again, on any lane."
         )
         retry_at = None if wait is None else time.time() + wait

@@ -1,10 +1,12 @@
 """Of the facts that a new wording loses, telling those that it is about from those that only stood beside them."""
 
+import re
 from functools import partial
 from typing import NamedTuple
 
 from sintesis.text.dates import find_dates
 from sintesis.text.facts import changed, facts, lost, parts, standalone
+from sintesis.text.rewording import hunks
 from sintesis.text.spans import Span
 from sintesis.text.words import overlap, stems
 
@@ -16,7 +18,25 @@ class Losses(NamedTuple):
 
 def losses(old: str, new: str, grounds: str, edits: int = 1, is_expiry: bool = False) -> Losses:
     """`grounds` are the words that the change rests on. Each edit may be about one fact without their naming it."""
-    gone, said = lost(old, new), stems(grounds)
+    said = stems(grounds)
+    meant, others = _by_nearness(old, new, said, edits, is_expiry)
+    replaced = [piece for piece in others if _is_replaced_as_said(piece, old, new, said)]
+    meant += [piece for piece in replaced if not any(piece in fact for fact in meant)]
+    return Losses(meant, [piece for piece in others if piece not in replaced])
+
+
+def _is_replaced_as_said(piece: str, old: str, new: str, said: set[str]) -> bool:
+    """Whether words of the grounds stand in its very place. They may be shortened there: "Wed"."""
+    for found in re.finditer(rf"(?<!\w){re.escape(piece)}(?!\w)", old):
+        own = [hunk for hunk in hunks(old, new) if found.start() <= hunk.start < hunk.end <= found.end()]
+        gone, come = stems(" ".join(old[h.start : h.end] for h in own)), stems(" ".join(h.text for h in own))
+        if come and stems(piece) - stems(new) <= gone:
+            return all(any(word == each or (len(word) > 2 and each.startswith(word)) for each in said) for word in come)
+    return False
+
+
+def _by_nearness(old: str, new: str, said: set[str], edits: int, is_expiry: bool) -> Losses:
+    gone = lost(old, new)
     if len(gone) == 1 and not is_expiry and _is_beside_the_point(gone[0], old, new, said):
         return Losses([], gone)
     if len(gone) <= 1:

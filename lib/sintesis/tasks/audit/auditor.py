@@ -48,7 +48,7 @@ class Auditor:
                     )
                 if run.failure and not run.answers:  # nothing is lost, and the settings may have been mended
                     return self._with_progress(self.queue.begin(TaskName.AUDIT, run.auditing))
-                return self._with_progress(self._go_on(run), Audit.RESUMED(day=self.calendar.day(run.started)))
+                return self._with_progress(self._taken_up(run), Audit.RESUMED(day=self.calendar.day(run.started)))
         except LockHeld as held:
             return self._elsewhere(held)
         except UsageError:
@@ -143,6 +143,17 @@ class Auditor:
                 "`sintesis status` lists its prompts, and `sintesis cancel` drops it. Weekly runs go on meanwhile.",
             )
         return outcome
+
+    def _taken_up(self, run: Run) -> Outcome:
+        """A person asks for it, so a prompt that an earlier process lost is sent once more, and not just told of."""
+        left = [part for part in run.unanswered if part.submitted and run.status == "queued"]
+        try:
+            return self._go_on(run)
+        except SintesisError:
+            run = self.queue.runs.get(run.id)
+            if not run.failure or run.failure.is_limit or not any(part in left for part in run.unanswered):
+                raise
+            return self._go_on(run)
 
     def _go_on(self, run: Run) -> Outcome:
         """Only prompts that have no answer are ever sent."""

@@ -30,8 +30,20 @@ def routed(candidates: Sequence[Candidate], destinations: Destinations) -> tuple
     return passed, discarded
 
 
-def with_the_told(candidate: Candidate, destinations: Destinations, memory: Memory) -> Candidate:
-    """A correction of other agents' memories alone gives its fact to the agent that was told, if there is room."""
+def with_the_told(candidates: Sequence[Candidate], destinations: Destinations, memory: Memory) -> list[Candidate]:
+    """A correction of other agents' memories alone gives its fact to the agent that was told.
+
+    Only if there is room beside the week's other candidates: nothing should have to leave memory for it.
+    """
+    found = list(candidates)
+    for position, candidate in enumerate(candidates):
+        found[position] = _with_the_told(candidate, destinations, memory, found)
+    return found
+
+
+def _with_the_told(
+    candidate: Candidate, destinations: Destinations, memory: Memory, beside: Sequence[Candidate]
+) -> Candidate:
     if candidate.kind is not Kind.CONTRADICTED or not (candidate.old and candidate.is_personal and candidate.said):
         return candidate
     told, fact = _told(candidate)[0], new_facts(candidate, candidate.text)
@@ -45,14 +57,14 @@ def with_the_told(candidate: Candidate, destinations: Destinations, memory: Memo
     if any(2 * len(news & stems(entry.text)) >= len(news) for entry in memory.entries if told.sees(entry.owner)):
         return candidate
     place = destinations.of(told, fact, is_personal=True)
-    if not place or _overfills(candidate, place, memory):
+    if not place or any(_overfills(candidate, place, memory, others) for others in ((), beside)):
         return candidate
     return replace(candidate, additions=[*candidate.additions, place])
 
 
-def _overfills(candidate: Candidate, new: Addition, memory: Memory) -> bool:
+def _overfills(candidate: Candidate, new: Addition, memory: Memory, beside: Sequence[Candidate]) -> bool:
     alone = replace(candidate.added_to(new.store, new.scope), kind=Kind.NEW, text=new.text)
-    return bool((room := memory.space_after([alone]).get(new.store)) and room.is_over)
+    return bool((room := memory.space_after([*beside, alone]).get(new.store)) and room.is_over)
 
 
 def _told(candidate: Candidate) -> list[Scope]:

@@ -152,7 +152,7 @@ class WeeklyTask(Task[Week, Answered]):
         known = self.decisions.settled(memory)
         backlog = Backlog(self.state.candidates, self.decisions.writer.planner, known, run.as_of)
         fresh, sifted = known.sift(verified.proposed)
-        fresh = [with_the_told(candidate, Destinations(self.stores), memory) for candidate in fresh]
+        fresh = with_the_told(fresh, Destinations(self.stores), memory)
         fresh, carried = backlog.carry_over(fresh, verified.overtaken)
         carried = backlog.not_said_since(carried, [m for digest in material.digests for m in digest.messages])
         unsaid = known.sift(unsupported(material.suspects, verified.verdicts), fresh)[0]

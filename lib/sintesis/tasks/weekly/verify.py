@@ -21,7 +21,9 @@ from sintesis.tasks.proposals import Item, check_each, checked_quote, entry_name
 from sintesis.text.bare import bare
 from sintesis.text.dates import latest_passed
 from sintesis.text.expiry import ended_facts
+from sintesis.text.facts import lost
 from sintesis.text.personal import About, about, is_of_person
+from sintesis.text.plans import are_past_plans
 from sintesis.text.words import covers, find_quote, fold, one_line
 
 _ABOUT = {"user": True, "person": True, "project": False}
@@ -140,8 +142,8 @@ class Verifier:
         if ended_facts(old.text, self._today, old.written_by):
             return replace(stale, kind=Kind.EXPIRED)
         if day := latest_passed(old.text, self._today):
-            warning = Doubt.MAYBE_HISTORY(day=day)
-            return replace(stale, kind=Kind.EXPIRED, warnings=[warning])
+            is_over = are_past_plans(lost(old.text, text), self._today, old.written_by)
+            return replace(stale, kind=Kind.EXPIRED, warnings=[] if is_over else [Doubt.MAYBE_HISTORY(day=day)])
         raise Refused(Refusal.NO_EVIDENCE())
 
     def _evidence(self, item: Item, own: Entry | None = None) -> list[Evidence]:
