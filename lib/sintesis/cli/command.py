@@ -18,7 +18,7 @@ LANES = [lane.value for lane in LaneName]
 _FOLDER = click.Path(file_okay=False, path_type=Path)
 
 lane_option = click.option(
-    "--lane", type=click.Choice(LANES, case_sensitive=False), help="Who judges. Default: your setting, else local."
+    "--lane", type=click.Choice(LANES, case_sensitive=False), help="Who judges. Default: the lane in config.toml."
 )
 full_option = click.option("--full", is_flag=True, default=None, help="Cut nothing; use several prompts if need be.")
 reports_option = click.option("--reports-dir", type=_FOLDER, metavar="DIR", help="Where to write the report.")
