@@ -6,6 +6,7 @@ import pytest
 
 from sintesis.records import USER, Entry
 from sintesis.records.candidates import Candidate, Category, Evidence, Kind
+from sintesis.text.claims import unsupported
 from sintesis.text.losses import losses
 from support.home import edited, stale
 
@@ -82,3 +83,7 @@ def test_the_proof_has_a_quote_for_each_change_and_none_to_spare():
     old, text = Entry(USER, "Drives a Fabia; codes in Vim.", "key"), "Drives a Kia Niro; codes in Zed."
     candidate = Candidate(Category.STALE, Kind.CONTRADICTED, USER, text, old, evidence=[*map(Evidence, said)])
     assert [evidence.quote for evidence in candidate.proof(text)] == said[:2]
+
+
+def test_a_name_that_was_typed_without_its_apostrophe_was_said():
+    assert unsupported("Shops at Sainsbury's and Aldi.", ["i use sainsburys now"]) == ["Aldi"]

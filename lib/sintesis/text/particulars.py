@@ -90,7 +90,10 @@ class _Comparison:
                 yield Particular(start, end, name, as_said)
                 continue
             for word in re.finditer(r"\S+", name):
-                yield Particular(start + word.start(), start + word.end(), word[0], self._name(word[0]))
+                # People type "Sainsbury's" without its apostrophe.
+                is_typed = text.startswith(("'s", "’s"), start + word.end()) and self._spellings.has(f"{word[0]}s")
+                as_said = word[0] if is_typed else self._name(word[0])
+                yield Particular(start + word.start(), start + word.end(), word[0], as_said)
 
     def _name(self, name: str, whole_only: bool = False) -> str | None:
         if self._spellings.has(name):
