@@ -1,4 +1,4 @@
-"""A password that only the user's name before it gives away: "admin / hunter2", "user bob, pass hunter2"."""
+"""A password that is told as a login: "admin / hunter2", "user bob, pass hunter2", "the login is Hunter2!x"."""
 
 import re
 from collections.abc import Iterator
@@ -9,7 +9,8 @@ from sintesis.text.languages import any_of, word_set
 
 _ACCOUNTS = word_set("password_accounts")
 _HINTS = word_set("password_user_hints")
-_SIGN_IN, _USER = any_of("password_logins", r"\b"), any_of("password_users", r"\b")
+_WORD = r"\b"
+_SIGN_IN, _USER = any_of("password_logins", _WORD), any_of("password_users", _WORD)
 _BRIEF = f"(?:{any_of('password_brief')}|{any_of('password_names')}|{any_of('password_compounds')})"
 _IS = rf"(?: ?[:=] ?| (?:are|{any_of('password_is')}):? | )"
 _NAME = r"[A-Za-z0-9][A-Za-z0-9_.+@-]{0,63}+"
@@ -28,11 +29,18 @@ _INTRODUCED = re.compile(
     r"""[ \t`"']*+$""",
     re.IGNORECASE,
 )
+_ALONE = re.compile(rf"{any_of('password_whole_logins', _WORD)}(?: ?[:=] ?| {any_of('password_is')}:? ){_VALUE}", re.I)
+# With no name before it, the value may be that name. Names are seldom three words joined, with a number.
+_PASSPHRASE = re.compile(r"(?=.*\d)(?=.{12})[^\W_]++(?:[-_][^\W_]++){2,8}")
 _LOOK_BEHIND_CHARS = 80
 
 
 def login_passwords(text: str, lowered: str) -> Iterator[Span]:
-    for found in _LABELLED.finditer(text) if any(map(lowered.__contains__, _HINTS)) else ():
+    is_hinted = any(map(lowered.__contains__, _HINTS))
+    for found in _ALONE.finditer(text) if is_hinted else ():
+        if is_strong(value := found["value"].rstrip(".?")) or (_PASSPHRASE.fullmatch(value) and looks_secret(value)):
+            yield found.start("value"), found.start("value") + len(value)
+    for found in _LABELLED.finditer(text) if is_hinted else ():
         if looks_secret(value := found["value"].rstrip(".?")) and not is_reference(value):
             yield found.start("value"), found.start("value") + len(value)
     for found in _PAIR.finditer(text) if _MAY_HOLD_A_PAIR.search(text) else ():
