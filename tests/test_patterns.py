@@ -5,6 +5,7 @@ import re
 from re import _constants, _parser
 
 import sintesis
+from sintesis.text.languages import _Cue
 
 
 def possessive_groups(node):
@@ -19,7 +20,7 @@ def patterns_in(value, seen):
     if id(value) in seen or callable(value):
         return
     seen.add(id(value))
-    if isinstance(value, re.Pattern):
+    if isinstance(value, re.Pattern | _Cue):
         yield value
     elif isinstance(value, tuple | list | dict) or type(value).__module__.startswith("sintesis"):
         for child in gc.get_referents(value):

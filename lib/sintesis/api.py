@@ -44,6 +44,10 @@ if TYPE_CHECKING:
     from sintesis.records.chat import slash_command as slash_command
     from sintesis.records.report import Filed as Filed
     from sintesis.records.report import Verdict as Verdict
+    from sintesis.render.change import needs_question as needs_question
+    from sintesis.render.places import Namer as Namer
+    from sintesis.render.places import by_note as by_note
+    from sintesis.render.places import main_first as main_first
     from sintesis.setup.agents import Found as Found
     from sintesis.setup.init import Installed as Installed
     from sintesis.setup.init import Survey as Survey
@@ -53,6 +57,9 @@ if TYPE_CHECKING:
     from sintesis.text.difference import around_quote as around_quote
     from sintesis.text.difference import difference as difference
     from sintesis.text.difference import marked as marked
+    from sintesis.text.plain import plain as plain
+    from sintesis.text.plain import plain_pair as plain_pair
+    from sintesis.text.plain import without_front_matter as without_front_matter
     from sintesis.text.words import count as count
     from sintesis.text.words import one_line as one_line
     from sintesis.text.words import printable as printable
@@ -60,7 +67,9 @@ if TYPE_CHECKING:
 
 _FOR_FRONT_ENDS = {"LaneName": "records", "count": "text.words", "one_line": "text.words", "printable": "text.words"}
 _FOR_FRONT_ENDS |= dict.fromkeys(("Piece", "around_quote", "difference", "marked"), "text.difference")
-_FOR_FRONT_ENDS |= {"trust_lines": "overview.answer", "where": "records"}
+_FOR_FRONT_ENDS |= {"trust_lines": "overview.answer", "where": "records", "needs_question": "render.change"}
+_FOR_FRONT_ENDS |= dict.fromkeys(("Namer", "by_note", "main_first"), "render.places")
+_FOR_FRONT_ENDS |= dict.fromkeys(("plain", "plain_pair", "without_front_matter"), "text.plain")
 _FOR_FRONT_ENDS |= dict.fromkeys(("Answer", "Reach", "Sender", "slash_command"), "records.chat")
 _FOR_FRONT_ENDS |= dict.fromkeys(("WhichChange", "WhichReport", "WhichWords"), "deciding.remote")
 

@@ -4,12 +4,16 @@ from sintesis.translation import Language
 
 
 class SintesisError(Exception):
-    """Something that the user can mend: what is wrong, and what to do about it."""
+    """Something that the user can mend: what is wrong, and what to do about it.
 
-    def __init__(self, problem: str, remedy: str) -> None:
+    `reply` is the remedy for someone in a chat: a verb of `/sintesis`, and the id or number that goes with it.
+    """
+
+    def __init__(self, problem: str, remedy: str, reply: tuple[str, ...] = ()) -> None:
         super().__init__(problem, remedy)
         self.problem = problem
         self.remedy = remedy
+        self.reply = reply
 
     def __str__(self) -> str:
         return f"{self.problem}\n{self.remedy}"

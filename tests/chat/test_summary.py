@@ -52,7 +52,10 @@ def test_a_long_week_comes_in_pages_that_each_suggest_only_what_they_show(chat):
             break
         page = chat.send(more[1])
     assert " ".join(seen) == "A1 A2 A3 A4 A5 B1 B2 B3 B4" and len(seen) > len(shown_in(page))
-    assert shown_in(chat.send("more")) == shown_in(page)
+    assert "that was all" in chat.send("more")
+    first = shown_in(chat.send(""))
+    chat.send(f"no {first[0]}")
+    assert first + shown_in(chat.send("more")) == seen
 
 
 def test_those_that_wait_for_a_place_can_be_fetched(chat):

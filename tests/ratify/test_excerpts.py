@@ -32,9 +32,12 @@ def read(report):
     return Path(report["report"]).read_text(encoding="utf-8")
 
 
-@pytest.mark.parametrize("is_wordy", [False, True])
-def test_ten_one_word_changes_to_packed_entries_take_at_most_600_words(home, is_wordy):
-    text = read(packed_week(home, is_wordy=is_wordy))
+def test_a_long_sentence_is_shown_whole(home):
+    assert read(packed_week(home, is_wordy=True)).count("when you plan the rest of things for me.”") == len(PACKED)
+
+
+def test_ten_one_word_changes_to_packed_entries_take_at_most_600_words(home):
+    text = read(packed_week(home))
     assert len(text.split()) <= 600
     for entry, old, new, said, why in PACKED:
         assert f"~~{old}~~ **{new}**" in text and said[:-1] in text and entry[:5] in text

@@ -83,14 +83,24 @@ class DecisionCalls(Calls):
         found = self._call(lambda s: reach(s.places, s.settings.chat, is_scheduled and s.settings.hermes.enabled))
         return found, [Choice(c, c.text, report=filed.path.stem) for c in filed.report.decisions]
 
+    def chat_command(self) -> str:
+        """How the reader of what a tick prints can reply, if they can."""
+        from sintesis.setup.chat import reach
+
+        return self._call(lambda s: reach(s.places, s.settings.chat, s.settings.hermes.enabled).command)
+
     def refusal(self, sender: Sender | None) -> str:
         """Why they may not use the calls for a chat, which follow; or nothing."""
         from sintesis.deciding.admission import refusal
 
         return explained(lambda: refusal(sender, self._loaded().chat), None)
 
-    def agenda(self, report: str = "") -> Agenda:
-        return self._call(lambda s: s.remote.agenda(report))
+    def agenda(self, report: str = "", goes_on: bool = False) -> Agenda:
+        return self._call(lambda s: s.remote.agenda(report, goes_on))
+
+    def note_listed(self, filed: Filed, following: str) -> None:
+        """Remember the id that `more` goes on from, or that none is left."""
+        self._call(lambda s: s.remote.note_listed(filed, following))
 
     def explain(self, ids: Sequence[str], report: str = "") -> list[tuple[Choice, Status]] | WhichReport:
         return self._call(lambda s: s.remote.explain(ids, report))

@@ -29,6 +29,7 @@ _PHRASES = {
     r"por favor|thank you|terima kasih|obrigad[oa]": "please",
     r"ke semua agen|di mana[- ]?mana|em todo (?:o )?(?:lado|lugar)|em toda (?:a )?parte": "everywhere",
 }
+_FOR_A_TERMINAL = ("audit", "compact", "doctor", "forget", "log", "recall", "run")
 _DASHES = "-‐‑‒–—−"
 _NAME = rf"w\d\d(?:[{_DASHES}]+(?:audit|forget|compact))?(?:[{_DASHES}]+\d{{1,3}})?(?!\w)"
 _FULL_NAME = rf"\d{{4}}[{_DASHES}]+{_NAME}"
@@ -54,7 +55,7 @@ _REPEATED = re.compile(r"^[\s`]*[/!]sintesis(?:@\w+)?(?!\w)", re.IGNORECASE)
 
 @dataclass
 class Request:
-    verb: str = "list"  # or decide, edit, why, more, waiting, undo, status, help, all or unknown
+    verb: str = "list"  # or decide, edit, why, more, waiting, undo, status, help, all, terminal or unknown
     ids: list[str] = field(default_factory=list)  # those to accept, explain or go on from; ranges too
     rejected: list[str] = field(default_factory=list)
     report: str = ""
@@ -69,6 +70,8 @@ class _NotUnderstood(Exception):
 
 def parse(text: str) -> Request:
     text = _REPEATED.sub("", _INVISIBLE.sub("", text)).strip()  # Discord's picker has typed the command already
+    if text.lower() in _FOR_A_TERMINAL:
+        return Request("terminal", words=text.lower())
     try:
         return _edit(text) or _request(_tokens(text))
     except _NotUnderstood:

@@ -4,20 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain
+from itertools import chain, tee
 from typing import TYPE_CHECKING
 
 from sintesis.api import Language, one_line
-from sintesis.chat.lines import LONGEST_CHANGE, NAME, Lines
+from sintesis.chat.lines import LONGEST_CHANGE, NAME, Lines, clipped
 
 if TYPE_CHECKING:
     from sintesis.api import Choice, Filed, Reach
 
 # Discord's messages end at 2,000 characters, and Hermes puts about 150 round what a cron job prints.
-MOST_CHARS = 1_900 - 170
+MOST_CHARS = 1_900 - 150
 _MOST_WARNINGS = 3
 _QUOTE_CHARS, _DIARY_CHARS, _CUT_DIARY_CHARS = 140, 700, 60
-_ROOM_FOR_AN_OBSTACLE = 200
+_ROOM_FOR_AN_OBSTACLE = 230
 Blocking = Callable[[list["Choice"]], tuple[int, str] | None]
 
 
@@ -39,19 +39,22 @@ class Summary:
     lines: Lines
     blocking: Blocking
     notes: Sequence[str] = ()  # more to say before the reply
-    has_several_agents: bool = False
     waiting: int = 0  # candidates that no report has had room for
+    still_open: int | None = None  # of its decisions, if some may have been made
 
     def of(self, choices: Sequence[Choice]) -> str:
-        """The first of the choices, as many as fit."""
+        return self.page(choices)[0]
+
+    def page(self, choices: Sequence[Choice]) -> tuple[str, Sequence[Choice]]:
+        """The first of the choices, as many as fit, and the rest."""
         if not (choices and self.reach.shows_words):
-            return "\n".join([*self._heading(), *self._without_words(bool(choices))])
+            return "\n".join([*self._heading(), *self._without_words(bool(choices))]), ()
         items = self._page(choices, 0)
         accepted, obstacles = self._workable(items)
         if obstacles:
             items = self._page(choices, _ROOM_FOR_AN_OBSTACLE)
             accepted, obstacles = self._workable(items)
-        return self._text(items, choices[len(items) :], accepted, obstacles)
+        return self._text(items, choices[len(items) :], accepted, obstacles), choices[len(items) :]
 
     def fitting(self, choices: Sequence[Choice]) -> int:
         return len(self._page(choices, 0)) if choices else 0
@@ -68,8 +71,8 @@ class Summary:
             return [_Item(c, *self.lines.brief(c, quote_chars, size)) for c, size in zip(choices, sizes, strict=True)]
 
         usual = shortened(_QUOTE_CHARS, _DIARY_CHARS)
-        shorter = [shortened(size, _CUT_DIARY_CHARS) for size in range(_QUOTE_CHARS, 0, -10)]
-        undiaried = ([item for item in items if item.choice.candidate.category != "D"] for items in shorter)
+        shorter, again = tee(shortened(size, _CUT_DIARY_CHARS) for size in range(_QUOTE_CHARS, 0, -20))
+        undiaried = ([item for item in items if item.choice.candidate.category != "D"] for items in again)
         pages = (usual[:size] for size in range(len(usual) - 1, 1, -1))
         tries = filter(None, chain([usual], shorter, undiaried, pages))
         return next(filter(fits, tries), usual[:1])
@@ -91,28 +94,30 @@ class Summary:
             (len(report.lost), _("{n} left memory outside Sintesis", n=len(report.lost))),
         )
         tally = ", ".join([_.of(report.tally), *(words for number, words in others if number)])
+        if self.still_open is not None and self.still_open < len(report.decisions):
+            tally = _("{n} of {total} still open", n=self.still_open, total=len(report.decisions))
         warnings = [_.of(warning) for warning in report.warnings]
         if self.reach.is_chat:
             more = len(warnings[_MOST_WARNINGS:])
-            warnings = [one_line(warning, 220) for warning in warnings[:_MOST_WARNINGS]]
+            warnings = [clipped(warning, 220) for warning in warnings[:_MOST_WARNINGS]]
             warnings += [_("The report has {n:#more warning}.", n=more)] * bool(more)
         told = [self.lines.safe(_("Warning: {warning}", warning=one_line(warning))) for warning in warnings]
         return [f"{NAME} {self.filed.path.stem}: {tally}.", *told]
 
     def _without_words(self, has_choices: bool) -> list[str]:
-        _, lines = self.lines.language, [*self._at_a_terminal(has_choices), *self.notes]
+        _, lines = self.lines.language, [*self._at_a_terminal(has_choices and not self.reach.command), *self.notes]
         if has_choices and self.reach.unlisted_room:
             lines.append(_("Others may read this chat, so it gets counts only. `sintesis doctor` says more."))
         if has_choices and self.reach.command:
             lines += [_("To see them, send this in a private chat:"), self._reply()]
         return lines
 
-    def _at_a_terminal(self, has_choices: bool) -> list[str]:
+    def _at_a_terminal(self, says_how: bool) -> list[str]:
         if self.reach.is_chat:
             return []
         _ = self.lines.language
         lines = [_("Report: {path}", path=self.filed.path)]
-        return lines + [_("Tick what you accept, then: {command}", command=self.filed.ratify_command)] * has_choices
+        return lines + [_("Tick what you accept, then: {command}", command=self.filed.ratify_command)] * says_how
 
     def _text(
         self, items: list[_Item], rest: Sequence[Choice], accepted: list[Choice], obstacles: list[tuple[str, str]]
@@ -130,24 +135,27 @@ class Summary:
         if held_back := [item.choice.id for item in items if not item.is_plain]:
             closing.append(_("Left out below, for a closer look: {ids}", ids=" ".join(held_back)))
         if obstacles:
-            which, why = " ".join(label for label, _why in reversed(obstacles)), one_line(_.of(obstacles[0][1]), 130)
+            which, why = " ".join(label for label, _why in reversed(obstacles)), _.of(obstacles[0][1])
+            why = clipped(why.removeprefix(f"{which}: "), 130)
             closing.append(self.lines.safe(_("Can't be accepted now: {ids}. {why}", ids=which, why=why)))
+            if room := " ".join(choice.id for choice in rest if choice.candidate.kind == "demotion"):
+                closing.append(_("To make room, see: {ids}", ids=room))
+        closing += self._at_a_terminal(not (ids or self.reach.command))
         if ids and not self.reach.command:
             closing.append(_("To accept these now: {command}", command=" ".join([self.filed.ratify_command, *ids])))
-        closing += self._at_a_terminal(True)
         if self.reach.command:
-            closing += self._how_to_reply(ids, held_back[0] if held_back else items[0].choice.id)
+            closing += self._how_to_reply(ids, [*held_back, *(label for label, _why in obstacles), *ids][0])
         return "\n\n".join(["\n".join(self._heading()), *(item.text for item in items), "\n".join(closing)])
 
     def _how_to_reply(self, ids: list[str], example: str) -> list[str]:
         _ = self.lines.language
         named = f"{example} {self.filed.path.stem}"  # the first reply to a report is questioned if it is bare
-        others = f"no {named}, why {named}, edit {named} …, undo"
-        if self.has_several_agents and (added := [label for label in ids if label.startswith("A")]):
+        others = _("why {id} (or no, or edit), undo", id=named)
+        if self.lines.namer.has_several_agents and (added := [label for label in ids if label.startswith("A")]):
             others += f", yes {added[0]} everywhere"
         return [
             _("Other replies: {replies}.", replies=others),
-            _("If the answer doesn't start “Sintesis”, the agent was busy and nothing was applied. Send it again."),
+            _("If the answer doesn't start “Sintesis”, the agent was busy: send it again."),
             "",
             _("To accept, send:") if ids else _("To look closer, send:"),
             self._reply("yes", *ids) if ids else self._reply("why", example),

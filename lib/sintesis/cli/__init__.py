@@ -13,15 +13,27 @@ def main() -> None:
     if sys.argv[1:2] == ["tick"] and _is_idle(sys.argv[2:]):
         return
     if sys.argv[1:2] == ["chat"] and "sqlite_utils" not in sys.modules:
-        _start_quickly()
+        _answer_quickly()
     from sintesis.cli.app import app
 
     app(prog_name="sintesis")
 
 
+def _answer_quickly() -> None:
+    """It loads no other command, and doesn't take its objects apart at the end."""
+    _start_quickly()
+    from sintesis.cli.chat import chat
+
+    try:
+        chat.main(sys.argv[2:], "sintesis chat")
+    finally:
+        gc.freeze()
+
+
 def _start_quickly() -> None:
     """A chat wants its answer within a second, and most of that goes on loading modules."""
     gc.disable()  # the process ends too soon to have anything worth collecting
+    os.environ["PYDANTIC_DISABLE_PLUGINS"] = "__all__"  # or it reads every installed package's metadata
     # sqlite-utils loads these if they are installed, only to learn the names of their types.
     unwanted = [name for name in ("numpy", "pandas") if name not in sys.modules]
     sys.modules.update(dict.fromkeys(unwanted))  # type: ignore[arg-type]  # None makes an import fail

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import sys
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
@@ -12,6 +13,7 @@ if TYPE_CHECKING:
     from sintesis.api import Candidate, Evidence, Filed, Outcome, Sintesis, Verdict
 
 _NAME = "Sintesis Mingguan:"
+_RATIFY = re.compile(r"sintesis ratify$")  # ends the note that earlier candidates are open
 
 
 def tell(call: Call, outcome: Outcome, is_scheduled: bool = False) -> int:
@@ -24,6 +26,8 @@ def _lines(sintesis: Sintesis, outcome: Outcome, is_scheduled: bool) -> list[str
     notes = [_.of(note) for note in outcome.notes]
     if outcome.filed:
         return [_summary(sintesis, outcome.filed, is_scheduled, notes)]
+    if is_scheduled and (chat := sintesis.chat_command() if any(map(_RATIFY.search, notes)) else ""):
+        notes = [_RATIFY.sub(f"`{chat}`", note) for note in notes]
     if run and outcome.status == "queued" and run.lane != "manual":
         queued = _("queued on the {lane} lane. `{command}` fetches the answer.", lane=run.lane, command=command("poll"))
         lines = [f"{_NAME} {queued}"]
@@ -44,15 +48,16 @@ def _lines(sintesis: Sintesis, outcome: Outcome, is_scheduled: bool) -> list[str
 
 def _summary(sintesis: Sintesis, filed: Filed, is_scheduled: bool, notes: list[str]) -> str:
     """What is to be forgotten is not repeated, and only a terminal is sure to take every character as text."""
+    from sintesis.api import Namer
     from sintesis.chat.inert import inert
     from sintesis.chat.lines import Lines
     from sintesis.chat.summary import Summary
 
     reach, choices = sintesis.reach(filed, is_scheduled)
     reach = reach if filed.report.kind in ("weekly", "audit") else replace(reach, shows_words=False)
-    lines = Lines(sintesis.language(), str if sys.stdout.isatty() else inert, bool(reach.command))
-    several = bool(reach.command) and len(sintesis.agents()) > 1
-    return Summary(filed, reach, lines, sintesis.blocking, notes, several, filed.report.waiting).of(choices)
+    namer = Namer(reach.shows_words and bool(choices) and len(sintesis.agents()) > 1)
+    lines = Lines(sintesis.language(), str if sys.stdout.isatty() else inert, bool(reach.command), namer)
+    return Summary(filed, reach, lines, sintesis.blocking, notes, filed.report.waiting).of(choices)
 
 
 def outcome_fields(outcome: Outcome) -> dict[str, Any]:

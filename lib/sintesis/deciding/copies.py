@@ -9,9 +9,10 @@ from pathlib import PurePath
 
 from sintesis.deciding.hooks import Hooks
 from sintesis.deciding.subjects import Subjects
-from sintesis.deciding.topics import in_profile, is_hook
+from sintesis.deciding.topics import in_profile
 from sintesis.records import Entry, StoreId
 from sintesis.records.candidates import Addition, Candidate, Copy, Kind
+from sintesis.records.topics import is_hook
 from sintesis.secrets.redact import MARK
 from sintesis.text.bare import bare, bare_span, with_bare
 from sintesis.text.claims import flipped

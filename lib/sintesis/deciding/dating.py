@@ -41,6 +41,7 @@ def refuse_if_premature(candidate: Candidate, candidates: Candidates, now: float
                 judged=judged,
             ),
             Phrase("Check the clock and --as-of. Then untick {id} or reject it, and ratify the rest.", id=candidate.id),
+            reply=("no", candidate.id),
         )
 
 

@@ -3,13 +3,15 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from sintesis.agents.folder.notes import INDEX_LINE, indexed_file, is_gloss
-from sintesis.deciding.topics import by_topic, is_hook, topic_of
+from sintesis.agents.folder.notes import is_gloss
+from sintesis.deciding.topics import by_topic
 from sintesis.records import MARK, Entry
 from sintesis.records.candidates import Candidate, Copy
 from sintesis.records.notices.reach import Reach
+from sintesis.records.topics import is_hook, topic_of
 from sintesis.text.bare import bare, bare_span, with_bare
 from sintesis.text.facts import changed, facts, parts, splice
+from sintesis.text.index import INDEX_LINE, indexed_file
 from sintesis.text.paraphrase import swapped, values_changed
 from sintesis.text.words import one_line, overlap, stems
 

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from sintesis.deciding.copies import fact_changes
-from sintesis.deciding.topics import is_hook, topic_of
 from sintesis.records import MARK
 from sintesis.records.candidates import Candidate
+from sintesis.records.topics import is_hook, topic_of
 from sintesis.text.words import stems, wording
 
 

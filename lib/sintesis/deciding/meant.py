@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from sintesis.deciding.copies import Copies
-from sintesis.deciding.topics import in_profile, is_hook, profiles_among
+from sintesis.deciding.topics import in_profile, profiles_among
 from sintesis.records import Entry
 from sintesis.records.candidates import Candidate, Category, Copy, Kind
+from sintesis.records.topics import is_hook
 from sintesis.text.bare import bare
 from sintesis.text.facts import changed, facts
 from sintesis.text.personal import is_about_life

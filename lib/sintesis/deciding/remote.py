@@ -8,10 +8,11 @@ from sintesis.deciding.ids import verdicts
 from sintesis.deciding.referents import Referents
 from sintesis.deciding.service import Decisions, Ratified
 from sintesis.errors import SintesisError
-from sintesis.records.candidates import Status
+from sintesis.records.candidates import Category, Status
 from sintesis.records.changes import Change
 from sintesis.records.chat import Answer
 from sintesis.records.report import Filed
+from sintesis.state.exchanges import Listed
 from sintesis.text.restating import Unclear, restated
 from sintesis.translation import Phrase
 from sintesis.writing.summary import Changed, summarise
@@ -28,6 +29,7 @@ class Agenda:
     choices: list[Choice] = field(default_factory=list)
     elsewhere: list[str] = field(default_factory=list)
     waiting: int = 0
+    following: str | None = None  # the id after the last list of this report, "" if that reached its end
 
 
 @dataclass(frozen=True)
@@ -59,18 +61,36 @@ class Remote:
     referents: Referents
     undo: Callable[[int], Change]
 
-    def agenda(self, report: str) -> Agenda:
-        """Of the named report, else of the newest that has something open. Ids that follow then mean that report."""
+    def agenda(self, report: str, goes_on: bool = False) -> Agenda:
+        """Of the named report, else of the newest that has more open than a diary. Ids that follow mean that report.
+
+        If it `goes_on`, the report that was last listed comes first.
+        """
         waiting = len(self.decisions.candidates.having(Status.WAITING))
         listed = [choice for choice in self.decisions.chooser().undecided() if choice.report]
+        listed.sort(key=lambda choice: choice.candidate.category is Category.DIARY)
+        last = self.referents.exchanges.read().listed if goes_on and listed else None
+        last = last if last and last.newest == self._newest() else None
+        if last and not report and any(choice.report == last.report for choice in listed):
+            report = last.report
         if not (name := self.referents.full_name(report) if report else listed[0].report if listed else ""):
             return Agenda(None, waiting=waiting)
         filed = self._filed(name)
         choices = self._open_in(name)
         here = {choice.candidate.number for choice in choices}
-        elsewhere = dict.fromkeys(choice.report for choice in listed if choice.candidate.number not in here)
+        pressing = [choice for choice in listed if choice.candidate.category is not Category.DIARY] or listed
+        elsewhere = dict.fromkeys(choice.report for choice in pressing if choice.candidate.number not in here)
         self.referents.note_focus(filed)
-        return Agenda(filed, choices, list(elsewhere), waiting)
+        return Agenda(
+            filed, choices, list(elsewhere), waiting, last.following if last and last.report == name else None
+        )
+
+    def note_listed(self, filed: Filed, following: str) -> None:
+        listed = Listed(filed.path.stem, following, self._newest())
+        self.referents.exchanges.update(lambda before: replace(before, listed=listed))
+
+    def _newest(self) -> str:
+        return self.decisions.runs.filed(most=1)[0].report.marker
 
     def explain(self, ids: Sequence[str], report: str) -> list[tuple[Choice, Status]] | WhichReport:
         chosen = self._chosen(verdicts(ids, ()), report)

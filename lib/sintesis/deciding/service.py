@@ -218,6 +218,7 @@ class Decisions:
             raise SintesisError(
                 Phrase("{id} was accepted already, so it can't be rejected. Nothing was changed.", id=choice.id),
                 Phrase("Take that change back with `sintesis undo`; `sintesis log` gives its number."),
+                reply=("undo",),
             )
         if choice.accept and status not in APPLIED:
             refuse_if_premature(choice.candidate, self.candidates, time.time())

@@ -4,8 +4,9 @@ import re
 from collections.abc import Collection, Sequence
 from pathlib import PurePath
 
-from sintesis.deciding.topics import in_profile, is_hook, topic_of
+from sintesis.deciding.topics import in_profile
 from sintesis.records import USER, Entry, StoreId
+from sintesis.records.topics import is_hook, topic_of
 from sintesis.text.facts import facts
 from sintesis.text.languages import any_of, word_set
 from sintesis.text.spans import Span

@@ -2,11 +2,10 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
-from pathlib import PurePath
 
-from sintesis.agents.folder.notes import INDEX, MORE, Note, indexed_file
+from sintesis.agents.folder.notes import Note
 from sintesis.records import USER, Entry, StoreId
-from sintesis.text.bare import SUMMARY_KEYS
+from sintesis.records.topics import is_hook, topic_of
 
 
 def profiles_among(notes: Iterable[Note]) -> set[StoreId]:
@@ -16,17 +15,6 @@ def profiles_among(notes: Iterable[Note]) -> set[StoreId]:
         for note in notes
         if note.fields.get("type", "user" if note.file_name.lower().startswith("user") else "") == "user"
     }
-
-
-def topic_of(entry: Entry) -> StoreId:
-    """The note that a line of an agent's index leads to. Any other entry belongs to its own store."""
-    file = indexed_file(entry.text) if entry.scope and entry.target in (INDEX, MORE) else None
-    return StoreId(PurePath(entry.store).parent / file) if file else entry.store
-
-
-def is_hook(entry: Entry) -> bool:
-    """Whether it sums up a note: its line in the index, its description or its title."""
-    return bool(entry.scope) and (entry.text.startswith(SUMMARY_KEYS) or topic_of(entry) != entry.store)
 
 
 def in_profile(entry: Entry, profiles: Collection[StoreId]) -> bool:

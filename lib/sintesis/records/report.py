@@ -99,9 +99,12 @@ class Report:
             return Phrase("{tally}, {n} to make room", tally=tally, n=kinds["room"]) if kinds["room"] else tally
         if self.kind is TaskName.AUDIT:
             counts = {name: len(self.judged(name)) for name in ("overturned", "confirmed", "unmentioned")}
-            return Phrase(
+            tally = Phrase(
                 "{overturned:#entry/entries} overturned, {confirmed} confirmed, {unmentioned} not mentioned", **counts
             )
+            if (n := len(self.decisions)) in (0, counts["overturned"]):
+                return tally
+            return Phrase("{n:#correction} for {tally}", n=n, tally=tally)  # one may change several entries
         kept = len(self.candidates) - len(self.decisions)
         tally = Phrase("{n:#change} proposed", n=len(self.decisions))
         return Phrase("{tally}, {n:#gravestone} kept", tally=tally, n=kept) if kept else tally

@@ -6,11 +6,11 @@ from sintesis.records import Entry
 from sintesis.records.candidates import Candidate, Copy, Evidence, Kind
 from sintesis.records.notices.local import Local
 from sintesis.render.markup import struck
-from sintesis.text.difference import Piece, around_quote, changes, difference
-from sintesis.text.words import one_line, stem, words
+from sintesis.text.difference import Piece, changes, difference
+from sintesis.text.plain import plain_pair
+from sintesis.text.words import stem, stems, words
 
 _MOST_MARKED, _MOST_MARKED_CHARS = 6, 300
-_AROUND_A_QUOTE = 5  # words
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ def shown(candidate: Candidate, excerpt: str | None) -> Shown:
 
 
 def copy_line(copy: Copy) -> str:
-    return struck(difference(copy.entry.text, copy.text, around=3))
+    return struck(difference(*plain_pair(copy.entry.text, copy.text), around=3))
 
 
 def needs_reason(candidate: Candidate) -> bool:
@@ -47,8 +47,11 @@ def needs_reason(candidate: Candidate) -> bool:
     return not (_is_plain(candidate) or candidate.reason in (Local.OVERTURNS(), Local.OVERTURNS_PART()))
 
 
-def quoted(said: Evidence, candidate: Candidate) -> str:
-    return around_quote(said.shown, one_line(said.quote), _AROUND_A_QUOTE) if _is_plain(candidate) else said.shown
+def needs_question(said: Evidence, candidate: Candidate) -> bool:
+    """Not if the agent's turn asks nothing and names nothing of the change, which the person's words do."""
+    changed = stems(candidate.old.text if candidate.old else "") ^ stems(candidate.text)
+    asks = any(mark in said.agent for mark in "?？")
+    return asks or bool(changed & stems(said.agent)) or not changed & stems(said.shown)
 
 
 def _is_plain(candidate: Candidate) -> bool:

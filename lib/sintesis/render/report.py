@@ -5,15 +5,17 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from sintesis.records import Entry, Space, StoreId, where
+from sintesis.records import Entry, Space, StoreId
 from sintesis.records.calendar import Calendar
 from sintesis.records.candidates import Candidate
 from sintesis.records.notices import Words
 from sintesis.records.report import Filed, Report
-from sintesis.render.change import copy_line, needs_reason, quoted, shown
+from sintesis.render.change import copy_line, needs_reason, shown
 from sintesis.render.markup import as_text, fenced
+from sintesis.render.places import Namer, by_note
 from sintesis.text.entry_file import DELIMITER
 from sintesis.text.excerpt import excerpt
+from sintesis.text.plain import plain
 from sintesis.translation import ENGLISH, Language
 
 FORMAT = 2  # in format 1, every block held a whole entry
@@ -58,7 +60,7 @@ def render_report(
 ) -> str:
     import jinja2
 
-    report, day = filed.report, calendar.day
+    report, day, namer = filed.report, calendar.day, Namer(has_other_agents)
 
     def age(entry: Entry) -> str:
         return language("age unknown") if entry.since is None else language("since {day}", day=day(entry.since))
@@ -74,15 +76,15 @@ def render_report(
         keep_trailing_newline=True,
     )
     environment.filters |= {"text": text, "fenced": fenced, "code": "`{}`".format, "day": day, "age": age, "cost": cost}
-    environment.filters["where"] = lambda each: getattr(each, "where", each.store.name)
-    environment.globals |= {"shown": shown, "copy_line": copy_line, "needs_reason": needs_reason, "quoted": quoted}
+    environment.filters |= {"where": namer.file, "plain": plain}
+    environment.globals |= {"shown": shown, "copy_line": copy_line, "needs_reason": needs_reason, "by_note": by_note}
     environment.globals |= language.for_templates
     return environment.get_template("report.md.j2").render(
         report=report,
         title=_title(report, language),
         format=FORMAT,
         has_other_agents=has_other_agents,
-        where=where,
+        where=namer.store,
         command=filed.ratify_command,
         after=space_after(report.space, report.decisions) | report.space_after,
     )

@@ -1,9 +1,10 @@
 """What every table of config.toml has in common."""
 
+import re
 import shlex
 from pathlib import Path
 from typing import Annotated, Any
-from zoneinfo import available_timezones
+from zoneinfo import ZoneInfo, available_timezones
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict
 
@@ -38,8 +39,16 @@ def _shell_words(value: Any) -> Any:
     return shlex.split(value) if isinstance(value, str) else value
 
 
+def _is_in_a_region(name: str) -> bool:
+    """Most zones are, and listing them all opens 600 files."""
+    try:
+        return bool(re.fullmatch(r"UTC|[A-Z][a-z]+(/[A-Z][a-z]+(_[A-Z][a-z]+)*)+", name) and ZoneInfo(name))
+    except (KeyError, ValueError, OSError):
+        return False
+
+
 def _known_zone(name: str) -> str:
-    if name not in available_timezones():
+    if not _is_in_a_region(name) and name not in available_timezones():
         raise ValueError("name a zone of the IANA database, such as Asia/Jakarta")
     return name
 

@@ -26,9 +26,19 @@ class Focus:
 
 
 @dataclass(frozen=True)
+class Listed:
+    """The name of the report that was last listed, and the first id that the list had no room for."""
+
+    report: str
+    following: str
+    newest: str  # the marker of the newest report then; a later one's summary is a later list
+
+
+@dataclass(frozen=True)
 class Exchanged:
     focus: dict[str, Focus] = field(default_factory=dict)  # for each task
     change: tuple[int, float] | None = None  # the number and time of the last change that was made from the chat
+    listed: Listed | None = None
 
 
 class Exchanges:

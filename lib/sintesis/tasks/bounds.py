@@ -4,11 +4,12 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import PurePath
 
-from sintesis.deciding.topics import in_profile, is_hook
+from sintesis.deciding.topics import in_profile
 from sintesis.digest.reach import is_within
 from sintesis.records import USER, Entry, Message, StoreId
 from sintesis.records.candidates import Candidate, Kind, Refused
 from sintesis.records.notices.reach import Reach
+from sintesis.records.topics import is_hook
 from sintesis.text.bare import bare
 from sintesis.text.facts import changed
 from sintesis.text.personal import About, about, is_about_life, is_of_person

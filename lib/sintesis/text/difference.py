@@ -12,6 +12,7 @@ WORD = re.compile(rf"[{UNSPACED}]{{1,2}}[。；，、]?|[^\s{UNSPACED}]+")
 _JOINED = re.compile(rf"[$£€¥₹]?[^\W{UNSPACED}](?>(?:[-'’./:@]?[^\W{UNSPACED}])*)")
 _FACT_END = re.compile(r"[.;!?|]\s|[。；\n]")
 _FEWEST_LEFT_OUT = 3  # words; an ellipsis for fewer saves nothing
+_OPENING = 5  # words
 _LEAST_KEPT = 1 / 3
 
 
@@ -50,15 +51,15 @@ def marked(pieces: Sequence[Piece], cut: str = "[-{}-]", added: str = "{{+{}+}}"
 
 
 def around_quote(sentence: str, quote: str, around: int) -> str:
-    """The quote with that many words of its sentence on either side."""
+    """The quote with that many words on either side. How its sentence opens ("If…") and that it asks are kept."""
     before, found, after = sentence.partition(quote)
     if not found:
         return sentence
-    starts, ends = [word.start() for word in WORD.finditer(before)], [word.end() for word in WORD.finditer(after)]
-    if len(starts) - around >= _FEWEST_LEFT_OUT:
-        before = "…" + (before[starts[-around] :] if around else "")
+    leading, ends = list(WORD.finditer(before)), [word.end() for word in WORD.finditer(after)]
+    if len(leading) - _OPENING - around >= _FEWEST_LEFT_OUT:
+        before = f"{before[: leading[_OPENING - 1].end()]} … {before[leading[-around].start() :] if around else ''}"
     if len(ends) - around >= _FEWEST_LEFT_OUT:
-        after = (after[: ends[around - 1]].rstrip(",;") if around else "") + "…"
+        after = (after[: ends[around - 1]].rstrip(",;") if around else "") + "…" + "?" * after.endswith(("?", "？"))
     return before + quote + after
 
 
@@ -85,7 +86,9 @@ def changes(old: str, new: str) -> list[Hunk]:
 
 
 def _is_slight(gap: str) -> bool:
-    """A comma or a short word that two changes happen to have between them."""
+    """A comma or a short word that two changes happen to have between them, or a part of one new word."""
+    if gap.isascii() and gap.isalnum():
+        return True
     return len(gap.strip()) <= 2 and not _FACT_END.search(gap)
 
 

@@ -123,6 +123,7 @@ class Planner:
                     why=why,
                 ),
                 how if edit.label else Phrase("Give it other words."),
+                reply=("edit", edit.label.partition(" ")[0]),
             )
         if edit.relies_on and self.stores[edit.relies_on.store].find(edit.relies_on) is None:
             raise _changed(edit, edit.relies_on)
@@ -197,4 +198,5 @@ def _changed(edit: Edit, entry: Entry) -> SintesisError:
             "Untick {id} or reject it, and ratify the rest. The next report starts from memory as it is now.",
             id=edit.label,
         ),
+        reply=("no", edit.label),
     )

@@ -76,6 +76,7 @@ def _named(changes: Sequence[Change], number: int) -> Change:
         raise SintesisError(
             Phrase("Change {number} was undone already, by change {by}.", number=number, by=by),
             Phrase("To redo it: sintesis undo {by}", by=by),
+            reply=("undo", str(by)),
         )
     if change.purged:
         raise SintesisError(

@@ -10,11 +10,12 @@ from itertools import count, takewhile
 from pathlib import Path
 
 from sintesis.agents.folder.limits import CLAUDE_INDEX, Limit
-from sintesis.agents.folder.notes import INDEX, INDEX_LINE, Note, link_name, linked_names
+from sintesis.agents.folder.notes import Note, link_name, linked_names
 from sintesis.agents.folder.owned import AgentFolder
 from sintesis.records import Scope, StoreId
 from sintesis.records.changes import Edit
 from sintesis.text.gist import roots
+from sintesis.text.index import INDEX, INDEX_LINE
 from sintesis.text.words import is_unspaced, one_line
 
 _HOOK_CHARS = 300

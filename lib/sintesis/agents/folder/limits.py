@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from itertools import accumulate
 from pathlib import PurePath
 
-from sintesis.agents.folder.notes import MORE, Block, Note, split_lines
+from sintesis.agents.folder.notes import Block, Note, split_lines
 from sintesis.records import Space, StoreId
+from sintesis.text.index import MORE
 
 
 def size_of(text: str) -> int:

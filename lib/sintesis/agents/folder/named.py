@@ -5,10 +5,11 @@ from collections.abc import Callable
 from pathlib import Path
 
 from sintesis.agents.folder.limits import CLAUDE_INDEX, OPENCLAW_MEMORY, OPENCLAW_USER, Limit
-from sintesis.agents.folder.notes import INDEX, MORE, link_name, linked_names
+from sintesis.agents.folder.notes import link_name, linked_names
 from sintesis.agents.folder.store import Folder, markdown_in
 from sintesis.errors import SintesisError
 from sintesis.records import AgentName, StoreId
+from sintesis.text.index import INDEX, MORE
 from sintesis.translation import Phrase
 
 _WORKSPACE_MARKS = ("SOUL.md", "IDENTITY.md", "HEARTBEAT.md", ".openclaw")

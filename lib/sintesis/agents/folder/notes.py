@@ -14,21 +14,15 @@ import yaml
 
 from sintesis.records import WHOLE_FILE, Entry, Scope, StoreId, fingerprint, where
 from sintesis.secrets.redact import redact, redact_lines
+from sintesis.text.index import INDEX, INDEX_LINE, LINK, MORE
 from sintesis.text.languages import any_of
 from sintesis.text.markdown import fences, opens_fence
 
-INDEX = "MEMORY.md"
-MORE = "MEMORY-more.md"  # a second index, for the lines that the first has no room for
 _LOADED_BY_NAME = frozenset(
     [INDEX, MORE, *(f"{name}.md" for name in ("USER", "CLAUDE", "CLAUDE.local", "AGENTS", "SOUL", "IDENTITY", "TOOLS"))]
 )
-INDEX_LINE = re.compile(
-    r"\s*+[-*+] \[(?P<title>[^\]]*+)\]\((?P<file>[^)]*+)\)(?P<dash>\s*+[—–:-]?\s*+)(?P<hook>.*)", re.S
-)
 _LINE = re.compile(r"[^\n]*+\n|[^\n]++")
 _OPENS_ENTRY = re.compile(r"\s*+(?:(?:[-*+]|\d{1,3}[.)]|#{1,6})\s|\|)")
-_LINK = re.compile(r"\[\[(?P<name>[^\[\]|#\n]++)(?:#[^\[\]|\n]*+)?(?:\|(?P<alias>[^\[\]\n]*+))?\]\]"
-                   r"|\[(?P<title>[^\[\]\n]*+)\]\((?P<file>[^()\n]++)\)")  # fmt: skip
 _LINK_LIST = re.compile(rf"[\W_]*+(?:{any_of('see_also')}[\W_]*+)?", re.IGNORECASE)
 _GOES_ON = re.compile(r"\W*+(?:why|how to apply)\W{0,2}:", re.IGNORECASE)
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
@@ -43,7 +37,7 @@ def split_lines(content: str) -> list[str]:
 def file_key(content: str) -> str:
     """A key for a whole file's content. It ignores links, so it survives the removal of a file linked to."""
     lines = content.splitlines()
-    lines = [_LINK.sub(_words_of, line) if "[" in line else line for line in lines if not is_link_list(line)]
+    lines = [LINK.sub(_words_of, line) if "[" in line else line for line in lines if not is_link_list(line)]
     return WHOLE_FILE + fingerprint("\n".join(lines))
 
 
@@ -270,31 +264,21 @@ def indexed_name(text: str) -> str | None:
     return link_name(line["file"]) if line else None
 
 
-def indexed_file(text: str) -> str | None:
-    """The file that a line of the index leads to, whatever stands around its one link: a mark, a number, a table."""
-    if line := INDEX_LINE.match(text):
-        found = [line["file"]]
-    else:
-        links = _LINK.finditer(text) if "[" in text and not opens_fence(text) else ()
-        found = [link["file"] or f"{link['name'].removesuffix('.md')}.md" for link in links]
-    return unquote(found[0].strip("<> ").partition("#")[0]) if len(found) == 1 and "://" not in found[0] else None
-
-
 def is_gloss(text: str) -> bool:
     """Whether it only gives the reason for the entry before it, or says how to apply that."""
     return bool(_GOES_ON.match(text))
 
 
 def is_link_list(text: str) -> bool:
-    return bool("[" in text and _LINK.search(text) and _LINK_LIST.fullmatch(_LINK.sub("", text)))
+    return bool("[" in text and LINK.search(text) and _LINK_LIST.fullmatch(LINK.sub("", text)))
 
 
 def linked_names(text: str) -> set[str]:
-    return set(map(_target, _LINK.finditer(text)))
+    return set(map(_target, LINK.finditer(text)))
 
 
 def without_links(text: str, names: Collection[str]) -> str:
-    return _LINK.sub(lambda link: "" if _target(link) in names else link[0], text)
+    return LINK.sub(lambda link: "" if _target(link) in names else link[0], text)
 
 
 def _indent(text: str) -> int:
@@ -320,12 +304,12 @@ def _unlinked(text: str, names: Collection[str], in_index: bool) -> str:
         return _unlinked("\n".join(line for line in rest if not _indent(line)), names, in_index=False)
     lines = []
     for line in (first, *rest):
-        links = list(_LINK.finditer(line))
+        links = list(LINK.finditer(line))
         alive = [link[0] for link in links if _target(link) not in names]
         if len(alive) == len(links):
             lines.append(line)
         elif not is_link_list(line):
-            lines.append(_LINK.sub(lambda link: _words_of(link) if _target(link) in names else link[0], line))
+            lines.append(LINK.sub(lambda link: _words_of(link) if _target(link) in names else link[0], line))
         elif alive:
             between = line[links[0].end() : links[1].start()]
             lines.append(line[: links[0].start()] + between.join(alive) + line[links[-1].end() :])

@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from sintesis.agents.folder.fullness import worded
-from sintesis.agents.folder.notes import INDEX_LINE
 from sintesis.digest.nearest import size_in_prompt
 from sintesis.records import CROWDED, Entry, Space, StoreId, TaskName, where
 from sintesis.records.candidates import Candidate, Category
@@ -24,6 +23,7 @@ from sintesis.tasks.outcome import Outcome
 from sintesis.tasks.rot.copies import duplicates
 from sintesis.tasks.rot.layout import Layout, is_structure
 from sintesis.tasks.task import Round, Task
+from sintesis.text.index import INDEX_LINE
 from sintesis.writing.memory import Memory
 
 _DEMOTE_ABOVE, _DEMOTE_TO = 0.5, 0.45  # whoever runs `compact` wants room

@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from sintesis.agents.folder.notes import INDEX_LINE
 from sintesis.records import Entry
 from sintesis.records.candidates import Candidate, Category, Discarded, Kind, Refused
 from sintesis.records.notices import Words
@@ -16,6 +15,7 @@ from sintesis.text import entry_file
 from sintesis.text.claims import adds_negation, lost_in_rewrite, unsupported
 from sintesis.text.facts import lost
 from sintesis.text.facts.outline import lead_of
+from sintesis.text.index import INDEX_LINE
 from sintesis.text.words import one_line, stems
 
 

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from sintesis.agents.folder.notes import INDEX
 from sintesis.agents.folder.owned import AgentFolder
 from sintesis.records import MEMORY, Scope, StoreId
 from sintesis.records.candidates import Candidate, Category, Kind
 from sintesis.records.notices.forget import Forget
+from sintesis.text.index import INDEX
 from sintesis.writing.memory import Memory
 
 

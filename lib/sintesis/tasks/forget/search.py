@@ -7,7 +7,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 from sintesis.agents.folder.links import Links
-from sintesis.agents.folder.notes import INDEX_LINE, Block, Note, indexed_name, linked_names
+from sintesis.agents.folder.notes import Block, Note, indexed_name, linked_names
 from sintesis.records import Entry, StoreId
 from sintesis.records.candidates import Candidate, Category, Kind
 from sintesis.records.notices import Words
@@ -18,6 +18,7 @@ from sintesis.tasks.forget.judgements import ABOUT, LESSON, MENTIONS, Judgement,
 from sintesis.tasks.forget.sections import Change, grouped, holders, introduces, is_row, leaned_on, lets_go
 from sintesis.tasks.forget.subject import Subject
 from sintesis.text.facts import facts
+from sintesis.text.index import INDEX_LINE
 from sintesis.text.topic import Topic
 from sintesis.text.words import one_line, sentences
 from sintesis.translation import Phrase

@@ -5,12 +5,13 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import cached_property, lru_cache
 
-from sintesis.agents.folder.notes import INDEX_LINE, Block, Note
+from sintesis.agents.folder.notes import Block, Note
 from sintesis.records import Entry, StoreId
 from sintesis.records.candidates import Candidate, Category, Evidence, Kind
 from sintesis.records.notices import Notice
 from sintesis.records.notices.rot import Rot
 from sintesis.text.dates import find_dates, stamp_of
+from sintesis.text.index import INDEX_LINE
 from sintesis.text.languages import cue
 from sintesis.text.markdown import opens_fence
 from sintesis.text.topic import is_gravestone

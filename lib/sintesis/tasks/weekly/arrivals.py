@@ -8,11 +8,12 @@ from itertools import islice
 from pathlib import Path
 
 from sintesis.agents.folder.notes import is_gloss
-from sintesis.deciding.topics import in_profile, is_hook, profiles_among, topic_of
+from sintesis.deciding.topics import in_profile, profiles_among
 from sintesis.digest.shares import in_turns
 from sintesis.records import AgentName, Entry, StoreId, fingerprint
 from sintesis.records.candidates import Candidate, Suspect
 from sintesis.records.report import Written
+from sintesis.records.topics import is_hook, topic_of
 from sintesis.secrets.redact import MARK
 from sintesis.secrets.redactor import Redactor
 from sintesis.state.ledger import Ledger

@@ -3,10 +3,11 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from sintesis.deciding.topics import in_profile, is_hook, profiles_among
+from sintesis.deciding.topics import in_profile, profiles_among
 from sintesis.digest.nearest import nearest, size_in_prompt
 from sintesis.digest.shares import shares
 from sintesis.records import AgentName, Entry, Message
+from sintesis.records.topics import is_hook
 from sintesis.text.bare import bare
 from sintesis.text.personal import is_about_life
 from sintesis.text.projects import names_project

@@ -7,7 +7,7 @@ import re
 import tomllib
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 
 @cache
@@ -36,7 +36,20 @@ def any_of(name: str, edge: str = "") -> str:
 
 def cue(name: str) -> re.Pattern[str]:
     """Finds any of a list's patterns as whole words, in any case."""
-    return re.compile(any_of(name, r"\b"), re.IGNORECASE)
+    return cast(re.Pattern[str], _Cue(any_of(name, r"\b")))
+
+
+class _Cue:
+    """A pattern that is compiled when it is first used. These are long, and most commands use few of them."""
+
+    def __init__(self, pattern: str) -> None:
+        self.pattern = pattern
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("__"):
+            raise AttributeError(name)
+        setattr(self, name, found := getattr(re.compile(self.pattern, re.IGNORECASE), name))
+        return found
 
 
 def _lists(table: str, name: str) -> list[tuple[Any, bool]]:
