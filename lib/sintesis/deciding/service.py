@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 
 from sintesis.deciding.choices import Choice, Chooser, find_report
@@ -115,10 +116,8 @@ class Decisions:
             with self.writer.changing():
                 if new := [choice for choice in choices if self._is_new(choice)]:
                     touches, left = {edit.store for edit in self._edits(new)}, list(self._copies_left(new))
-                    done = self._planned(new)
-                    if not dry_run:
-                        kept = self._kept_open(new)
-                        done = self.writer.apply(touches, lambda: self._planned(new, kept))
+                    planned = partial(self._planned, new, [] if dry_run else self._kept_open(new))
+                    done = planned() if dry_run else self.writer.apply(touches, planned)
                     numbers += [decision.candidate for decision in done.decisions]
                     change = summarise(done, self.writer.planner.stores, left + self._after_forgetting(done))
                 if not dry_run:
@@ -281,6 +280,7 @@ class Decisions:
         kept = []
         for choice in choices:
             if copies := self._left_open(choice):
+                self.writer.planner.plan(self._edits(choices))  # a change that is refused must store nothing
                 doubt = Writing.WORDED_OTHERWISE(text=one_line(new_facts(choice.candidate, choice.text), 200))
                 rest = replace(of_copies(choice.candidate, copies), category=Category.STALE, is_edited=False)
                 rest = replace(rest, warnings=[doubt] * (choice.text not in ("", choice.candidate.text)))
