@@ -74,8 +74,7 @@ class Lines:
         old = candidate.old.text if candidate.old else ""
         change = change_in_words(old, choice.text)
         # Changes to several facts may each rest on other words.
-        said = [*{each.exchange: each for each in candidate.said}.values()]
-        said = said[-min(max(change.count(" → "), 1), _MOST_QUOTES) :]
+        said = candidate.proof(choice.text)[:_MOST_QUOTES]
         is_whole = len(change) <= change_chars
         is_quoted = bool(said and not old and not said[0].agent and not said[0].borrowed) and said[0].shown == change
         shown = clipped(change, change_chars)
