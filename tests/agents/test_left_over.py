@@ -9,12 +9,12 @@ from support.three import MOVED, decisions
 HOSTED = "plotshare is hosted on {}; domain at Gandi."
 
 
-def hosting(three, host):
+def hosting(three, host, *more):
     three.home.remember("memory", HOSTED.format("Fly.io"))
     three.claude.remember("plotshare", "hosting", "The site runs on Fly (lhr). Data is one file.", "runs on Fly (lhr)")
     three.home.say(said := f"moved plotshare off fly onto {host} last night")
     changes = [("domain at", "Fly.io"), ("The site runs", "Fly (lhr)")]
-    return decisions(three.home.report(*(edited(entry, said, **{old: host}) for entry, old in changes)))
+    return decisions(three.home.report(*(edited(entry, said, **{old: host}) for entry, old in changes), *more))
 
 
 @pytest.mark.parametrize(
@@ -49,6 +49,14 @@ def test_words_that_one_store_refuses_are_a_decision_of_their_own(three):
     three.home.cli("ratify", "B1", "--text", HOSTED.format("a MythicBeasts VPS"))
     assert three.lines_with("Fly") == []
     assert three.holding("Mythic Beasts") == {"plotshare/MEMORY.md", "plotshare/hosting.md"}
+
+
+def test_such_a_split_takes_no_thirteenth_place(three):
+    things = ["bees", "goats", "ferrets", "orchids", "pigeons", "bonsai", "newts", "alpacas", "quail", "cacti", "hens"]
+    for thing in things:
+        three.home.say(f"I keep {thing} as a hobby")
+    shown = hosting(three, "a Mythic Beasts VPS", *(new(f"Keeps {thing}.", f"I keep {thing}") for thing in things))
+    assert len(shown) == 12 and len(decisions(three.home.cli("ratify", "--waiting", "--json").json)) == 1
 
 
 def test_the_persons_words_that_a_copys_store_refuses_still_reach_the_others(three):

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 
+from sintesis.deciding.sift import PLACES
 from sintesis.records import StoreId
 from sintesis.records.candidates import Addition, Candidate, Category, Copy, Kind
 
@@ -25,6 +26,14 @@ def split_by_refusal(
         found += [of_copies(candidate, apart)] if apart and not is_split else []
         found += [_of_addition(candidate, new) for new in added]
     return found
+
+
+def within_places(candidates: Sequence[Candidate]) -> tuple[list[Candidate], list[Candidate]]:
+    """Those that a weekly report still has places for after a split, and those that wait. The last Cs go first."""
+    placed = [c for c in candidates if c.category is not Category.DIARY]
+    last_first = sorted(placed, key=lambda c: (c.action != "none", c.kind is Kind.DEMOTION))
+    over = last_first[: max(len(placed) - PLACES, 0)]
+    return [c for c in candidates if c not in over], [c for c in reversed(over) if c.action != "none"]
 
 
 def of_copies(candidate: Candidate, copies: Sequence[Copy]) -> Candidate:

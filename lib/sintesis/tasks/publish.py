@@ -13,7 +13,7 @@ from sintesis.agents.folder.fullness import worded
 from sintesis.deciding.dating import is_premature
 from sintesis.deciding.destinations import Destinations
 from sintesis.deciding.overlaps import is_asked_elsewhere
-from sintesis.deciding.splitting import split_by_refusal
+from sintesis.deciding.splitting import split_by_refusal, within_places
 from sintesis.deciding.stamps import stamped
 from sintesis.errors import SintesisError
 from sintesis.places import Places
@@ -53,6 +53,9 @@ class Publisher:
     def publish(self, run: Run, report: Report, memory: Memory, waiting: Sequence[Candidate] = ()) -> Outcome:
         """The report, its candidates and the cursors are stored together or not at all."""
         report = self._each_once(report, run)
+        if run.kind is TaskName.WEEKLY:
+            placed, over = within_places(report.candidates)
+            report, waiting = replace(report, candidates=placed), [*over, *waiting]
         state, shown = self.state, numbered([self._prepared(candidate, run) for candidate in report.candidates])
         premature = [Caution.FUTURE(day=report.today)] * any(is_premature(c, time.time()) for c in shown)
         after = memory.space_after(shown)
