@@ -89,6 +89,7 @@ def test_corrections_come_before_a_newer_diary_and_more_stays_with_the_last_list
     chat.remember("memory", "Lives in a flat in Leeds.")
     chat.say(SAID[1], days_ago=150)
     audited(chat, overturned("flat in Leeds", "I live in Sheffield now", "Leeds", "Sheffield"))
+    chat.remember("memory", "The router is in the loft.")  # or the week would find the duplicate
     week = chat.week([], ["Let us plan the garden."], diary="A week of planning the garden.").split()[2].rstrip(":")
     listing = chat.send("")
     assert "• S1" in listing and "-audit: 1 correction for 2 entries overturned" in listing
