@@ -166,13 +166,77 @@ def test_a_change_touches_one_value_and_leaves_every_other_byte(ask, entry, said
         ("Works at Acme as a nurse.", "I changed jobs, I work as a midwife now"),
         ("Hosted on a Debian Linux server.", "we switched the server from Debian to Ubuntu"),
         ("Dislikes coffee, olives and liquorice.", "I don't dislike coffee anymore, I drink it every day now"),
-        ("Drives a 2017 Skoda to the Bexley depot.", "I sold the Skoda, I drive a 2021 Kia now"),
     ],
 )
 def test_a_fact_that_says_more_than_the_change_loses_no_word(ask, entry, said):
     [found] = ask([said], [entry])
     assert re.sub(r" \(update: [^)]+\)", "", found["text"]) == entry != found["text"]
     assert ask([said], [found["text"]], categories="B") == []
+
+
+@pytest.mark.parametrize(
+    ("entry", "said", "old", "new"),
+    [
+        ("Name: Ada. Lives in Hull with Tom; nurse.", "I moved to York last weekend, find me a gym", "Hull", "York"),
+        ("User lives in Austin, TX; has a dog.", "we moved to Boston in May, any good vets?", "Austin, TX", "Boston"),
+        ("Tinggal di Bogor bersama istri.", "aku udah pindah ke Medan bulan lalu", "Bogor", "Medan"),
+        ("Drives a 2017 Skoda to the depot.", "I sold the Skoda, I drive a 2021 Kia now", "2017 Skoda", "2021 Kia"),
+        ("Works at Acme as a nurse; likes tea.", "I work at Boots now btw", "Acme", "Boots"),
+        ("This repo uses yarn; CI is slow.", "we use pnpm now, so redo the install step", "yarn", "pnpm"),
+        ("Code is on GitHub; reviews take a day.", "our code is on GitLab now", "GitHub", "GitLab"),
+        ("Shop app: queue on port 5672; hosted on Fly.", "the shop's queue is on port 5700 now", "5672", "5700"),
+    ],
+)
+def test_a_plain_change_replaces_just_the_value_in_a_packed_entry(ask, entry, said, old, new):
+    [found] = ask([said], [entry])
+    assert found["text"] == entry.replace(old, new)
+
+
+@pytest.mark.parametrize(
+    ("entry", "said"),
+    [
+        ("Sister Ife lives in Hull.", "I moved to York last weekend"),
+        ("Sister Ife is a vet; lives in Hull.", "I moved to York last weekend"),
+        ("Lived in Hull as a child.", "I moved to York last weekend"),
+        ("Wants to live in Lisbon.", "I live in York now"),
+        ("User has a holiday home in Spain.", "I moved to York last weekend"),
+        ("Hometown: Hull", "I moved to York last weekend"),
+        ("Lives in Hull; nurse.", "I moved to Notion last month, can you make me a template?"),
+        ("Lives in Hull; nurse.", "I moved to Android last month"),
+        ("Lives in Hull; nurse.", "I moved to York for two weeks"),
+        ("Lives in Hull; nurse.", "I moved to York in 2009 and left after a year"),
+        ("Lives in Hull; nurse.", "my sister moved to York last weekend"),
+        ("Speaks French; nurse.", "I speak German now"),
+        ("Works at Acme; likes tea.", "my wife works at Boots now"),
+        ("Drives a Skoda Fabia.", "I also drive a Nissan Leaf now"),
+        ("Manager is Tobias; team is Payments.", "my manager is on holiday now"),
+        ("Plays tennis on Sundays.", "I play chess on Saturdays now"),
+        ("This repo uses npm.", "we use tailwind now"),
+        ("User publishes to npm.", "we use pnpm now"),
+        ("GitHub username is ada.", "we switched to GitLab"),
+    ],
+)
+def test_a_change_to_something_else_takes_no_word_from_a_true_fact(ask, entry, said):
+    assert {re.sub(r" \(update: [^)]+\)", "", found["text"]) for found in ask([said], [entry], "B")} <= {entry}
+
+
+def test_an_audit_finds_a_plain_change_that_shares_no_word_with_its_fact(ask):
+    said = ["I moved to Derby last month", "we use pnpm now", "I moved to York last weekend, find me a gym"]
+    entries = ["Name: Ada. Lives in Hull with Tom.", "This repo uses yarn.", "Sister Ife lives in Hull."]
+    found = {item["text"] for item in ask(said, entries, task=TaskName.AUDIT)}
+    assert found == {"Name: Ada. Lives in York with Tom.", "This repo uses pnpm."}
+
+
+def test_a_new_day_goes_to_the_fact_that_has_a_day(ask):
+    entries = ["Client is Harrow; invoices need Kim's approval.", "Invoices go out on Fridays."]
+    said = ["Kim moved our invoices to Mondays, for good"]
+    assert [found["text"] for found in ask(said, entries)] == ["Invoices go out on Mondays."]
+    assert ask(said, entries[:1], "B") == []
+
+
+def test_a_statement_enters_an_entry_without_its_tail(ask):
+    [found] = ask(["I changed jobs, I work as a midwife now btw"], ["Works at Acme as a nurse."])
+    assert found["text"] == "Works at Acme as a nurse (update: I changed jobs, I work as a midwife)."
 
 
 def test_a_change_that_fits_two_facts_of_an_entry_edits_neither(ask):

@@ -28,7 +28,7 @@ def audit(digest: Digest, judge: Judge, entailer: Entailer | None) -> list[Candi
     corrections: dict[str, Candidate] = {}
     for change in sorted(changes, key=lambda change: (-change.against, -_fit(change))):
         statement = None if _fits_another_better(change, changes) else last_word(change, history, judge)
-        if statement and (candidate := correction(change.fact, statement)):
+        if statement and (candidate := correction(change.fact, statement, judge)):
             corrections.setdefault(change.fact.entry.ref, candidate)
     return [*corrections.values(), *_confirmed(digest, latest)]
 

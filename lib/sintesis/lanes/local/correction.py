@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from sintesis.lanes.local.held import Held
+from sintesis.lanes.local.judge import Judge
 from sintesis.lanes.local.key_words import key_words
+from sintesis.lanes.local.plain import plain_swaps
 from sintesis.lanes.local.statements import Statement
-from sintesis.lanes.local.values import Swap, given_up, particulars_in, successor, swaps, swaps_in_note
+from sintesis.lanes.local.values import Swap, given_up, particulars_in, successor, swaps, swaps_in_note, without_tail
 from sintesis.records.notices.local import Local
 from sintesis.text.facts import parts
 from sintesis.text.markdown import opens_fence
@@ -23,12 +25,13 @@ _LIST_SEAM = re.compile(r",(?! ?\d)|[，、]")
 _WORD_BEFORE, _WORD_AFTER = re.compile(r"\S*\s*\Z"), re.compile(r"\s*\S*")
 
 
-def correction(fact: Held, statement: Statement) -> Candidate | None:
+def correction(fact: Held, statement: Statement, judge: Judge) -> Candidate | None:
     """The B of the lane's answer, or None if no edit is safe."""
-    entry, words = fact.entry.text, one_line(statement.text).rstrip(".!。！").replace("|", "/")
+    entry, words = fact.entry.text, without_tail(one_line(statement.text).rstrip(".!。！")).replace("|", "/")
     if fold(words) in fold(entry) or opens_fence(fact.said):
         return None
-    changes, reason = _changes(fact, statement, words)
+    plain = plain_swaps(fact, statement, judge)
+    changes, reason = (plain, Local.OVERTURNS_PART) if plain else _changes(fact, statement, words)
     if not changes or any(REDACTED in new for _, new in changes):
         return None
     edit = _edit(entry, sorted((_within(fact.value, span), new) for span, new in changes))
@@ -67,14 +70,11 @@ def _is_spent(fact: Held, statement: Statement) -> bool:
     if not (key_words(fact.text) & (spoken | left) or said == fact.entry.text.rstrip(".!。！")):
         return False
     particulars = [key_words(span.of(said)) for span in particulars_in(said)]
-    unsaid = [each for each in particulars if not set() < each <= spoken | left]
-    is_value_named = len(unsaid) < len(particulars)
-    if len(unsaid) > (0 if is_value_named else 1) or any(each & spoken for each in unsaid):
-        return False
+    if not all(set() < each <= spoken | left for each in particulars):
+        return False  # "Speaks French" outlives "I speak German now"
     rest = key_words(said).difference(spoken, left, *particulars)
-    if unsaid:  # it is the old value only if nothing but a verb stands beside it, and the statement brings a new one
-        is_alone = rest <= key_words(said.partition(" ")[0])
-        return is_alone and bool(particulars_in(statement.text) or successor(statement.text))
+    if particulars and rest and not any(each & left for each in particulars):
+        return False  # a name that both mention is what they are about, and no value that was given up
     return len(rest) <= min(_ONE_VALUE * (2 if is_unspaced(said) else 1), max(len(key_words(fact.text) & spoken), 1))
 
 

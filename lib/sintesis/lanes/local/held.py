@@ -7,6 +7,7 @@ from functools import cached_property
 
 from sintesis.lanes.local.judge import Judge
 from sintesis.lanes.local.key_words import key_words
+from sintesis.lanes.local.rivals import rivals_of
 from sintesis.lanes.local.statements import Statement
 from sintesis.lanes.local.values import given_up, names_in, swaps
 from sintesis.records import Entry
@@ -22,6 +23,7 @@ _SHARED_STEM, _GIVEN_UP, _SWAPS = 0.15, 0.3, 0.2
 _ASIDE = re.compile(r" ?\([^()]*\)")
 _PREDICATE = re.compile(rf"^(?:{any_of('before_predicate')}\s){{0,3}}{any_of('predicates')}\s", re.IGNORECASE)
 _DENYING = frozenset(map(stem, word_set("negators") | word_set("refusing") | word_set("excusing")))
+_RESIDING, _MOVING_HOUSE = word_set("residing"), word_set("moving_house")
 _CLEAR_LEAD = 0.08
 
 
@@ -53,6 +55,12 @@ class Held:
     @cached_property
     def names(self) -> set[str]:
         return key_words(" ".join(name.of(self.said) for name in names_in(self.said)))
+
+    @cached_property
+    def heralds(self) -> set[str]:
+        """Key words that it lacks, and that a change to it may be told in: "moved", or the name of a rival tool."""
+        moves = _MOVING_HOUSE if _RESIDING.intersection(words(self.text)) else ()
+        return key_words(" ".join([*moves, rivals_of(self.said)])) - key_words(self.text)
 
     @property
     def is_denial(self) -> bool:

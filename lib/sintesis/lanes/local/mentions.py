@@ -29,7 +29,7 @@ _LASTING, _MOVES_TO, _RETURNS = map(cue, ("lasting", "moves_to", "returns"))
 
 @dataclass(frozen=True)
 class Mention:
-    """A sentence of the user's that shares words with a fact."""
+    """A sentence of the user's that shares words with a fact, or may tell of its successor."""
 
     fact: Held
     message: Message
@@ -125,13 +125,14 @@ class History:
     def mentions(self, fact: Held) -> Iterator[Mention]:
         """The latest first. Nothing said before an entry was written bears on it."""
         about = key_words(fact.text)
-        for message, sentence in self.holding(about):
+        for message, sentence in self.holding(about | fact.heralds):
             if message.time < (fact.entry.since or 0):
                 return
             shared = key_words(sentence) & about
             mention = Mention(fact, message, sentence, shared, self.rare(shared))
             is_named = mention.is_pointed or len(shared) > 1 or mention.naming_clause
             may_be_news = mention.rare and (mention.announces_change or all(map(_DIGIT.search, (sentence, fact.said))))
+            may_be_news = may_be_news or (fact.heralds & key_words(sentence) and mention.announces_change)
             is_near = (is_named or may_be_news) and surely_reaches(message, sentence, fact.entry, fact.text)
             if is_near and is_asserted(sentence, message, shared):
                 yield mention

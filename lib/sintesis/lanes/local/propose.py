@@ -13,6 +13,7 @@ from sintesis.lanes.local.held import Held, fact_meant, held_in
 from sintesis.lanes.local.judge import Judge
 from sintesis.lanes.local.key_words import key_words
 from sintesis.lanes.local.own_words import is_chatted, is_own, is_plainly_personal, is_task_talk
+from sintesis.lanes.local.plain import is_beside, plainly_changed
 from sintesis.lanes.local.statements import Statement, statements
 from sintesis.lanes.local.target import target_for
 from sintesis.lanes.local.values import given_up, successor
@@ -42,7 +43,8 @@ def propose(digest: Digest, judge: Judge) -> list[Candidate]:
     """The candidates of the lane's answer, best first within each category."""
     trivial = threads.trivial(digest.messages)
     every = statements([message for index, message in enumerate(digest.messages) if index not in trivial], judge)
-    names = {name for entry in digest.entries for fact in held_in(entry) for name in fact.names}
+    facts = [fact for entry in digest.entries if entry.store != DIARY for fact in held_in(entry)]
+    names = {name for fact in facts for name in fact.names}
     own = (s for s in every if s.durable >= _WORTH_A_LOOK and (_is_own(s) or _gives_up_one_of(names, s)))
     best = in_turns(sorted(own, key=lambda s: -s.durable), lambda s: s.message.origin)[:_MOST_STATEMENTS]
     likely = sorted(best, key=lambda s: -s.durable)
@@ -50,7 +52,7 @@ def propose(digest: Digest, judge: Judge) -> list[Candidate]:
     misses = [(1.0, s, _TAKEN_BACK) for s in likely if s.place in gone and s.durable >= judge.bars.durable]
     likely = [s for s in likely if s.place not in gone and (s.durable >= judge.bars.durable or not _retracts(s))]
     matches = _matches(likely, [entry for entry in digest.entries if entry.store != DIARY], judge)
-    stale = _overturned([s for s in likely if s.durable >= judge.bars.durable], matches, judge)
+    stale = _overturned([s for s in likely if s.durable >= judge.bars.durable], facts, matches, judge)
     origins = {statement.message.origin for statement in every}
     busy = {name for name in origins if is_task_talk([s.text for s in every if s.message.origin == name])}
 
@@ -59,7 +61,7 @@ def propose(digest: Digest, judge: Judge) -> list[Candidate]:
 
     # Where no word of the fact could be shown to be false, the contradiction is only the judge's impression.
     stale = [(s, b) for s, b in stale if b["reason"] != Local.OVERTURNS_SOMEHOW().code or not is_doubtful(s)]
-    stale += _agreed(digest, judge, {candidate["entry"] for _, candidate in stale})
+    stale += _agreed(digest, facts, judge, {candidate["entry"] for _, candidate in stale})
     used = [statement for statement, _ in stale]
     new: list[Statement] = []
     for statement in likely:
@@ -165,9 +167,11 @@ def _matches(likely: Sequence[Statement], entries: Sequence[Entry], judge: Judge
 
 
 def _overturned(
-    likely: Sequence[Statement], matches: dict[int, list[_Match]], judge: Judge
+    likely: Sequence[Statement], facts: Sequence[Held], matches: dict[int, list[_Match]], judge: Judge
 ) -> list[tuple[Statement, Candidate]]:
     """Each statement that overturns a fact, with its correction: one for an entry, and one in each agent at most."""
+    latest_first = sorted(likely, key=lambda statement: -statement.place)
+    plain = [(s, fact) for s in latest_first for fact in plainly_changed(s, facts, judge)]
     scored = [
         (strength, statement, match.entry)
         for statement in likely
@@ -178,16 +182,22 @@ def _overturned(
     found: list[tuple[Statement, Candidate]] = []
     taken: set[tuple[int, str]] = set()
     first_of: dict[int, Held] = {}
-    for _, statement, entry in sorted(scored, key=lambda each: -each[0]):
+    guessed = ((s, fact_meant(s, held_in(entry), judge)) for _, s, entry in sorted(scored, key=lambda each: -each[0]))
+    for statement, fact in [*plain, *((s, fact) for s, fact in guessed if fact and not is_beside(fact, s))]:
+        entry = fact.entry
         if (statement.place, entry.owner.agent) in taken or any(entry.ref == stale["entry"] for _, stale in found):
             continue
-        if not (fact := fact_meant(statement, held_in(entry), judge)) or not (candidate := correction(fact, statement)):
+        if not (candidate := correction(fact, statement, judge)):
             continue
         if _is_ahead(fact, statement, matches[statement.place]):
             continue
         # Only the same fact is sought in further agents, since a second guess is seldom as good as the first.
         first = first_of.setdefault(statement.place, fact)
-        if first is fact or key_words(fact.said) & key_words(first.said) - key_words(statement.text):
+        if (
+            first is fact
+            or (statement, fact) in plain
+            or key_words(fact.said) & key_words(first.said) - key_words(statement.text)
+        ):
             found.append((statement, candidate))
             taken.add((statement.place, entry.owner.agent))
     return found
@@ -200,15 +210,14 @@ def _is_ahead(fact: Held, statement: Statement, matches: Sequence[_Match]) -> bo
     return has_others and has_the_new and not fact.is_denial
 
 
-def _agreed(digest: Digest, judge: Judge, taken: set[str]) -> list[tuple[Statement, Candidate]]:
+def _agreed(digest: Digest, facts: Sequence[Held], judge: Judge, taken: set[str]) -> list[tuple[Statement, Candidate]]:
     """The changes that a short reply agrees to, the last for each entry that is not `taken`."""
-    facts = [fact for entry in digest.entries if entry.store != DIARY for fact in held_in(entry)]
     found = {
         fact.entry.ref: (statement, candidate)
         for fact, statement, _ in answered(facts, digest.messages, judge)
         if fact.entry.ref not in taken
         and surely_reaches(statement.message, statement.text, fact.entry, fact.text)
-        and (candidate := correction(fact, statement))
+        and (candidate := correction(fact, statement, judge))
     }
     return list(found.values())
 

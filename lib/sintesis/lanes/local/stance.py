@@ -7,6 +7,7 @@ from sintesis.lanes.local.held import Held
 from sintesis.lanes.local.judge import Judge, Reading
 from sintesis.lanes.local.key_words import key_words
 from sintesis.lanes.local.mentions import History, Mention
+from sintesis.lanes.local.plain import is_beside, plainly_changed
 from sintesis.lanes.local.statements import Statement, durable_text
 from sintesis.lanes.local.values import given_up, swaps
 from sintesis.models.entailment import Chances
@@ -42,8 +43,11 @@ def stances(mentions: Sequence[Mention], judge: Judge, entailer: Entailer | None
     relations = judge.relate([(m.fact.text, s.passage) for m, s in lasting])
     found = []
     for (mention, statement), chance, relation in zip(lasting, chances, relations, strict=True):
-        against = _against(mention, statement, chance, relation["overturns"])
-        if against is not None:
+        if plainly_changed(statement, [mention.fact], judge):
+            found.append(Stance(mention.fact, statement, 1))
+            continue
+        against = _against(mention, statement, chance, relation["overturns"]) if mention.shared else None
+        if against == 0 or (against and not is_beside(mention.fact, statement)):
             found.append(Stance(mention.fact, statement, against))
     return found
 

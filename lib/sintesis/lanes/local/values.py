@@ -20,9 +20,11 @@ Swap = tuple[Span, str]
 
 _EDGE = r"\b"
 _LEAVES, _MOVES_TO, _HOLDS_NOW, _NOW, _DENIES = map(cue, ("leaves", "moves_to", "holds_now", "now", "denies"))
+_PREDICATE = cue("predicates")
 _PUNCTUATION = r"[,;:.!?](?=\s|$)|[，；。！？—(\n]|\s[-–]\s"
 _CLAUSE_END = re.compile(rf"{_PUNCTUATION}|{any_of('opens_clause', _EDGE)}", re.IGNORECASE)
 _VALUE_END = re.compile(rf"{_PUNCTUATION}|\s{any_of('ends_value', _EDGE)}|$", re.IGNORECASE)
+_TAIL = re.compile(rf" {any_of('is_now')}(?:\W*$)| now,? {any_of('trails_off', _EDGE)}.*", re.IGNORECASE)
 _ARTICLE = re.compile(rf"\s*(?:{any_of('articles')}\s)?", re.IGNORECASE)
 _WORD = re.compile(r"[^\W\d_]+")
 _UNIT = re.compile(r"[ -]?(%|[^\W\d_]{1,12})")
@@ -35,8 +37,8 @@ _DWELLING = frozenset(map(stem, word_set("dwelling")))
 _REACH, _LONGEST_VALUE = 4, 4  # words
 
 
-class _Measure(NamedTuple):
-    """A time of day, a weekday, a period, a path or an amount. The `kind` of an amount is its unit."""
+class Measure(NamedTuple):
+    """A time, a weekday, a period, a path or an amount. An amount's `kind` is its unit, or "port" in "port 80"."""
 
     span: Span
     kind: str
@@ -46,6 +48,11 @@ class _Measure(NamedTuple):
 def clauses_of(sentence: str) -> list[str]:
     edges = [0, *(end.start() if end[0][0].isalpha() else end.end() for end in _CLAUSE_END.finditer(sentence)), None]
     return [clause for start, end in pairwise(edges) if (clause := sentence[start:end].strip(" ,;:，；"))]
+
+
+def without_tail(text: str) -> str:
+    """A statement less its closing "now", and the "btw" or "so do this" after that."""
+    return _TAIL.sub("", text)
 
 
 def given_up(text: str) -> set[str]:
@@ -71,7 +78,7 @@ def swaps(fact: str, label: str, statement: Statement) -> list[Swap]:
         named = _name_chosen(fact, statement)
     else:
         named = _name_swapped(fact, label, statement) or _name_paralleled(fact, statement)
-    return _measures_swapped(fact, label, statement) or named
+    return measures_swapped(fact, label, statement) or named
 
 
 def swaps_in_note(fact: str, label: str, statement: Statement) -> list[Swap]:
@@ -97,7 +104,7 @@ def names_in(text: str) -> list[Span]:
 
 def particulars_in(text: str) -> list[Span]:
     names = names_in(text)
-    return names + [each.span for each in _measures(text) if not any(_overlap(each.span, name) for name in names)]
+    return names + [each.span for each in measures_in(text) if not any(_overlap(each.span, name) for name in names)]
 
 
 def _values_after(lead: re.Pattern[str], text: str) -> Iterator[str]:
@@ -168,20 +175,21 @@ def _name_chosen(fact: str, statement: Statement) -> list[Swap]:
     return [(olds[0], news[0])] if len(olds) == len(news) == 1 else []
 
 
-def _measures_swapped(fact: str, label: str, statement: Statement) -> list[Swap]:
-    text, held = statement.text, _measures(fact)
+def measures_swapped(fact: str, label: str, statement: Statement) -> list[Swap]:
+    text, held = statement.text, measures_in(fact)
     # With "a 2021 Kia" the year is not all that changes of "a 2017 Skoda".
     is_path = bool(_PATH.search(text))
     if not is_path and names_in(fact) and any(key_words(n.of(text)) - key_words(label + fact) for n in names_in(text)):
         return []
     # A day or a number in common says little. Something else must show that both are about one thing.
     own = key_words(f"{label} {fact}").difference(*(key_words(old.span.of(fact)) for old in held))
-    if own and not own & key_words(statement.passage):
+    own = own - {old.kind for old in held} or own
+    if own and (not own & key_words(statement.passage) or _has_another_object(fact, text, own)):
         return []
-    mentioned = [old for old in held if any(old.readings & said.readings for said in _measures(statement.passage))]
+    mentioned = [old for old in held if any(old.readings & said.readings for said in measures_in(statement.passage))]
     fresh = [
         new
-        for new in _measures(text)
+        for new in measures_in(text)
         if not any(new.readings & old.readings for old in held) and _is_asserted(text, new.span)
     ]
     found = []
@@ -194,13 +202,22 @@ def _measures_swapped(fact: str, label: str, statement: Statement) -> list[Swap]
     return found
 
 
+def _has_another_object(fact: str, text: str, own: set[str]) -> bool:
+    """Whether they share only the fact's verb, and differ straight after it: "Plays tennis", "I play chess"."""
+    (verb, held, *_), said = [*map(stem, words(fact)), "", ""], [*map(stem, words(text)), ""]
+    if own & key_words(text) != {verb} or held not in own or not _PREDICATE.match(fact):
+        return False
+    after = said[said.index(verb) + 1]
+    return after in key_words(text) and all(after not in stems(each.span.of(text)) for each in measures_in(text))
+
+
 def _is_asserted(text: str, span: Span) -> bool:
     """Not the day in "I quit on Friday", or the time in "it isn't at 9"."""
     before = _clause_before(text, span.start)
     return bool(_MOVES_TO.search(before) or not _LEAVES.search(before))
 
 
-def _measures(text: str) -> list[_Measure]:
+def measures_in(text: str) -> list[Measure]:
     found = []
     for amount in find_amounts(text):
         written, sign = text[amount.start : amount.end], text[: amount.start][-1:]
@@ -210,13 +227,14 @@ def _measures(text: str) -> list[_Measure]:
         unit = _UNIT.match(text, amount.end)
         unit = None if _VALUE_END.match(text, amount.end) else unit
         kind = "time" if is_time else sign if sign and sign in "$€£¥" else stem(unit[1].lower()) if unit else ""
-        found.append(_Measure(Span(amount.start, amount.end), kind, amount.values))
-    found += [_Measure(Span(*path.span()), "path", frozenset([path[0]])) for path in _PATH.finditer(text)]
+        kind = kind or "".join(key_words(" ".join(text[: amount.start].split()[-1:])))
+        found.append(Measure(Span(amount.start, amount.end), kind, amount.values))
+    found += [Measure(Span(*path.span()), "path", frozenset([path[0]])) for path in _PATH.finditer(text)]
     for word in _WORD.finditer(text):
         if (day := _weekday(word[0])) is not None:
-            found.append(_Measure(Span(*word.span()), "weekday", frozenset([("weekday", day)])))
+            found.append(Measure(Span(*word.span()), "weekday", frozenset([("weekday", day)])))
         elif period := _PERIODS.get(word[0].lower()):
-            found.append(_Measure(Span(*word.span()), "period", frozenset([("period", period)])))
+            found.append(Measure(Span(*word.span()), "period", frozenset([("period", period)])))
     return found
 
 
