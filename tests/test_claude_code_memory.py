@@ -195,3 +195,27 @@ def test_with_auto_memory_off_a_projects_fact_is_refused(home, claude):
     (claude.path / "settings.json").write_text('{"autoMemoryEnabled": false}')
     assert add(home, claude, "Deploys go out on Tuesday", expect=None).code
     assert not claude.memory().exists()
+
+
+@pytest.mark.parametrize(
+    ("fact", "title"),
+    [
+        ("Team rule: every migration needs two reviewers.", "Team rule: every migration"),
+        ("Committee rule: new members are only ever offered a half plot first.", "Committee rule: new members"),
+        ("/v1 is frozen for good: security fixes only.", "V1 is frozen"),
+        ("Run the linter before every commit.", "Run the linter"),
+        ("We use Redis for the job queue.", "Job queue"),
+        ("Hosting: Fly, in the London region.", "Hosting"),
+    ],
+)
+def test_a_title_ends_on_a_telling_word(home, claude, fact, title):
+    add(home, claude, fact)
+    assert claude.index() == f"- [{title}]({'-'.join(title.lower().replace(':', '').split())}.md) — {fact}\n"
+
+
+def test_a_note_whose_title_has_a_label_is_corrected_whole(home, claude):
+    add(home, claude, "Team rule: every migration needs two reviewers.")
+    claude.say(said := "every migration needs three reviewers now")
+    home.report(edited("two reviewers", said, two="three"))
+    home.cli("ratify", "B1")
+    assert "two" not in claude.index() + (claude.memory() / "team-rule-every-migration.md").read_text()

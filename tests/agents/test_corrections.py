@@ -248,3 +248,21 @@ def test_the_local_lane_makes_one_candidate_of_a_move_and_keeps_a_tool_to_its_pr
     three.home.cli("ratify", *(candidate["id"] for candidate in decisions(report)))
     assert three.lines_with("Leeds") == OTHER_PEOPLES
     assert {name.partition("/")[0] for name in three.holding("pnpm")} == {"kiln"}
+
+
+@pytest.mark.parametrize(("project", "is_taken"), [("kiln", True), ("loom", False)])
+def test_an_entry_witnesses_for_the_project_that_it_says_it_of(three, project, is_taken):
+    three.home.remember("memory", "kiln = pottery bookings; hosted on a Hetzner VPS. loom = the shop's API.")
+    three.claude.remember("kiln", "hosting", "The kiln app runs on Fly.", "runs on Fly")
+    three.claude.remember("loom", "hosting", "The loom app runs on Fly.", "runs on Fly")
+    three.claude.say("tidy up the settings", "kiln")
+    three.claude.say("tidy up the tests", "loom")
+    queued = three.home.run("--lane", "manual", expect=42)
+    (prompt,) = prompts_of(queued)
+    cited = [{"entry": ref_in(prompt, "e", "Hetzner"), "quote": "hosted on a Hetzner VPS"}]
+    change = {"category": "B", "about": "project", "edits": [{"old": "Fly", "new": "a Hetzner VPS"}], "evidence": cited}
+    report = three.home.answer(queued["token"], [change | {"entry": ref_in(prompt, "e", f"The {project} app")}])
+    assert (len(decisions(report)), len(report["discarded"])) == (is_taken, not is_taken)
+    if is_taken:
+        three.home.cli("ratify", "B1")
+        assert three.holding("Fly") == {"loom/MEMORY.md", "loom/hosting.md"}

@@ -55,3 +55,15 @@ def test_a_last_resort_says_so_and_nothing_is_called_true():
     [candidate] = demotions(entries(VAN, "Never book a flight that leaves before nine."), USER, 30, ())
     assert str(candidate.reason) == "Frees 47 characters of USER.md. It stays searchable in the archive."
     assert "may be a rule" in str(candidate.warnings[0])
+
+
+@pytest.mark.parametrize(
+    ("entry", "rest"),
+    [
+        ("The van is green; the shed holds jam jars; the tent is blue.", "The van is green; the shed holds jam jars."),
+        ("Van: green, old. Rex is the dog; walks at six in the park.", "Van: green, old. Rex is the dog."),
+        ("The van is green. The dog is Rex. He walks in the park at six.", "The van is green. The dog is Rex."),
+    ],
+)
+def test_a_part_is_cut_only_if_it_strands_nothing(entry, rest):
+    assert [candidate.text for candidate in demotions(entries(entry), USER, 12, (), in_part=True)] == [rest]

@@ -14,6 +14,8 @@ from sintesis.cli.console import say
 if TYPE_CHECKING:
     from sintesis.api import Everything, Ratified
 
+_ARCHIVES = "It archives what may still be true."
+
 
 def ratify_all(call: Call, offer: Everything, report: str | None, yes: bool, dry_run: bool) -> Ratified:
     sintesis = call.sintesis
@@ -30,7 +32,7 @@ def left_out_fields(offer: Everything) -> list[dict[str, Any]]:
         {
             "id": each.choice.id,
             "report": each.choice.report,
-            "reasons": [each.obstacle] if each.obstacle else [*map(str, each.choice.candidate.warnings)],
+            "reasons": [each.obstacle] if each.obstacle else [*map(str, each.choice.candidate.warnings)] or [_ARCHIVES],
         }
         for each in offer.left_out
     ]
@@ -50,7 +52,13 @@ def _show(call: Call, offer: Everything) -> None:
     say("")
     for warning in offer.warnings:
         say(f"{_('Warning:')} {_.of(warning)}", colour="yellow")
-    if checked := " ".join(each.choice.id for each in offer.left_out if not each.obstacle):
+    held = [each.choice for each in offer.left_out if not each.obstacle]
+    if demotions := " ".join(choice.id for choice in held if choice.candidate.kind == "demotion"):
+        line = _(
+            "Left out, since it archives what may still be true: {ids}. To accept one, name its id.", ids=demotions
+        )
+        say(line, colour="yellow")
+    if checked := " ".join(choice.id for choice in held if choice.candidate.kind != "demotion"):
         say(_("Left out for a Check line: {ids}. To accept one, name its id.", ids=checked), colour="yellow")
     if stuck := " ".join(each.choice.id for each in offer.left_out if each.obstacle):
         say(_("Left out, since memory can't take the change: {ids}.", ids=stuck), colour="yellow")

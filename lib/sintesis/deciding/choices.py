@@ -63,6 +63,11 @@ def task_of(label: str) -> TaskName:
     return _TASKS.get(label[:1], TaskName.WEEKLY)
 
 
+def is_old_diary(candidate: Candidate, newest: Filed | None) -> bool:
+    """A paragraph that was passed over is not brought up again. Its report's name still reaches it."""
+    return bool(newest and candidate.category is Category.DIARY and candidate.as_of < newest.report.as_of)
+
+
 def find_report(runs: Runs, name: str) -> Filed:
     """By path, wherever the file has been moved, or by name."""
     path = user_path(name)
@@ -122,6 +127,8 @@ class Chooser:
         newest = self._runs.newest_report(TaskName.WEEKLY)
         ids: dict[int | None, str] = {}
         for filed, candidate in self._listed(Status.OPEN):
+            if not self._named and is_old_diary(candidate, newest):
+                continue
             is_newest = newest and newest.run == filed.run
             ids.setdefault(candidate.number, candidate.id if is_newest else f"{candidate.id} of {filed.path.stem}")
         return list(ids.values())
@@ -129,8 +136,9 @@ class Chooser:
     def undecided(self) -> list[Choice]:
         """What a review goes through: open candidates, then those that wait."""
         waiting = [] if self._named and not self._named.report.waiting else self._candidates.having(Status.WAITING)
+        newest = None if self._named else self._runs.newest_report(TaskName.WEEKLY)
         return [
-            *self.in_reports(),
+            *(choice for choice in self.in_reports() if not is_old_diary(choice.candidate, newest)),
             *(Choice(replace(c, id=f"{c.category}+{n}"), c.text) for n, c in enumerate(waiting, 1)),
         ]
 

@@ -8,7 +8,7 @@ from sintesis.deciding.copies import new_facts
 from sintesis.deciding.destinations import Destinations
 from sintesis.errors import SintesisError
 from sintesis.records import USER, Entry, Scope
-from sintesis.records.candidates import Addition, Candidate
+from sintesis.records.candidates import Addition, Candidate, Kind
 from sintesis.records.notices.reach import Reach
 from sintesis.text.bare import bare
 from sintesis.text.projects import names_project
@@ -49,6 +49,15 @@ class Sending:
         label = f"{PurePath(project).name}: " if project and not names_project(fact, project) else ""
         sent = [replace(each, label=label) for each in self.additions(label + fact, is_personal, lacking)]
         return replace(candidate, additions=[*candidate.additions, *sent])
+
+    def is_worth_sending(self, candidate: Candidate) -> bool:
+        """Whether it is a new fact about the person that some agent would still lack."""
+        if candidate.kind is not Kind.NEW or not (candidate.is_personal or candidate.store == USER):
+            return False
+        try:
+            return self.widened(candidate, candidate.text, self.recipients((), everywhere=True)) != candidate
+        except SintesisError:  # and so would the command that sends it
+            return False
 
     def additions(self, text: str, is_personal: bool, recipients: Sequence[Scope]) -> list[Addition]:
         lacking = (each for each in recipients if not any(covers(bare(e), text) for e in self._seen_by(each)))

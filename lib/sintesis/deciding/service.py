@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 from sintesis.deciding.choices import Choice, Chooser, find_report
@@ -31,7 +32,7 @@ from sintesis.text.topic import Topic
 from sintesis.text.words import one_line
 from sintesis.translation import ENGLISH, Language, Phrase
 from sintesis.writing.memory import Memory, read_memory
-from sintesis.writing.room import forecast
+from sintesis.writing.room import forecast, without_misfits
 from sintesis.writing.summary import Changed, summarise
 from sintesis.writing.trash import MANIFEST, trash_for
 from sintesis.writing.writer import Writer
@@ -84,7 +85,8 @@ class Decisions:
         return replace(self.apply(choices, dry_run, report), idle_ticks=idle_ticks)
 
     def everything(self, accept: Sequence[str], reject: Sequence[str], report: str | None, only: bool) -> Everything:
-        offer = everything(self.chooser(report), accept, reject, lambda c: self.obstacle([c], with_room=False))
+        chooser = self.chooser(report)
+        offer = everything(chooser, accept, reject, lambda c: self.obstacle([c], with_room=False), self.blocking)
         return replace(offer, choices=_without_copies(offer.choices)) if only else offer
 
     def sent(self, choices: Sequence[Choice], also: Sequence[str], everywhere: bool, is_reworded: bool) -> list[Choice]:
@@ -98,6 +100,8 @@ class Decisions:
             candidate, status = choice.candidate, self.candidates.status(choice.candidate)
             if status is Status.EDITED and choice.text == candidate.text and not (is_reworded or candidate.is_edited):
                 raise UsageError(Phrase("You accepted {id} in other words. Give them again with --text.", id=choice.id))
+            asked = [new for new in candidate.additions if not (new.is_courtesy and new.owner in recipients)]
+            candidate = replace(candidate, additions=asked)
             wider = sending.widened(candidate, choice.text, recipients)
             if status in APPLIED:
                 wider = replace(wider, additions=wider.additions[len(candidate.additions) :])
@@ -115,10 +119,12 @@ class Decisions:
         if choices:
             with self.writer.changing():
                 if new := [choice for choice in choices if self._is_new(choice)]:
-                    touches, left = {edit.store for edit in self._edits(new)}, list(self._copies_left(new))
-                    planned = partial(self._planned, new, [] if dry_run else self._kept_open(new))
+                    made = self._fitted(new)
+                    touches, left = {edit.store for edit in self._edits(made)}, list(self._copies_left(new))
+                    planned = partial(self._planned, made, [] if dry_run else self._kept_open(new))
                     done = planned() if dry_run else self.writer.apply(touches, planned)
                     numbers += [decision.candidate for decision in done.decisions]
+                    left += self._about_room(new, made, done)
                     change = summarise(done, self.writer.planner.stores, left + self._after_forgetting(done))
                 if not dry_run:
                     self._show(numbers, report)
@@ -143,7 +149,7 @@ class Decisions:
         try:
             for choice in (choice for choice in choices if choice.accept):
                 refuse_if_premature(choice.candidate, self.candidates, time.time())
-            self.writer.planner.plan(self._edits(choices), check_room=with_room)
+            self.writer.planner.plan(self._edits(self._fitted(choices)), check_room=with_room)
         except SintesisError as error:
             return Phrase("{problem}", problem=_Foreseen(error.problem))
         return ""
@@ -156,11 +162,24 @@ class Decisions:
         for position in accepted:
             if alone := self.obstacle([choices[position]], with_room=False):
                 return position, alone
-        return next((p for p in accepted if not self.obstacle(choices[:p] + choices[p + 1 :])), accepted[0]), problem
+        enough = (p for p in accepted if not self.obstacle(choices[:p] + choices[p + 1 :]))
+        now, full = self.space_after([]), [store for store, room in self.space_after(choices).items() if room.is_over]
+        adding = (p for p in accepted if any(self.space_after([choices[p]])[s].used > now[s].used for s in full))
+        return next(chain(enough, adding, accepted)), problem
 
     def space_after(self, choices: Sequence[Choice]) -> dict[StoreId, Space]:
-        accepted = [replace(choice.candidate, text=choice.text) for choice in choices if choice.accept]
-        return forecast(stores := self.writer.planner.stores, stores.space(), accepted)
+        return self._forecast([replace(c.candidate, text=c.text) for c in self._fitted(choices) if c.accept])
+
+    def _forecast(self, candidates: Sequence[Candidate]) -> dict[StoreId, Space]:
+        return forecast(stores := self.writer.planner.stores, stores.space(), candidates)
+
+    def _fitted(self, choices: Sequence[Choice]) -> list[Choice]:
+        """Memory may have filled up since the report, and a courtesy must not hold up its correction."""
+        worded = [
+            replace(c.candidate, text=c.text, additions=additions_for(c.candidate, c.text)) for c in choices if c.accept
+        ]
+        kept = ({new.store for new in candidate.additions} for candidate in without_misfits(worded, self._forecast))
+        return [_adding_only_to(next(kept), choice) if choice.accept else choice for choice in choices]
 
     def forgotten(self) -> list[Forgetting]:
         """A topic is forgotten for as long as a change that forgot it stands."""
@@ -301,6 +320,21 @@ class Decisions:
                     notice = Writing.COPY_UNLISTED if is_unlisted else Writing.COPY_LEFT
                     yield notice(id=choice.id, store=entry.where, text=one_line(entry.text, 120)).phrase
 
+    def _about_room(self, asked: Sequence[Choice], made: Sequence[Choice], change: Change) -> Iterator[str]:
+        """What was left out for want of room, and the way back for what was archived to make some."""
+        for before, after in zip(asked, made, strict=True):
+            for new in (new for new in before.candidate.additions if new not in after.candidate.additions):
+                yield Phrase("{id} was not added to {store}, which has no room.", id=before.id, store=new.where)
+        demoted = {choice.id for choice in made if choice.candidate.kind is Kind.DEMOTION}
+        steps = [step for step in change.steps if step.label in demoted and not step.store.is_note]
+        if change.id and steps:
+            numbers = self.writer.journal.archive.numbers(change.id, [step.old for step in steps])
+            yield Phrase(
+                "Archived, and may still be true: {ids}. To bring it back when there is room: {command}",
+                ids=" ".join(step.label for step in steps),
+                command=f"sintesis restore {' '.join(map(str, numbers))}",
+            )
+
     def _after_forgetting(self, change: Change) -> list[str]:
         if not any(step.fate is Fate.FORGOTTEN and step.old for step in change.steps):
             return []
@@ -328,6 +362,11 @@ class _Foreseen:
 
     def worded(self, _: Language) -> str:
         return _.of(self.problem).replace(f" {_('Nothing was changed.')}", "").replace(" Nothing was changed.", "")
+
+
+def _adding_only_to(stores: set[StoreId], choice: Choice) -> Choice:
+    additions = [new for new in choice.candidate.additions if new.store in stores or not new.is_courtesy]
+    return replace(choice, candidate=replace(choice.candidate, additions=additions))
 
 
 def _without_copies(choices: Sequence[Choice]) -> list[Choice]:

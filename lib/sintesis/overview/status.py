@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from datetime import date
 
 from sintesis.agents.stores import Stores
+from sintesis.deciding.choices import is_old_diary
 from sintesis.errors import SintesisError
 from sintesis.overview.trust import Trust, trust_in
 from sintesis.overview.weeks import Week, last_weeks
@@ -65,7 +66,8 @@ def standing(
         space, trust, unreadable = stores.whole(), None, [str(error)]
         cut_off = []
     open_reports = []
-    undecided = {candidate.number for candidate in candidates.having(Status.OPEN)}
+    newest = queue.runs.newest_report(TaskName.WEEKLY)
+    undecided = {c.number for c in candidates.having(Status.OPEN) if not is_old_diary(c, newest)}
     for filed in map(queue.runs.report_of, candidates.runs_listing(Status.OPEN)):
         if listed := [candidate for candidate in filed.report.candidates if candidate.number in undecided]:
             open_reports.append((filed, [candidate.id for candidate in listed]))

@@ -121,6 +121,7 @@ class Addition:
     text: str
     scope: Scope | None = None
     label: str = ""  # opens the text, and names the project that it is about
+    is_courtesy: bool = False  # code added it to a correction, and it is left out where it doesn't fit
 
     @property
     def owner(self) -> Scope:

@@ -80,6 +80,7 @@ class Report:
     written: list[Written] = field(default_factory=list)
     space_after: dict[StoreId, Space] = field(default_factory=dict)  # of the notes in `space`, with all accepted
     excerpts: dict[str, str] = field(default_factory=dict)  # by id: what a block holds, if not the whole text
+    worth_sending: list[str] = field(default_factory=list)  # ids of new facts about the person that an agent lacks
 
     def of(self, *categories: Category) -> list[Candidate]:
         return [candidate for candidate in self.candidates if candidate.category in categories]

@@ -88,6 +88,10 @@ class Archive:
     def get(self, number: int) -> Archived | None:
         return next(iter(_records(self._table.rows_where("id = ?", [number]))), None)
 
+    def numbers(self, change: int, texts: list[str | None]) -> list[int]:
+        """Those under which that change archived the texts."""
+        return [row["id"] for row in self._table.rows_where("change = ?", [change]) if row["text"] in texts]
+
     def rewording(self, store: str, key: str, after: int) -> tuple[int, str, str] | None:
         """The last change after that one by which we reworded the entry with this fingerprint, and both wordings."""
         query = """SELECT change, text FROM archive JOIN changes ON changes.id = change

@@ -1,5 +1,6 @@
 """Holding a model's proposal to the project in which its words were said."""
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import PurePath
@@ -14,7 +15,9 @@ from sintesis.text.bare import bare
 from sintesis.text.facts import changed
 from sintesis.text.personal import About, about, is_about_life, is_of_person
 from sintesis.text.projects import names_project
-from sintesis.text.words import stems
+from sintesis.text.words import fold, stems
+
+_CLAUSE_END = re.compile(r"[.;!?]\s|[。；]")
 
 
 def bounded(
@@ -29,7 +32,7 @@ def bounded(
     pairs = changed(bare(old.text), bare(candidate.text)) if old else [("", candidate.text or candidate.said[0].quote)]
     facts = [fact for pair in pairs for fact in pair if fact]
     if old and not said:
-        return _between_entries(replace(candidate, is_personal=any(map(is_about_life, facts))), old)
+        return _between_entries(replace(candidate, is_personal=any(map(is_about_life, facts))), old, projects)
     project = next((message.project for message in said if message.project), "")
     is_own = in_profile(old, profiles) if old else bool(candidate.text) and not project and candidate.store == USER
     if claimed is None and is_own:
@@ -57,9 +60,9 @@ def bounded(
     return replace(candidate, warnings=[*candidate.warnings, line])
 
 
-def _between_entries(candidate: Candidate, old: Entry) -> Candidate:
+def _between_entries(candidate: Candidate, old: Entry, projects: Collection[str]) -> Candidate:
     """Each agent needs its own copy of a fact, so another's entry can correct one and never stand in for it."""
-    for witness in candidate.witnesses:
+    for witness, quote in ((each.entry, each.quote) for each in candidate.evidence if each.entry):
         if witness.owner == old.owner:
             if old.scope and candidate.kind is Kind.DUPLICATE and is_hook(old) != is_hook(witness):
                 raise Refused(Reach.NO_DUPLICATE(store=witness.where))
@@ -67,7 +70,25 @@ def _between_entries(candidate: Candidate, old: Entry) -> Candidate:
         news = stems(candidate.text) - stems(old.text)
         if candidate.kind is Kind.DUPLICATE or not news & stems(witness.text):
             raise Refused(Reach.NO_DUPLICATE(store=witness.where))
-        if witness.owner.project != old.owner.project and not candidate.is_personal:
+        if witness.owner.project == old.owner.project or candidate.is_personal:
+            continue
+        if old.owner.project:
+            is_named = _says_it_of(old.owner.project, witness.text, quote, projects)
+        else:
+            stale = [before for before, _after in changed(old.text, candidate.text) if before]
+            is_named = bool(stale) and all(_says_it_of(witness.owner.project, old.text, s, projects) for s in stale)
+        if not is_named:
             project = witness.owner.project or old.owner.project
             raise Refused(Reach.ONE_PROJECTS(project=PurePath(project).name))
     return candidate
+
+
+def _says_it_of(project: str, entry: str, words: str, projects: Collection[str]) -> bool:
+    """An entry may tell of several projects. Its words are about the last that it has named by their end."""
+    text, words = fold(entry), fold(words)
+    if (start := text.find(words)) < 0:
+        return False
+    for clause in reversed(_CLAUSE_END.split(text[: start + len(words)])):
+        if named := {each for each in (project, *projects) if names_project(clause, each)}:
+            return project in named
+    return False

@@ -1,12 +1,16 @@
 """Choosing which entries to move to the archive when room is needed."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
 
 from sintesis.records import USER, Entry, StoreId
 from sintesis.records.candidates import Candidate, Category, Kind
 from sintesis.records.notices import Words
 from sintesis.records.notices.rot import Rot
+from sintesis.secrets.redact import MARK
 from sintesis.text.entry_file import DELIMITER
+from sintesis.text.facts import facts, lost, without
 from sintesis.text.languages import cue
 from sintesis.text.likeness import gist
 from sintesis.text.words import overlap, stems
@@ -14,32 +18,67 @@ from sintesis.text.worth import Worth, worth
 
 Places = Collection[tuple[StoreId, str]]
 _ALIKE = 0.6
-_PREDICATE = cue("predicates")
+_PREDICATE, _REFERS_BACK = cue("predicates"), cue("referring")
+_MOST_CUT = 4  # facts in a row
+
+
+class _Way(NamedTuple):
+    """To make room: all of an entry, or all but `rest`."""
+
+    entry: Entry
+    rest: str = ""
+
+    @property
+    def size(self) -> int:
+        return len(self.entry.text) - len(self.rest) if self.rest else _size(self.entry)
+
+    @property
+    def loss(self) -> tuple[Worth, int]:
+        """A few words may not show their language, so that says nothing here."""
+        gone = "; ".join(lost(self.entry.text, self.rest)) if self.rest else self.entry.text
+        return max(worth(gone), Worth.UNKNOWN), self.size
 
 
 def demotions(
-    entries: Sequence[Entry], store: StoreId, chars: int, cherished: Places, said: str = ""
+    entries: Sequence[Entry], store: StoreId, chars: int, cherished: Places, said: str = "", in_part: bool = False
 ) -> list[Candidate]:
     """The fewest, least valuable entries of the store that free `chars` characters. None if all of them wouldn't.
 
     `cherished` are the places of entries that were accepted or confirmed lately, and `said` is the week's messages.
+    With `in_part`, an entry of several facts gives up only as many as it must.
     """
     worths = _worths(entries, store, cherished, said)
-    chosen: list[Entry] = []
+    chosen: list[_Way] = []
     for level in Worth:
         left = sorted((entry for entry in worths if worths[entry] is level), key=_size)
-        while left and (missing := chars - sum(map(_size, chosen))) > 0:
-            best = next((entry for entry in left if _size(entry) >= missing), left[-1])
-            left.remove(best)
-            if not any(_may_be_copies(best.text, other.text) for other in chosen):
+        while left and (missing := chars - sum(way.size for way in chosen)) > 0:
+            ways = [*map(_Way, left), *(way for entry in left if in_part for way in _cuts(entry))]
+            enough = (way for way in ways if way.size >= missing)
+            best = min(enough, key=lambda way: way.loss, default=_Way(left[-1]))
+            left.remove(best.entry)
+            if not any(_may_be_copies(best.entry.text, other.entry.text) for other in chosen):
                 chosen.append(best)
-    if (surplus := sum(map(_size, chosen)) - chars) < 0:
+    if (surplus := sum(way.size for way in chosen) - chars) < 0:
         return []
-    for entry in chosen[::-1]:  # a long one that was chosen last may have made earlier ones needless
-        if _size(entry) <= surplus:
-            chosen.remove(entry)
-            surplus -= _size(entry)
-    return [_demotion(entry, worths[entry]) for entry in chosen]
+    for way in chosen[::-1]:  # a long one that was chosen last may have made earlier ones needless
+        if way.size <= surplus:
+            chosen.remove(way)
+            surplus -= way.size
+    return [_demotion(way, worths[way.entry]) for way in chosen]
+
+
+def _cuts(entry: Entry) -> Iterator[_Way]:
+    """A fact that opens the entry, a line or a sentence may name the subject of the next ones, so it stays."""
+    text = entry.text
+    spans = [] if MARK in text else facts(text)
+    gaps = [text[before.end - 1 : after.start] for before, after in pairwise(spans)]
+    opens = [True, *(any(mark in gap for mark in ".!?。\n") for gap in gaps), True]
+    for first in range(1, len(spans)):
+        for end in range(first + 1, min(first + _MOST_CUT, len(spans)) + 1):
+            if end == len(spans) or (
+                (opens[end] or not any(opens[first:end])) and not _REFERS_BACK.search(spans[end].of(text))
+            ):
+                yield _Way(entry, without(text, spans[first:end]))
 
 
 def spare_chars(entries: Sequence[Entry], store: StoreId, cherished: Places) -> int:
@@ -80,7 +119,8 @@ def _size(entry: Entry) -> int:
     return len(entry.text) + len(DELIMITER)
 
 
-def _demotion(entry: Entry, level: Worth) -> Candidate:
-    reason = Rot.MAKES_ROOM(store=entry.store.name, chars=_size(entry))
+def _demotion(way: _Way, level: Worth) -> Candidate:
+    entry = way.entry
+    reason = Rot.MAKES_ROOM(store=entry.store.name, chars=way.size)
     warnings: list[Words] = [Rot.LAST_RESORT()] if level >= Worth.RULE else []
-    return Candidate(Category.STALE, Kind.DEMOTION, entry.store, old=entry, reason=reason, warnings=warnings)
+    return Candidate(Category.STALE, Kind.DEMOTION, entry.store, way.rest, entry, reason=reason, warnings=warnings)

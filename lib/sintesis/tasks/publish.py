@@ -13,6 +13,7 @@ from sintesis.agents.folder.fullness import worded
 from sintesis.deciding.dating import is_premature
 from sintesis.deciding.destinations import Destinations
 from sintesis.deciding.overlaps import is_asked_elsewhere
+from sintesis.deciding.sending import Sending
 from sintesis.deciding.splitting import split_by_refusal, within_places
 from sintesis.deciding.stamps import stamped
 from sintesis.errors import SintesisError
@@ -62,6 +63,7 @@ class Publisher:
         space = notable(report.space, after)
         cut_off = memory.warnings if run.kind is TaskName.WEEKLY else []
         cut_off += [Folders.COMPACT()] * bool(cut_off)
+        sending = Sending(Destinations(self.planner.stores), memory.entries)
         report = replace(
             report,
             space=space,
@@ -70,6 +72,7 @@ class Publisher:
             marker=run.marker,
             as_of=run.as_of,
             waiting=len(waiting),
+            worth_sending=[candidate.id for candidate in shown if sending.is_worth_sending(candidate)],
             warnings=[
                 *run.warnings,
                 *report.warnings,

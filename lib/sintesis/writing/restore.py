@@ -10,6 +10,7 @@ from sintesis.records.changes import Change, Edit
 from sintesis.records.notices.writing import Writing
 from sintesis.state.archive import Archived
 from sintesis.state.candidates import Candidates
+from sintesis.text.facts import lost
 from sintesis.writing import trash
 from sintesis.writing.undo import reversal
 from sintesis.writing.writer import Writer
@@ -49,11 +50,13 @@ def _its_place(writer: Writer, entry: Archived) -> StoreId:
 
 
 def _its_rewording(writer: Writer, entry: Archived) -> Entry | None:
-    """An entry that someone reworded takes the new wording's place, or memory would hold both."""
-    if entry.fate is not Fate.REWORDED:
+    """An entry that was reworded, or demoted in part, takes the new wording's place, or memory would hold both."""
+    if entry.fate not in (Fate.REWORDED, Fate.DEMOTED):
         return None
     steps = (step for change in writer.journal.done() if change.id == entry.change for step in change.steps)
     new = next((step.new for step in steps if (step.store, step.old) == (entry.store, entry.text)), None)
+    if entry.fate is Fate.DEMOTED and (not new or entry.store.is_note or lost(new, entry.text)):
+        return None  # it went whole, or into a merged entry that holds more
     successor = Entry(entry.store, new or "", fingerprint(new or ""))
     return successor if writer.planner.stores[entry.store].find(successor) else None
 

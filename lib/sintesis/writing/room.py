@@ -1,7 +1,7 @@
 """How full each file with a limit would be, were some candidates accepted."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -26,6 +26,19 @@ def forecast(stores: Stores, space: Mapping[StoreId, Space], candidates: Sequenc
             rewrites = folder.plan(its_edits).rewrites
             after |= {r.store: room for r in rewrites if r.store in space and (room := folder.space(r))}
     return after
+
+
+def without_misfits(
+    candidates: Sequence[Candidate], space_after: Callable[[Sequence[Candidate]], Mapping[StoreId, Space]]
+) -> list[Candidate]:
+    """Less the courtesy additions to files that would be over their limit."""
+    if not any(new.is_courtesy for candidate in candidates for new in candidate.additions):
+        return list(candidates)
+    full = {store for store, room in space_after(candidates).items() if room.is_over}
+    return [
+        replace(c, additions=[new for new in c.additions if not (new.is_courtesy and new.store in full)])
+        for c in candidates
+    ]
 
 
 def notable(space: Mapping[StoreId, Space], after: Mapping[StoreId, Space] | None = None) -> dict[StoreId, Space]:

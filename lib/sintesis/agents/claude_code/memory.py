@@ -3,10 +3,9 @@
 import json
 import os
 import re
-import unicodedata
 from collections.abc import Callable
 from dataclasses import replace
-from itertools import count, takewhile
+from itertools import count
 from pathlib import Path
 
 from sintesis.agents.folder.limits import CLAUDE_INDEX, Limit
@@ -14,12 +13,11 @@ from sintesis.agents.folder.notes import Note, link_name, linked_names
 from sintesis.agents.folder.owned import AgentFolder
 from sintesis.records import Scope, StoreId
 from sintesis.records.changes import Edit
-from sintesis.text.gist import roots
 from sintesis.text.index import INDEX, INDEX_LINE
-from sintesis.text.words import is_unspaced, one_line
+from sintesis.text.titles import title_for
+from sintesis.text.words import one_line
 
 _HOOK_CHARS = 300
-_TITLE_WORDS, _TITLE_CHARS, _UNSPACED_TITLE_CHARS = 3, 40, 6
 _MARKUP = re.compile(r"#{1,6} |[-*+] .*\]\([^)]*\.md\)")
 _PLAIN = re.compile(r"[^\W\d](?:[^:#\n]|(?<! )#|:(?=\S))*")
 
@@ -43,7 +41,7 @@ class AutoMemory(AgentFolder):
         hook = one_line(fact, _HOOK_CHARS)
         if hook == fact and any(line["hook"] == hook for line in map(INDEX_LINE.match, index.lines) if line):
             return []
-        title = _title(fact)
+        title = title_for(fact)
         name = self._free_name(title, index)
         topic = f"---\nname: {_scalar(name)}\ndescription: {_scalar(hook)}\nmetadata:\n  type: project\n---\n\n{fact}\n"
         return [
@@ -55,22 +53,9 @@ class AutoMemory(AgentFolder):
         """Some disks ignore case, and a link finds a note by the name in its front matter too."""
         taken = {link_name(path.name) for path in self.path.glob("*")} | linked_names(index.content)
         taken |= {name for note in self.notes() for name in note.names}
-        stem = "-".join(title.lower().split())
+        stem = "-".join(title.lower().replace(":", "").split())
         names = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
         return next(name for name in names if link_name(name) not in taken and not _is_special(name))
-
-
-def _title(fact: str) -> str:
-    """The fact's first words, short of any name or number: a file's name stays when the fact is corrected."""
-    letters = "".join(c if unicodedata.category(c)[0] in "LMN" else " " for c in re.sub(r"['’]s?\b", "", fact))
-    if not (words := letters.split()):
-        return "Note"
-    first, *rest = words[next((at for at, word in enumerate(words) if roots(word)), 0) :]
-    if is_unspaced(first):
-        return first[: min(_UNSPACED_TITLE_CHARS, len(first) // 2 + 1)]
-    plain = takewhile(lambda word: roots(word) and word.lower() == word and not word[0].isdigit(), rest)
-    title = " ".join([first, *plain][: min(_TITLE_WORDS, 1 + len(rest) // 2)])[:_TITLE_CHARS].strip()
-    return title[0].upper() + title[1:]
 
 
 def _is_special(name: str) -> bool:

@@ -7,7 +7,7 @@ from sintesis.deciding.copies import following
 from sintesis.deciding.service import Decisions
 from sintesis.deciding.sift import PLACES, Settled
 from sintesis.errors import SintesisError
-from sintesis.records import Fate
+from sintesis.records import MEMORY, USER, Fate, StoreId
 from sintesis.records.candidates import Candidate, Category, Kind
 from sintesis.records.notices import Words
 from sintesis.records.notices.weekly import Weekly
@@ -18,7 +18,9 @@ from sintesis.tasks.demotions import Places, demotions
 from sintesis.tasks.note_demotions import NoteRoom
 from sintesis.text.rewording import carried
 from sintesis.text.words import one_line
+from sintesis.text.worth import Worth, worth
 from sintesis.writing.memory import Memory
+from sintesis.writing.room import without_misfits
 
 _MOST_UNSUPPORTED = 3
 
@@ -38,6 +40,7 @@ def with_room(
     shown: list[Candidate], waiting: list[Candidate], memory: Memory, known: Settled, cherished: Places, said: str
 ) -> tuple[list[Candidate], list[Candidate]]:
     """Where the additions wouldn't fit, demotions that make the room. The last candidates give way to them."""
+    shown = without_misfits(shown, memory.space_after)
     taken = {copy.entry.place for c in (*shown, *waiting) for copy in c.places}
     taken |= {entry.place for c in (*shown, *waiting) for entry in c.witnesses}
     taken |= {entry.place for c in known.rejected if c.kind is Kind.DEMOTION for entry in c.retired}
@@ -52,12 +55,31 @@ def with_room(
                 room += NoteRoom(memory, store, taken, cherished, said).demotions(after, 1, 1)
         elif after.used > max(after.limit, memory.space[store].used):
             # The writer lets a file that is over its limit already only shrink.
-            room += demotions(free, store, after.used - max(after.limit, memory.space[store].used - 1), cherished, said)
+            over = after.used - max(after.limit, memory.space[store].used - 1)
+            found = demotions(free, store, over, cherished, said, in_part=True)
+            is_dear = not found or any(c.warnings or (c.old and worth(c.old.text) > Worth.UNKNOWN) for c in found)
+            if is_dear and (moved := _one_moved(shown, store, memory)):
+                return with_room(moved, waiting, memory, known, cherished, said)
+            room += found
     if len(shown) + len(room) <= PLACES:
         return shown + room, waiting
     *_, last = [c for c in shown if c.action == "none"][1:] or [c for c in shown if c.action != "none"]
     waiting = waiting if last.action == "none" else [last, *waiting]
     return with_room([c for c in shown if c is not last], waiting, memory, known, cherished, said)
+
+
+def _one_moved(shown: list[Candidate], full: StoreId, memory: Memory) -> list[Candidate] | None:
+    """With the last new fact that fits Hermes's other file put there. Its profile takes only personal facts."""
+    other = {USER: MEMORY, MEMORY: USER}.get(full)
+    if not other or other not in memory.space:
+        return None
+    for new in reversed(shown):
+        if new.kind is Kind.NEW and new.store == full and (other == MEMORY or new.is_personal):
+            there = replace(new, store=other, is_personal=new.is_personal or full == USER)
+            moved = [there if candidate is new else candidate for candidate in shown]
+            if not memory.space_after(moved)[other].is_over:
+                return moved
+    return None
 
 
 def lost(journal: Journal, redactor: Redactor) -> list[Lost]:

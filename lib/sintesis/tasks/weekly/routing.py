@@ -59,7 +59,7 @@ def _with_the_told(
     place = destinations.of(told, fact, is_personal=True)
     if not place or any(_overfills(candidate, place, memory, others) for others in ((), beside)):
         return candidate
-    return replace(candidate, additions=[*candidate.additions, place])
+    return replace(candidate, additions=[*candidate.additions, replace(place, is_courtesy=True)])
 
 
 def _overfills(candidate: Candidate, new: Addition, memory: Memory, beside: Sequence[Candidate]) -> bool:
