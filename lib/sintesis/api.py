@@ -48,6 +48,7 @@ if TYPE_CHECKING:
     from sintesis.render.places import Namer as Namer
     from sintesis.render.places import by_note as by_note
     from sintesis.render.places import main_first as main_first
+    from sintesis.render.report import cost as cost
     from sintesis.setup.agents import Found as Found
     from sintesis.setup.init import Installed as Installed
     from sintesis.setup.init import Survey as Survey
@@ -68,7 +69,7 @@ if TYPE_CHECKING:
 _FOR_FRONT_ENDS = {"LaneName": "records", "count": "text.words", "one_line": "text.words", "printable": "text.words"}
 _FOR_FRONT_ENDS |= dict.fromkeys(("Piece", "around_quote", "difference", "marked"), "text.difference")
 _FOR_FRONT_ENDS |= {"trust_lines": "overview.answer", "where": "records", "needs_question": "render.change"}
-_FOR_FRONT_ENDS |= dict.fromkeys(("Namer", "by_note", "main_first"), "render.places")
+_FOR_FRONT_ENDS |= dict.fromkeys(("Namer", "by_note", "main_first"), "render.places") | {"cost": "render.report"}
 _FOR_FRONT_ENDS |= dict.fromkeys(("plain", "plain_pair", "without_front_matter"), "text.plain")
 _FOR_FRONT_ENDS |= dict.fromkeys(("Answer", "Reach", "Sender", "slash_command"), "records.chat")
 _FOR_FRONT_ENDS |= dict.fromkeys(("WhichChange", "WhichReport", "WhichWords"), "deciding.remote")

@@ -7,7 +7,7 @@ import pytest
 
 from chat.rig import OWNER, PACKED, SAID, WEEK, last_reply
 from support.claude_home import ClaudeHome
-from support.home import edited
+from support.home import edited, new
 
 AGAIN = ("run", "--again")
 CAT = edited("Miso", "the cat is called Tofu", Miso="Tofu")
@@ -183,3 +183,24 @@ def test_undo_asks_when_the_last_change_is_someone_elses(chat, by):
     assert chat.memory() == before and "kiln" in asked and "Sheffield" in asked
     chat.send(re.findall(r"`/sintesis (.*)`", asked)[0])
     assert "Lives in a flat in Leeds." in chat.entries("user") and "The kiln is electric." in chat.entries("memory")
+
+
+def test_the_hint_names_only_the_personal_facts_that_an_agent_lacks(chat):
+    claude = ClaudeHome(chat.folder)
+    chat.configure(f'[chat]\nowners = "{OWNER}"\n{claude.table}')
+    claude.instructions.write_text("- Wants temperatures in Celsius.\n")
+    claude.say(rule := "In this repo every migration needs two reviewers")
+    summary = chat.week([new(f"{rule}.", rule, "memory"), WEEK[6], WEEK[7]], SAID[6:])
+    assert "yes A2 everywhere" in summary and " A1 A2 A3 " in last_reply(summary)
+    assert " A2 --everywhere" in next(chat.folder.rglob("reports/*.md")).read_text()
+
+
+def test_a_demotion_is_left_out_of_the_reply_and_its_receipt_says_how_to_get_it_back(chat):
+    shed = "The shed is green; it holds forty jam jars and a ladder; the key is under the pot."
+    chat.remember("user", shed, "Never skip " + "x" * (1355 - len(shed)))
+    summary = chat.week([WEEK[2], WEEK[6]], [SAID[2], SAID[6]])
+    assert last_reply(summary).split()[:-1] == ["yes", "B1"]
+    assert "No room for A1 unless you accept B2 too" in summary and "sintesis compact" in summary
+    receipt = chat.send("yes A1 B2")
+    assert "B2 Archived from" in receipt and "sintesis restore 1" in receipt
+    assert "jam jars" in chat.file("user").read_text()

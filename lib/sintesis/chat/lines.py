@@ -144,10 +144,10 @@ class Lines:
 
     def _step(self, steps: Sequence[Step]) -> str:
         _, step, where = self.language, steps[0], self._listed(self.namer.agents(steps))
-        if step.old and step.new:
-            verb = _("Changed in {where}", where=where)
-        elif step.fate == "demoted" and not step.new:
+        if step.fate == "demoted" and step.old and (not step.new or step.label.startswith("B")):
             verb = _("Archived from {where}", where=where)
+        elif step.old and step.new:
+            verb = _("Changed in {where}", where=where)
         else:
             verb = _("Added to {where}", where=where) if step.new else _("Removed from {where}", where=where)
         old, new = (without_front_matter(text or "") if step.as_file else text or "" for text in (step.old, step.new))

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from itertools import chain, tee
 from typing import TYPE_CHECKING
 
-from sintesis.api import Language, one_line
+from sintesis.api import Language, cost, one_line
 from sintesis.chat.lines import LONGEST_CHANGE, NAME, Lines, clipped
 
 if TYPE_CHECKING:
@@ -29,7 +29,8 @@ class _Item:
 
     @property
     def is_plain(self) -> bool:
-        return self.is_whole and not self.choice.candidate.warnings
+        """A demotion takes something true out of memory, so the person has to ask for it."""
+        return self.is_whole and not self.choice.candidate.warnings and self.choice.candidate.kind != "demotion"
 
 
 @dataclass(frozen=True)
@@ -138,8 +139,7 @@ class Summary:
             which, why = " ".join(label for label, _why in reversed(obstacles)), _.of(obstacles[0][1])
             why = clipped(why.removeprefix(f"{which}: "), 130)
             closing.append(self.lines.safe(_("Can't be accepted now: {ids}. {why}", ids=which, why=why)))
-            if room := " ".join(choice.id for choice in rest if choice.candidate.kind == "demotion"):
-                closing.append(_("To make room, see: {ids}", ids=room))
+        closing += self._about_room([*(item.choice for item in items), *rest], ids)
         closing += self._at_a_terminal(not (ids or self.reach.command))
         if ids and not self.reach.command:
             closing.append(_("To accept these now: {command}", command=" ".join([self.filed.ratify_command, *ids])))
@@ -147,12 +147,24 @@ class Summary:
             closing += self._how_to_reply(ids, [*held_back, *(label for label, _why in obstacles), *ids][0])
         return "\n\n".join(["\n".join(self._heading()), *(item.text for item in items), "\n".join(closing)])
 
+    def _about_room(self, choices: Sequence[Choice], accepted: list[str]) -> list[str]:
+        _, demotions = self.lines.language, [choice for choice in choices if choice.candidate.kind == "demotion"]
+        full = {choice.candidate.store for choice in demotions}
+        needy = [c.id for c in choices if c.id not in accepted and any(cost(c.candidate, store) > 0 for store in full)]
+        line = _(
+            "No room for {ids} unless you accept {demotions} too. At a terminal, {command} may make room with no loss.",
+            ids=" ".join(needy),
+            demotions=" ".join(choice.id for choice in demotions),
+            command="`sintesis compact`",
+        )
+        return [line] * bool(needy)
+
     def _how_to_reply(self, ids: list[str], example: str) -> list[str]:
         _ = self.lines.language
         named = f"{example} {self.filed.path.stem}"  # the first reply to a report is questioned if it is bare
         others = _("why {id} (or no, or edit), undo", id=named)
-        if self.lines.namer.has_several_agents and (added := [label for label in ids if label.startswith("A")]):
-            others += f", yes {added[0]} everywhere"
+        if personal := [label for label in ids if label in self.filed.report.worth_sending]:
+            others += f", yes {' '.join(personal)} everywhere"
         return [
             _("Other replies: {replies}.", replies=others),
             _("If the answer doesn't start “Sintesis”, the agent was busy: send it again."),
