@@ -189,7 +189,7 @@ def test_the_hint_names_only_the_personal_facts_that_an_agent_lacks(chat):
     claude = ClaudeHome(chat.folder)
     chat.configure(f'[chat]\nowners = "{OWNER}"\n{claude.table}')
     claude.instructions.write_text("- Wants temperatures in Celsius.\n")
-    claude.say(rule := "In this repo every migration needs two reviewers")
+    claude.say(rule := "In this repo every migration needs two reviewers", at=time.time() - 3600)
     summary = chat.week([new(f"{rule}.", rule, "memory"), WEEK[6], WEEK[7]], SAID[6:])
     assert "yes A2 everywhere" in summary and " A1 A2 A3 " in last_reply(summary)
     assert " A2 --everywhere" in next(chat.folder.rglob("reports/*.md")).read_text()

@@ -69,7 +69,7 @@ def test_a_query_of_operators_alone_finds_nothing_and_is_no_error(archive):
 
 
 def test_a_demoted_entry_is_not_recalled_as_false(home):
-    home.limit(user=70)
+    home.limit(user=70, memory=5)
     [_, demotion] = home.propose(new("Keeps bees.", "I keep bees"))["candidates"]
     assert (demotion["id"], demotion["action"], demotion["target"]) == ("B1", "remove", "user")
     home.cli("ratify", "B1")

@@ -11,7 +11,7 @@ from sintesis.text.words import FILLERS, is_unspaced
 _MOST_WORDS, _MOST_CHARS, _UNSPACED_CHARS = 3, 48, 6
 _LABELLED = re.compile(r"([^:.\n]{1,30}): (.+)", re.DOTALL)
 _CLAUSE_END = re.compile(r"[,;:.!?]\s|[(\n—]")
-_WEAK = FILLERS | word_set("common") | word_set("negators") | word_set("pointers") | word_set("after_negator")
+_WEAK = FILLERS.union(*map(word_set, ("common", "negators", "pointers", "after_negator"))) - word_set("particles")
 _VERB, _MUST = cue("predicates"), cue("orders")
 
 
