@@ -63,6 +63,7 @@ def test_a_last_resort_says_so_and_nothing_is_called_true():
         ("The van is green; the shed holds jam jars; the tent is blue.", "The van is green; the shed holds jam jars."),
         ("Van: green, old. Rex is the dog; walks at six in the park.", "Van: green, old. Rex is the dog."),
         ("The van is green. The dog is Rex. He walks in the park at six.", "The van is green. The dog is Rex."),
+        ("The van is green.\n<!-- observed: 2026-01-05 | status: active -->", ""),
     ],
 )
 def test_a_part_is_cut_only_if_it_strands_nothing(entry, rest):

@@ -70,7 +70,7 @@ def demotions(
 def _cuts(entry: Entry) -> Iterator[_Way]:
     """A fact that opens the entry, a line or a sentence may name the subject of the next ones, so it stays."""
     text = entry.text
-    spans = [] if MARK in text else facts(text)
+    spans = [] if MARK in text or "<!--" in text else facts(text)  # neither can be cut safely
     gaps = [text[before.end - 1 : after.start] for before, after in pairwise(spans)]
     opens = [True, *(any(mark in gap for mark in ".!?。\n") for gap in gaps), True]
     for first in range(1, len(spans)):
