@@ -116,7 +116,7 @@ def status(call: Call, in_full: bool) -> None:
     ]
     fields = {
         "runs": unfinished,
-        "open": [{"report": filed.path, "ids": ids} for filed, ids in now.open_reports],
+        "open": [{"report": filed.path, "ids": ids} for filed, ids in now.all_open],
         "waiting": now.waiting,
         "memory": {store: asdict(room) for store, room in now.space.items()},
         "cut_off": cut_off,

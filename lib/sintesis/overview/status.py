@@ -42,7 +42,8 @@ class Record:
 class Standing:
     due: float | None  # when `tick` starts the next run; None if its next call does
     unfinished: list[Outcome]
-    open_reports: list[tuple[Filed, list[str]]]
+    open_reports: list[tuple[Filed, list[str]]]  # with the ids that are worth bringing up
+    all_open: list[tuple[Filed, list[str]]]  # with the diaries of earlier weeks too
     waiting: int
     space: dict[StoreId, Space]
     records: list[Record]
@@ -65,13 +66,14 @@ def standing(
     except SintesisError as error:  # what is queued or open is still worth knowing
         space, trust, unreadable = stores.whole(), None, [str(error)]
         cut_off = []
-    open_reports = []
+    open_reports, all_open = [], []
     newest = queue.runs.newest_report(TaskName.WEEKLY)
-    undecided = {c.number for c in candidates.having(Status.OPEN) if not is_old_diary(c, newest)}
+    undecided = {c.number: is_old_diary(c, newest) for c in candidates.having(Status.OPEN)}
     for filed in map(queue.runs.report_of, candidates.runs_listing(Status.OPEN)):
         if listed := [candidate for candidate in filed.report.candidates if candidate.number in undecided]:
-            open_reports.append((filed, [candidate.id for candidate in listed]))
-            undecided -= {candidate.number for candidate in listed}
+            all_open.append((filed, [candidate.id for candidate in listed]))
+            if current := [candidate.id for candidate in listed if not undecided.pop(candidate.number)]:
+                open_reports.append((filed, current))
     records, tallies = [], candidates.tallies()
     for run, week, lane, unsupported in queue.runs.weeks():
         tally = {status: sum(tallies[run][category, status] for category in CARRIED_OVER) for status in Status}
@@ -94,5 +96,17 @@ def standing(
     audit, weeks = queue.runs.newest_report(TaskName.AUDIT), last_weeks(past, tallies, stores, space, calendar)
     today = calendar.day(time.time())
     return Standing(
-        due, unfinished, open_reports, waiting, space, records, audit, today, trust, unreadable, weeks, cut_off
+        due,
+        unfinished,
+        open_reports,
+        all_open,
+        waiting,
+        space,
+        records,
+        audit,
+        today,
+        trust,
+        unreadable,
+        weeks,
+        cut_off,
     )
