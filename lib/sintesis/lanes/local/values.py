@@ -38,11 +38,12 @@ _REACH, _LONGEST_VALUE = 4, 4  # words
 
 
 class Measure(NamedTuple):
-    """A time, a weekday, a period, a path or an amount. An amount's `kind` is its unit, or "port" in "port 80"."""
+    """A time of day, a weekday, a period, a path or an amount. The `kind` of an amount is its unit."""
 
     span: Span
     kind: str
     readings: frozenset[object]
+    noun: str = ""  # before an amount that has no unit: "port" in "port 80"
 
 
 def clauses_of(sentence: str) -> list[str]:
@@ -183,7 +184,6 @@ def measures_swapped(fact: str, label: str, statement: Statement) -> list[Swap]:
         return []
     # A day or a number in common says little. Something else must show that both are about one thing.
     own = key_words(f"{label} {fact}").difference(*(key_words(old.span.of(fact)) for old in held))
-    own = own - {old.kind for old in held} or own
     if own and (not own & key_words(statement.passage) or _has_another_object(fact, text, own)):
         return []
     mentioned = [old for old in held if any(old.readings & said.readings for said in measures_in(statement.passage))]
@@ -195,7 +195,10 @@ def measures_swapped(fact: str, label: str, statement: Statement) -> list[Swap]:
     found = []
     for new in fresh:
         alike = [old for old in held if old.kind == new.kind]
-        olds = [old for old in alike if old in mentioned] or ([] if _DENIES.search(fact) or not new.kind else alike)
+        # Many things have a port, so that word alone doesn't show which is meant.
+        is_meant = not own - {new.noun} or (own - {new.noun}) & key_words(statement.passage)
+        unnamed = alike if new.kind else [old for old in alike if new.noun and old.noun == new.noun and is_meant]
+        olds = [old for old in alike if old in mentioned] or ([] if _DENIES.search(fact) else unnamed)
         olds = [old for old in olds if old.kind != "path" or not _runs_on(fact, old.span)]
         if len(olds) == 1 and sum(other.kind == new.kind for other in fresh) == 1:
             found.append((olds[0].span, _written_like(olds[0].span.of(fact), new.span.of(text))))
@@ -227,8 +230,8 @@ def measures_in(text: str) -> list[Measure]:
         unit = _UNIT.match(text, amount.end)
         unit = None if _VALUE_END.match(text, amount.end) else unit
         kind = "time" if is_time else sign if sign and sign in "$€£¥" else stem(unit[1].lower()) if unit else ""
-        kind = kind or "".join(key_words(" ".join(text[: amount.start].split()[-1:])))
-        found.append(Measure(Span(amount.start, amount.end), kind, amount.values))
+        noun = "" if kind else "".join(key_words(" ".join(text[: amount.start].split()[-1:])))
+        found.append(Measure(Span(amount.start, amount.end), kind, amount.values, noun))
     found += [Measure(Span(*path.span()), "path", frozenset([path[0]])) for path in _PATH.finditer(text)]
     for word in _WORD.finditer(text):
         if (day := _weekday(word[0])) is not None:
