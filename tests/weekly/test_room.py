@@ -1,7 +1,6 @@
 """Making room costs as little as it can, and never happens unasked. Everything here is invented."""
 
 import re
-from pathlib import Path
 
 import pytest
 
@@ -95,8 +94,7 @@ def test_an_old_weeks_diary_is_not_brought_up_but_can_be_accepted(home):
     for week in range(2):
         home.say("I keep two hives of bees", week=week)
         reports.append(home.report(week=week, diary=f"Talked about the bees{' again' * week}.")["report"])
-    older, newer = (Path(report).stem for report in reports)
-    assert f"--report {newer}" in (shown := home.cli("status").out) and f"--report {older}" not in shown
+    assert [f"D1 in {report}" in home.cli("status").out for report in reports] == [False, True]
     assert "Still open" not in home.cli("ratify", "D1").out
     assert [each["report"] for each in home.cli("status", "--json").json["open"]] == reports[:1]
     assert home.cli("ratify", "D1", "--report", reports[0], "--json").json["accepted"] == ["D1"]
