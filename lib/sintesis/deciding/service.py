@@ -1,40 +1,33 @@
 """The one service that knows what is pending and applies choices: the only way from a candidate into memory."""
 
-import shlex
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import chain
-from pathlib import Path
 
+from sintesis.deciding.applying import Applying
 from sintesis.deciding.choices import Choice, Chooser, find_report
-from sintesis.deciding.copies import additions_for, fact_changes, following, new_facts
+from sintesis.deciding.copies import new_facts
 from sintesis.deciding.dating import as_rejected_by, refuse_if_premature
 from sintesis.deciding.destinations import Destinations
 from sintesis.deciding.everything import Everything, everything
-from sintesis.deciding.overlaps import is_made_by
+from sintesis.deciding.receipt import about_room, after_forgetting, copies_left
 from sintesis.deciding.sending import Sending
 from sintesis.deciding.sift import Settled
-from sintesis.deciding.splitting import of_copies
 from sintesis.deciding.stamps import show_decisions
 from sintesis.deciding.topics import profiles_among
 from sintesis.errors import SintesisError, UsageError
-from sintesis.records import DAY, ERASED, USER, Fate, Space, StoreId, TaskName
-from sintesis.records.candidates import APPLIED, CARRIED_OVER, Candidate, Category, Copy, Kind, Status
-from sintesis.records.changes import Change, Decision, Edit
-from sintesis.records.notices.forget import Forget
-from sintesis.records.notices.writing import Writing
+from sintesis.records import DAY, ERASED, USER, Space, StoreId, TaskName
+from sintesis.records.candidates import APPLIED, CARRIED_OVER, Candidate, Category, Kind, Status
+from sintesis.records.changes import Change
 from sintesis.state.candidates import Candidates
 from sintesis.state.runs import Forgetting, Runs
 from sintesis.text.topic import Topic
-from sintesis.text.words import one_line
 from sintesis.translation import ENGLISH, Language, Phrase
 from sintesis.writing.memory import Memory, read_memory
-from sintesis.writing.room import forecast, without_misfits
 from sintesis.writing.summary import Changed, summarise
-from sintesis.writing.trash import MANIFEST, trash_for
 from sintesis.writing.writer import Writer
 
 _LATELY = 90 * DAY
@@ -109,6 +102,10 @@ class Decisions:
 
         return [widened(choice) if choice.accept and choice.text else choice for choice in choices]
 
+    @property
+    def _applying(self) -> Applying:
+        return Applying(self.candidates, self.writer)
+
     def _sending(self) -> Sending:
         stores = self.writer.planner.stores
         return Sending(Destinations(stores), read_memory(stores, self.writer.journal.ledger, None).entries)
@@ -119,13 +116,16 @@ class Decisions:
         if choices:
             with self.writer.changing():
                 if new := [choice for choice in choices if self._is_new(choice)]:
-                    made = self._fitted(new)
-                    touches, left = {edit.store for edit in self._edits(made)}, list(self._copies_left(new))
-                    planned = partial(self._planned, made, [] if dry_run else self._kept_open(new))
+                    made = self._applying.fitted(new)
+                    touches, left = (
+                        {edit.store for edit in self._applying.edits(made)},
+                        list(copies_left(self._applying, new)),
+                    )
+                    planned = partial(self._applying.planned, made, [] if dry_run else self._applying.kept_open(new))
                     done = planned() if dry_run else self.writer.apply(touches, planned)
                     numbers += [decision.candidate for decision in done.decisions]
-                    left += self._about_room(new, made, done)
-                    change = summarise(done, self.writer.planner.stores, left + self._after_forgetting(done))
+                    left += about_room(self.writer.journal.archive, new, made, done)
+                    change = summarise(done, self.writer.planner.stores, left + after_forgetting(done, self.forgotten))
                 if not dry_run:
                     self._show(numbers, report)
         return Ratified(
@@ -149,7 +149,7 @@ class Decisions:
         try:
             for choice in (choice for choice in choices if choice.accept):
                 refuse_if_premature(choice.candidate, self.candidates, time.time())
-            self.writer.planner.plan(self._edits(self._fitted(choices)), check_room=with_room)
+            self.writer.planner.plan(self._applying.edits(self._applying.fitted(choices)), check_room=with_room)
         except SintesisError as error:
             return Phrase("{problem}", problem=_Foreseen(error.problem))
         return ""
@@ -168,18 +168,9 @@ class Decisions:
         return next(chain(enough, adding, accepted)), problem
 
     def space_after(self, choices: Sequence[Choice]) -> dict[StoreId, Space]:
-        return self._forecast([replace(c.candidate, text=c.text) for c in self._fitted(choices) if c.accept])
-
-    def _forecast(self, candidates: Sequence[Candidate]) -> dict[StoreId, Space]:
-        return forecast(stores := self.writer.planner.stores, stores.space(), candidates)
-
-    def _fitted(self, choices: Sequence[Choice]) -> list[Choice]:
-        """Memory may have filled up since the report, and a courtesy must not hold up its correction."""
-        worded = [
-            replace(c.candidate, text=c.text, additions=additions_for(c.candidate, c.text)) for c in choices if c.accept
-        ]
-        kept = ({new.store for new in candidate.additions} for candidate in without_misfits(worded, self._forecast))
-        return [_adding_only_to(next(kept), choice) if choice.accept else choice for choice in choices]
+        return self._applying.forecast(
+            [replace(c.candidate, text=c.text) for c in self._applying.fitted(choices) if c.accept]
+        )
 
     def forgotten(self) -> list[Forgetting]:
         """A topic is forgotten for as long as a change that forgot it stands."""
@@ -246,113 +237,6 @@ class Decisions:
             return bool(choice.candidate.additions)
         return status not in (APPLIED if choice.accept else (Status.REJECTED,))
 
-    def _edits(self, choices: Sequence[Choice]) -> list[Edit]:
-        """A copy whose store won't take the words holds up no other, and is kept open."""
-        stores = self.writer.planner.stores
-        return [
-            edit
-            for edit in _edits(choices)
-            if not (edit.if_present and not edit.store.is_note and stores[edit.store].vet(edit.text))
-        ]
-
-    def _planned(self, choices: Sequence[Choice], kept: Sequence[Decision] = ()) -> Change:
-        edits = self._edits(choices)
-        plan, choices = self.writer.planner.plan(edits), sorted(choices, key=lambda c: not c.accept)
-        decisions = [
-            Decision(c.candidate.number or 0, self.candidates.status(c.candidate), _status(c))
-            for c in choices
-            if not c.is_applied
-        ]
-        decisions += [*self._made_too(choices, edits), *kept]
-        verdicts = {verb: [c.id for c in choices if c.accept is (verb == "accept")] for verb in ("accept", "reject")}
-        summary = "; ".join(f"{verb} {' '.join(ids)}" for verb, ids in verdicts.items() if ids)
-        reports = ", ".join(dict.fromkeys(choice.report for choice in choices if choice.report))
-        summary = f"ratify {reports}: {summary}" if reports else f"ratify: {summary}"
-        trash = trash_for(plan.rewrites, plan.steps, summary, time.time())
-        return Change("ratify", summary, plan.steps, plan.rewrites, decisions, trash)
-
-    def _made_too(self, choices: Sequence[Choice], edits: Sequence[Edit]) -> list[Decision]:
-        """Another report may ask for the very change that is accepted here."""
-        made = [Copy(e.old, e.text) for e in edits if e.old and not self.writer.planner.is_overtaken(e)]
-        named = {choice.candidate.number for choice in choices}
-        return [
-            Decision(candidate.number or 0, status, Status.ACCEPTED)
-            for status in (Status.OPEN, Status.WAITING)
-            for candidate in (self.candidates.having(status) if made else ())
-            if candidate.number not in named and is_made_by(candidate, made)
-        ]
-
-    def _left_open(self, choice: Choice) -> list[Copy]:
-        """The copies that can't take the person's words, though these do end the fact."""
-        if not choice.accept or choice.is_applied:
-            return []
-        candidate, planner = choice.candidate, self.writer.planner
-        if not any(fact_changes(replace(candidate, text=choice.text))):
-            return []
-        asked = {edit.old for edit in self._edits([choice])}
-        proposed = {edit.old: edit for edit in candidate.edits(candidate.text)}
-        others = (copy for copy in candidate.places if copy.entry not in asked)
-        return [copy for copy in others if not planner.is_overtaken(proposed[copy.entry])]
-
-    def _kept_open(self, choices: Sequence[Choice]) -> list[Decision]:
-        """They are stored as lapsed, so that they wait only for as long as the change stands."""
-        kept = []
-        for choice in choices:
-            if copies := self._left_open(choice):
-                self.writer.planner.plan(self._edits(choices))  # a change that is refused must store nothing
-                doubt = Writing.WORDED_OTHERWISE(text=one_line(new_facts(choice.candidate, choice.text), 200))
-                rest = replace(of_copies(choice.candidate, copies), category=Category.STALE, is_edited=False)
-                rest = replace(rest, warnings=[doubt] * (choice.text not in ("", choice.candidate.text)))
-                saved = self.candidates.save(self.candidates.run_of(choice.candidate), rest, Status.LAPSED)
-                kept.append(Decision(saved.number or 0, Status.LAPSED, Status.WAITING))
-        return kept
-
-    def _copies_left(self, choices: Sequence[Choice]) -> Iterator[str]:
-        """The report said that these would change too, so the person has to learn that they don't."""
-        for choice in (choice for choice in choices if choice.accept and not choice.is_applied):
-            made = [e.old for e in self._edits([choice]) if e.if_present and not self.writer.planner.is_overtaken(e)]
-            waiting = [copy.entry for copy in self._left_open(choice)]
-            for place in dict.fromkeys(entry.where for entry in waiting):
-                yield Writing.COPY_OPEN(id=choice.id, store=place).phrase
-            for entry in (*choice.candidate.twins, *(copy.entry for copy in choice.candidate.copies)):
-                if entry not in (*made, *waiting):
-                    is_unlisted = entry.scope and entry.scope.agent not in self.writer.planner.stores.agents
-                    notice = Writing.COPY_UNLISTED if is_unlisted else Writing.COPY_LEFT
-                    yield notice(id=choice.id, store=entry.where, text=one_line(entry.text, 120)).phrase
-
-    def _about_room(self, asked: Sequence[Choice], made: Sequence[Choice], change: Change) -> Iterator[str]:
-        """What was left out for want of room, and the way back for what was archived to make some."""
-        for before, after in zip(asked, made, strict=True):
-            for new in (new for new in before.candidate.additions if new not in after.candidate.additions):
-                yield Phrase("{id} was not added to {store}, which has no room.", id=before.id, store=new.where)
-        demoted = {choice.id for choice in made if choice.candidate.kind is Kind.DEMOTION}
-        steps = [step for step in change.steps if step.label in demoted and not step.store.is_note]
-        if change.id and steps:
-            numbers = self.writer.journal.archive.numbers(change.id, [step.old for step in steps])
-            yield Phrase(
-                "Archived, and may still be true: {ids}. To bring it back when there is room: {command}",
-                ids=" ".join(step.label for step in steps),
-                command=f"sintesis restore {' '.join(map(str, numbers))}",
-            )
-
-    def _after_forgetting(self, change: Change) -> list[str]:
-        if not any(step.fate is Fate.FORGOTTEN and step.old for step in change.steps):
-            return []
-        notes: list[str] = [
-            Phrase(
-                "The trash holds what went, and is enough on its own: sintesis restore --trash {path}",
-                path=shlex.quote(file.store),
-            )
-            for file in change.trash
-            if Path(file.store).name == MANIFEST
-        ]
-        notes += [Phrase("The archive has it too: sintesis recall --forgotten WORDS"), Forget.OUT_OF_REACH().phrase]
-        if any(forgetting.purge for forgetting in self.forgotten()):
-            notes.append(
-                Phrase("Our own copies are not erased yet. To erase them, run the same `forget --purge` again.")
-            )
-        return notes
-
 
 @dataclass(frozen=True)
 class _Foreseen:
@@ -364,37 +248,7 @@ class _Foreseen:
         return _.of(self.problem).replace(f" {_('Nothing was changed.')}", "").replace(" Nothing was changed.", "")
 
 
-def _adding_only_to(stores: set[StoreId], choice: Choice) -> Choice:
-    additions = [new for new in choice.candidate.additions if new.store in stores or not new.is_courtesy]
-    return replace(choice, candidate=replace(choice.candidate, additions=additions))
-
-
 def _without_copies(choices: Sequence[Choice]) -> list[Choice]:
     return [
         replace(choice, candidate=replace(choice.candidate, twins=[], copies=[], additions=[])) for choice in choices
     ]
-
-
-def _edits(choices: Sequence[Choice]) -> list[Edit]:
-    edits = []
-    for choice in (choice for choice in choices if choice.accept):
-        if not choice.text and not choice.candidate.old:
-            raise SintesisError(
-                Phrase("{id} has no text left to add.", id=choice.id),
-                Phrase("Give it words, as with --text, or reject it."),
-            )
-        if choice.text and not choice.is_editable:
-            raise SintesisError(
-                Phrase("{id} removes a whole file, so it takes no text.", id=choice.id), Phrase("Accept it as it is.")
-            )
-        copies, additions = following(choice.candidate, choice.text), additions_for(choice.candidate, choice.text)
-        made = replace(choice.candidate, copies=copies, additions=additions).edits(choice.text)
-        for edit in made[len(made) - len(additions) :] if choice.is_applied else made:
-            edits.append(replace(edit, reason=Writing.OVERRULED()) if choice.is_passed_over else edit)
-    return edits
-
-
-def _status(choice: Choice) -> Status:
-    if not choice.accept:
-        return Status.REJECTED
-    return Status.EDITED if choice.candidate.is_edited or choice.text != choice.candidate.text else Status.ACCEPTED
