@@ -30,7 +30,7 @@ def choose_owners(sintesis: Sintesis, given: Sequence[str], asks: bool, makes_jo
             raise click.BadParameter(f"Give numbers from 1 to {len(people)}, an id such as telegram:1234, or none.")
         return [listed.get(word, word) for word in words]
 
-    if not (owners := list(click.prompt("Your numbers", "none", value_proc=chosen))):
+    if not (owners := list(click.prompt("Your numbers, or PLATFORM:ID", "none", value_proc=chosen))):
         return []
     try:
         changes = sintesis.init_chat(owners, dry_run=True)
