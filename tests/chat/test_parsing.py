@@ -94,6 +94,16 @@ def test_a_copied_entry_keeps_its_heading_and_its_arrows_once():
     assert restated(old, old.replace("Ana", "Bo"), old.replace("Ana", "Cy")) == old.replace("Ana", "Cy")
 
 
+def test_words_that_respell_the_new_value_replace_it():
+    entry = "The shop is hosted on {}; domain at Gandi."
+    result = restated(entry.format("Fly.io"), entry.format("a Blue Heron VPS"), "a BlueHeron VPS")
+    assert result == entry.format("a BlueHeron VPS")
+
+
+def test_an_arrow_corrects_an_entry_that_would_be_removed():
+    assert restated("Dentist: Dr Amos; GP: Dr Bell.", "", "Dr Amos -> Dr Cole") == "Dentist: Dr Cole; GP: Dr Bell."
+
+
 def test_words_that_could_be_a_value_or_a_whole_fact_are_asked_about():
     with pytest.raises(Unclear) as raised:
         restated("Lives in Leeds. Has a cat.", "Lives in Hull. Has a cat.", "New York")

@@ -191,7 +191,7 @@ def test_the_hint_names_only_the_personal_facts_that_an_agent_lacks(chat):
     claude.instructions.write_text("- Wants temperatures in Celsius.\n")
     claude.say(rule := "In this repo every migration needs two reviewers", at=time.time() - 3600)
     summary = chat.week([new(f"{rule}.", rule, "memory"), WEEK[6], WEEK[7]], SAID[6:])
-    assert "yes A2 everywhere" in summary and " A1 A2 A3 " in last_reply(summary)
+    assert re.search(r"yes A2 everywhere \d{4}-W\d\d", summary) and " A1 A2 A3 " in last_reply(summary)
     assert " A2 --everywhere" in next(chat.folder.rglob("reports/*.md")).read_text()
 
 

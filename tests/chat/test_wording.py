@@ -108,5 +108,7 @@ def test_a_remedy_is_a_reply_that_works(chat):
     assert "8 of 8" not in chat.send("") and "7 of 8 still open" in chat.send("")
 
 
-def test_a_summary_closes_with_one_instruction(chat):
-    assert chat.week(command=("run",)).count("sintesis ratify") == 1
+def test_at_a_terminal_a_summary_keeps_the_released_line_and_ends_with_the_command_that_accepts(chat):
+    *_, released, last = chat.week(command=("run",)).strip().splitlines()
+    assert released.startswith("Tick what you accept, then: sintesis ratify --report ")
+    assert last.startswith("Or accept these now: sintesis ratify --report ") and " A1 " in last

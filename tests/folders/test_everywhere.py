@@ -131,7 +131,7 @@ def test_a_folder_that_a_new_fact_needs_comes_and_goes_with_it(agents):
     assert agents.memory() == after
 
 
-@pytest.mark.parametrize("name", ["MEMORY.md", "kiln-cone.md"], ids=["replaced", "new"])
+@pytest.mark.parametrize("name", ["MEMORY.md", "kiln.md"], ids=["replaced", "new"])
 def test_what_an_agent_writes_at_the_last_moment_is_kept(agents, monkeypatch, name):
     agents.claude.remember("kiln", "wheel", "The wheel is on the left.")
     before, write_staged = snapshot(agents.claude.memory()), FileStore.write
@@ -198,7 +198,7 @@ def test_a_kill_at_any_step_of_making_a_folder_leaves_all_of_the_fact_or_nothing
         if agents.memory() != before:
             break
         assert was_killed
-    assert step > 8 and sorted(snapshot(agents.claude.memory())) == ["MEMORY.md", "kiln-cone.md"]
+    assert step > 8 and sorted(snapshot(agents.claude.memory())) == ["MEMORY.md", "kiln.md"]
 
 
 def test_a_secret_that_a_daily_note_labels_is_hidden_in_the_weeks_messages(agents):

@@ -25,7 +25,8 @@ def test_an_addition_that_does_not_fit_is_refused_with_the_excess_and_evicts_not
     week.limit(user=USED + len(DELIMITER + PEANUTS) - 7)
     before = week.memory()
     told = week.cli("ratify", "A1", "B2", expect=1).err
-    assert "USER.md would be 7 characters over" in told and f"such as “{USER[0]}”" in told
+    assert "USER.md would be 7 characters over" in told and "such as “" in told
+    assert USER[0] not in told  # it is the shortest, but says where the person lives
     assert (week.memory(), week.open_ids()) == (before, ["A1", "A2", "B1", "B2"])
 
 

@@ -184,7 +184,7 @@ def test_the_printed_command_names_a_home_that_is_not_the_default(home):
     home.remember("memory", "Code freeze until 2026-10-05.")
     elsewhere = {"HERMES_HOME": "", "SINTESIS_HOME": ""}
     out = home.cli("run", "--hermes-home", home.hermes, env=elsewhere).out
-    out = home.cli(*out.partition("then: sintesis ")[2].split(), "B1", env=elsewhere).out
+    out = home.cli(*out.partition("then: sintesis ")[2].splitlines()[0].split(), "B1", env=elsewhere).out
     assert home.entries("memory") == []
     home.cli(*out.partition("take it back: sintesis ")[2].splitlines()[0].split(), env=elsewhere)
     assert len(home.entries("memory")) == 1

@@ -140,9 +140,9 @@ class Summary:
             why = clipped(why.removeprefix(f"{which}: "), 130)
             closing.append(self.lines.safe(_("Can't be accepted now: {ids}. {why}", ids=which, why=why)))
         closing += self._about_room([*(item.choice for item in items), *rest], ids)
-        closing += self._at_a_terminal(not (ids or self.reach.command))
+        closing += self._at_a_terminal(True)
         if ids and not self.reach.command:
-            closing.append(_("To accept these now: {command}", command=" ".join([self.filed.ratify_command, *ids])))
+            closing.append(_("Or accept these now: {command}", command=" ".join([self.filed.ratify_command, *ids])))
         if self.reach.command:
             closing += self._how_to_reply(ids, [*held_back, *(label for label, _why in obstacles), *ids][0])
         return "\n\n".join(["\n".join(self._heading()), *(item.text for item in items), "\n".join(closing)])
@@ -164,7 +164,7 @@ class Summary:
         named = f"{example} {self.filed.path.stem}"  # the first reply to a report is questioned if it is bare
         others = _("why {id} (or no, or edit), undo", id=named)
         if personal := [label for label in ids if label in self.filed.report.worth_sending]:
-            others += f", yes {' '.join(personal)} everywhere"
+            others += f", yes {' '.join(personal)} everywhere {self.filed.path.stem}"
         return [
             _("Other replies: {replies}.", replies=others),
             _("If the answer doesn't start “Sintesis”, the agent was busy: send it again."),

@@ -23,11 +23,12 @@ class Unclear(Exception):
 def restated(old: str, proposed: str, typed: str) -> str:
     """The entry with `typed` for what the proposal changes: the changed words, their fact, or the whole entry.
 
-    `these -> those` says exactly which words of the proposal give way. Raises Unclear where it would be a guess.
+    `these -> those` says exactly which words give way, in the proposal or in an entry that it would remove.
+    Raises Unclear where it would be a guess.
     """
     if _is_retyped(old, proposed, typed):
         return typed
-    if (exact := _exactly(proposed, typed)) is not None:
+    if (exact := _exactly(proposed or old, typed)) is not None:
         return exact
     if not old or not proposed:
         return typed
@@ -96,7 +97,7 @@ def _scopes(text: str, fact: Span, spot: Span, typed: str) -> list[Span]:
     if stems(typed) & stems(around) or opens_alike or size >= _SENTENCE_WORDS:
         pieces = [part for part in parts(text, fact) if _meet(part, spot)]
         return [fact, *([Span(pieces[0].start, pieces[-1].end)] if pieces else [])]
-    is_value = len(typed.split()) == 1 or any(map(str.isdigit, typed))
+    is_value = len(typed.split()) == 1 or any(map(str.isdigit, typed)) or stems(typed) & stems(spot.of(text))
     return [spot] if is_value and len(typed.split()) <= len(spot.of(text).split()) else []
 
 

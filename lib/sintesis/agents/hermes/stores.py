@@ -22,6 +22,7 @@ from sintesis.records.notices.writing import Writing
 from sintesis.secrets.redact import redact
 from sintesis.text import entry_file
 from sintesis.text.words import count, one_line
+from sintesis.text.worth import Worth, worth
 from sintesis.translation import Phrase
 
 
@@ -85,6 +86,7 @@ class MemoryFile(EntryFile):
         if (over := size - self._limit) <= 0 or size < len(entry_file.join(before)):
             return
         kept = sorted(set(before) & set(entry_file.parse(rewrite.after)), key=len)
+        kept = [entry for entry in kept if worth(entry) < Worth.RULE]  # never suggest a rule, identity or health
         enough = [entry for entry in kept if len(entry) + len(entry_file.DELIMITER) >= over][:1] or kept[-1:]
         example = ""
         if enough:
