@@ -51,6 +51,13 @@ def test_words_that_one_store_refuses_are_a_decision_of_their_own(three):
     assert three.holding("Mythic Beasts") == {"plotshare/MEMORY.md", "plotshare/hosting.md"}
 
 
+def test_an_aside_that_goes_with_the_old_value_leaves_the_notes_hooks_too(three):
+    hosting(three, "a Blue Heron VPS")
+    three.home.cli("ratify", "B1")
+    assert three.lines_with("lhr") == [] and three.lines_with("()") == []
+    assert len(list(three.lines_with("runs on a Blue Heron VPS"))) == 3
+
+
 def test_such_a_split_takes_no_thirteenth_place(three):
     things = ["bees", "goats", "ferrets", "orchids", "pigeons", "bonsai", "newts", "alpacas", "quail", "cacti", "hens"]
     for thing in things:

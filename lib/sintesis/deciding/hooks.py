@@ -93,10 +93,13 @@ def _reworded(entry: Entry, pairs: Sequence[tuple[str, str]], staying: Sequence[
                 continue
             if (after := swapped(piece, values)) == piece:
                 if stems(new) - stems(old) and stems(new) - stems(old) <= stems(text):
-                    continue
-                if not (stems(piece) <= stems(old) or nearness >= _SAME_FACT or (is_hook(entry) and not staying)):
+                    if not stems(piece) <= stems(old) - stems(new):
+                        continue
+                    after = ""  # the new value is in, and this went with the old one in the note
+                elif not (stems(piece) <= stems(old) or nearness >= _SAME_FACT or (is_hook(entry) and not staying)):
                     return None
-                after = piece + new.removeprefix(old) if new.startswith(old) else one_line(new).rstrip(".")
+                else:
+                    after = piece + new.removeprefix(old) if new.startswith(old) else one_line(new).rstrip(".")
             if MARK in piece or text.count(piece) != 1:
                 return None
             text = splice(text, [(piece, after)])
