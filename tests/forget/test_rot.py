@@ -122,3 +122,11 @@ def test_a_large_folder_shows_the_entries_nearest_the_week_within_the_prompt_s_r
     prompt = prompt_of(home.run("--lane", "manual", "--memory-dir", notes, expect=42))
     assert "The tortoise eats dandelions." in prompt
     assert prompt.count("odds and ends") < 10
+
+
+def test_a_note_past_its_review_date_takes_no_fact_out_of_another(home):
+    fact = "The spare key of the Harwich workshop hangs behind the blue barometer."
+    notes = {"move.md": f"---\nname: Move\nreview-after: 2026-10-01\n---\nBoxes are packed. {fact}\n"}
+    home.remember("memory", f"The kiln is electric. {fact}")
+    report = home.run("--lane", "manual", "--memory-dir", write(home.folder / "notes", notes))
+    assert found(report, "Boxes are packed")["copies"] == []

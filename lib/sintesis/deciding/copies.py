@@ -69,7 +69,7 @@ class Copies:
 
     def of(self, candidate: Candidate) -> Candidate:
         """With the copies that it lacks, and with the other facts that name the value that goes."""
-        if not candidate.old:
+        if not candidate.old or candidate.old.is_file:  # that a note is due for review makes no fact in it false
             return candidate
         if candidate.kind not in (Kind.CONTRADICTED, Kind.EXPIRED, Kind.CONFLICT):
             return self._hooks.completed(candidate) if candidate.kind is Kind.UNSUPPORTED else candidate
