@@ -29,9 +29,6 @@ class Files:
     def count(self) -> int:
         return len(self._written)
 
-    def last_written(self) -> float:
-        return max(self._written.values(), default=0)
-
     def has_older(self, time: float) -> bool:
         return any(
             written <= time or first_time(_events(path, None)) <= time for path, written in self._written.items()
